@@ -1,0 +1,1 @@
+//! Judges where an Asheron's Call server's content places things.

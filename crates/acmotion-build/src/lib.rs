@@ -1,0 +1,1 @@
+//! Makes worlds in the DAT format of Asheron's Call.

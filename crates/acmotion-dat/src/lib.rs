@@ -1,0 +1,6 @@
+//! Reads and writes the DAT files of Asheron's Call.
+
+/// Why a file or a record cannot be read.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {}

@@ -1,0 +1,1 @@
+//! Reads, checks and finds routes in Asheron's Call.

@@ -1,0 +1,1 @@
+//! Movement messages and packet captures of Asheron's Call.

@@ -1,0 +1,1 @@
+//! The scenarios and traces of the acmotion command.
