@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::space::{CellId, Position};
+use crate::space::{CellId, LocationError, Position};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -39,6 +39,9 @@ pub enum Error {
         /// What is wrong with it, as the rest of a sentence: `must be above 0, not -1`.
         cause: String,
     },
+    /// A text is not a location.
+    #[error(transparent)]
+    Location(#[from] LocationError),
     /// The world has no such cell, or lacks its landblock.
     #[error("the world has no cell {0}")]
     NoSuchCell(CellId),

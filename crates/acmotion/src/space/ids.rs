@@ -1,6 +1,24 @@
 use std::fmt;
+use std::str::FromStr;
 
 use super::Vec3;
+
+/// A text is not an id.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text:?} is not an id of up to {digits} hexadecimal digits")]
+pub struct ParseIdError {
+    text: String,
+    digits: usize,
+}
+
+fn parse_hex(text: &str, digits: usize) -> Result<u32, ParseIdError> {
+    let text = text.trim();
+    let hex = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    u32::from_str_radix(hex, 16)
+        .ok()
+        .filter(|_| hex.len() <= digits && !hex.starts_with('+'))
+        .ok_or_else(|| ParseIdError { text: text.chars().take(40).collect(), digits })
+}
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident($int:ty), $format:literal) => {
@@ -12,6 +30,15 @@ macro_rules! id {
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.pad(&format!($format, self.0))
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = ParseIdError;
+
+            /// Reads hexadecimal digits, with or without `0x`.
+            fn from_str(text: &str) -> Result<Self, ParseIdError> {
+                parse_hex(text, <$int>::BITS as usize / 4).map(|id| Self(id as $int))
             }
         }
 

@@ -2,12 +2,15 @@
 
 mod frame;
 mod ids;
+mod location;
 mod position;
 mod quat;
+mod spelling;
 mod vec3;
 
 pub use frame::Frame;
-pub use ids::{AnimationId, CellId, LandblockId, MotionTableId, SetupId};
+pub use ids::{AnimationId, CellId, LandblockId, MotionTableId, ParseIdError, SetupId};
+pub use location::{Location, LocationError};
 pub use position::Position;
 pub use quat::Quat;
 pub use vec3::Vec3;
