@@ -1,5 +1,6 @@
 //! The `acmotion` command.
 
+mod capture_arg;
 mod commands;
 mod output;
 

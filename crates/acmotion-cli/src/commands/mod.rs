@@ -30,6 +30,7 @@ commands! {
     // Game files
 
     // Captures
+    Decode => decode,
 
     // Content
 
