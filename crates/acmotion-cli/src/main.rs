@@ -2,6 +2,7 @@
 
 mod capture_arg;
 mod commands;
+mod dat_arg;
 mod output;
 
 use std::process::ExitCode;

@@ -17,7 +17,8 @@ impl Iterations {
 
     /// Patches 1 to `total`.
     pub fn up_to(total: u16) -> Self {
-        let values = if total < 3 { (1..=total.into()).collect() } else { vec![-i32::from(total), 1] };
+        let values =
+            if total < 3 { (1..=total.into()).collect() } else { vec![-i32::from(total), 1] };
         Self { total: total.into(), values }
     }
 }

@@ -62,8 +62,8 @@ impl Frame {
     /// stored one is NaN or not of unit length.
     pub fn placed_rotation(&self) -> [f32; 4] {
         const SLACK: f32 = 0.001;
-        let length_squared: f32 = self.rotation.iter().map(|part| part * part).sum();
-        if (length_squared - 1.0).abs() <= SLACK { self.rotation } else { Self::IDENTITY.rotation }
+        let length = self.rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
+        if (length - 1.0).abs() <= SLACK { self.rotation } else { Self::IDENTITY.rotation }
     }
 }
 

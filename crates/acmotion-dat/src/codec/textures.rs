@@ -1,0 +1,107 @@
+//! Surfaces, textures and palettes.
+
+use super::{Codec, Decoded, Reader, Writer};
+use crate::records::{Paint, Palette, Surface, SurfaceTexture, Texture};
+
+/// The flags of a Surface with a picture: plain, or with holes.
+const TEXTURED: u32 = 2 | 4;
+
+impl Codec for Surface {
+    const STORES_ID: bool = false;
+
+    fn key(&self) -> u32 {
+        self.id
+    }
+
+    fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        let flags: u32 = r.get()?;
+        let paint = match flags & TEXTURED {
+            0 => Paint::Color(r.get()?),
+            _ => Paint::Texture { texture: r.get()?, palette: r.get()? },
+        };
+        Ok(Self {
+            id,
+            flags,
+            paint,
+            translucency: r.get()?,
+            luminosity: r.get()?,
+            diffuse: r.get()?,
+        })
+    }
+
+    fn write(&self, w: &mut Writer) {
+        w.require((self.flags & TEXTURED == 0) == matches!(self.paint, Paint::Color(_)), || {
+            "a Surface has a texture if and only if its flags have bit 2 or 4".into()
+        });
+        w.put(&self.flags);
+        match self.paint {
+            Paint::Color(color) => w.put(&color),
+            Paint::Texture { texture, palette } => w.put(&[texture, palette]),
+        }
+        w.put(&[self.translucency, self.luminosity, self.diffuse]);
+    }
+}
+
+impl Codec for SurfaceTexture {
+    fn key(&self) -> u32 {
+        self.id
+    }
+
+    fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        Ok(Self { id, category: r.get()?, kind: r.get()?, textures: r.get()? })
+    }
+
+    fn write(&self, w: &mut Writer) {
+        w.put(&(self.category, self.kind));
+        w.put(&self.textures);
+    }
+}
+
+fn is_indexed(format: u32) -> bool {
+    matches!(format, Texture::P8 | Texture::INDEX16)
+}
+
+impl Codec for Texture {
+    fn key(&self) -> u32 {
+        self.id
+    }
+
+    fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        let [category, width, height, format, length] = r.get::<[u32; 5]>()?;
+        let data = r.bytes(length as usize)?.to_vec();
+        Ok(Self {
+            id,
+            category,
+            width,
+            height,
+            format,
+            data,
+            palette: r.get_if(is_indexed(format))?,
+        })
+    }
+
+    fn write(&self, w: &mut Writer) {
+        w.require(is_indexed(self.format) == self.palette.is_some(), || {
+            "a Texture has a palette if and only if its format is indexed".into()
+        });
+        w.put(&[self.category, self.width, self.height, self.format]);
+        w.count::<u32>(self.data.len(), "bytes of pixels");
+        w.bytes(&self.data);
+        w.all(&self.palette);
+    }
+}
+
+impl Codec for Palette {
+    fn key(&self) -> u32 {
+        self.id
+    }
+
+    fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        let count = r.count()?;
+        Ok(Self { id, colors: r.table(count, u32::from_le_bytes)? })
+    }
+
+    fn write(&self, w: &mut Writer) {
+        w.put(&self.colors);
+    }
+}

@@ -1,0 +1,181 @@
+//! The B-tree that maps ids to chains.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{ChainReader, DatFile, word};
+use crate::{Error, Result};
+
+pub(super) const MAX_ENTRIES: usize = 61;
+const CHILD_SLOTS: usize = MAX_ENTRIES + 1;
+const ENTRY_BYTES: usize = 24;
+const ENTRIES_AT: usize = 4 * CHILD_SLOTS + 4;
+const NODE_BYTES: usize = ENTRIES_AT + MAX_ENTRIES * ENTRY_BYTES;
+
+/// Retail trees have four levels at most, and no balanced tree of 32-bit ids has more than this.
+const MAX_DEPTH: usize = 32;
+/// About 3 MB for each file.
+const CACHED_NODES: usize = 2048;
+
+/// What the directory says of one record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The record's id.
+    pub id: u32,
+    /// Where its first block is, in bytes from the start of the file.
+    pub offset: u32,
+    /// Its length in bytes as stored, which may be compressed.
+    pub size: u32,
+    /// When it was written, in seconds since 1970.
+    pub date: u32,
+    /// The patch that last changed it.
+    pub iteration: u32,
+    pub(super) flags: u32,
+}
+
+impl Entry {
+    pub(super) const COMPRESSED: u32 = 1;
+
+    /// Whether it is stored as a zlib stream.
+    pub fn is_compressed(&self) -> bool {
+        self.flags & Self::COMPRESSED != 0
+    }
+
+    /// The version of the record's layout, 1 to 3 in retail files.
+    pub fn version(&self) -> u16 {
+        (self.flags >> 16) as u16
+    }
+}
+
+/// `children` is empty in a leaf, and otherwise one longer than `entries`.
+pub(super) struct Node {
+    pub entries: Vec<Entry>,
+    pub children: Vec<u32>,
+}
+
+impl Node {
+    fn read(file: &DatFile, reader: &mut ChainReader, offset: u32) -> Result<Self> {
+        let mut bytes = Vec::new();
+        reader
+            .read(offset, NODE_BYTES as u32, &mut bytes)
+            .map_err(|cause| damaged(file, offset, &cause))?;
+        let count = word(&bytes, CHILD_SLOTS) as usize;
+        if count > MAX_ENTRIES {
+            let cause = format!("it claims {count} entries, and {MAX_ENTRIES} is the most");
+            return Err(damaged(file, offset, &cause));
+        }
+        let entry = |bytes: &[u8; ENTRY_BYTES]| {
+            let [flags, id, offset, size, date, iteration] =
+                std::array::from_fn(|i| word(bytes, i));
+            Entry { id, offset, size, date, iteration, flags }
+        };
+        let entries: Vec<_> =
+            bytes[ENTRIES_AT..].as_chunks().0[..count].iter().map(entry).collect();
+        if !entries.is_sorted_by(|a, b| a.id < b.id) {
+            return Err(damaged(file, offset, "its ids are out of order"));
+        }
+        let child_count = if word(&bytes, 0) == 0 { 0 } else { count + 1 };
+        Ok(Self { entries, children: (0..child_count).map(|slot| word(&bytes, slot)).collect() })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut words = self.children.clone();
+        words.resize(CHILD_SLOTS, 0);
+        words.push(self.entries.len() as u32);
+        for e in &self.entries {
+            words.extend([e.flags, e.id, e.offset, e.size, e.date, e.iteration]);
+        }
+        words.resize(NODE_BYTES / 4, 0);
+        words.into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+}
+
+fn damaged(file: &DatFile, offset: u32, cause: &str) -> Error {
+    Error::bad_file(file.name(), format!("the directory node at 0x{offset:X} is damaged: {cause}"))
+}
+
+/// The nodes that look-ups have read, by offset.
+#[derive(Default)]
+pub(super) struct NodeCache(RwLock<FxHashMap<u32, Arc<Node>>>);
+
+impl NodeCache {
+    fn node(&self, file: &DatFile, offset: u32) -> Result<Arc<Node>> {
+        if let Some(node) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&offset) {
+            return Ok(node.clone());
+        }
+        let node = Arc::new(Node::read(file, &mut ChainReader::new(file), offset)?);
+        let mut nodes = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        if nodes.len() >= CACHED_NODES {
+            // The few nodes that matter are back after one look-up.
+            nodes.clear();
+        }
+        nodes.insert(offset, node.clone());
+        Ok(node)
+    }
+
+    pub fn find(&self, file: &DatFile, id: u32) -> Result<Option<Entry>> {
+        let mut offset = file.header.root;
+        for _ in 0..MAX_DEPTH {
+            let node = self.node(file, offset)?;
+            match node.entries.binary_search_by_key(&id, |entry| entry.id) {
+                Ok(index) => return Ok(Some(node.entries[index])),
+                Err(_) if node.children.is_empty() => return Ok(None),
+                Err(index) => offset = node.children[index],
+            }
+        }
+        Err(damaged(file, offset, "the tree has a cycle, or is over 32 levels deep"))
+    }
+}
+
+/// Every entry that a look-up can find, by ascending id, and what hides the others.
+#[derive(Default)]
+pub(crate) struct Walk {
+    pub entries: Vec<Entry>,
+    pub faults: Vec<Error>,
+    seen: FxHashSet<u32>,
+}
+
+impl Walk {
+    pub(super) fn of(file: &DatFile) -> Self {
+        let mut walk = Self::default();
+        walk.visit(file, &mut ChainReader::new(file), file.header.root, 0..1 << 32, 1);
+        walk
+    }
+
+    /// Visits a node whose ids must lie in `ids`. [`MAX_DEPTH`] bounds the recursion.
+    fn visit(
+        &mut self,
+        file: &DatFile,
+        reader: &mut ChainReader,
+        offset: u32,
+        ids: std::ops::Range<u64>,
+        depth: usize,
+    ) {
+        let node = if !self.seen.insert(offset) {
+            Err(damaged(file, offset, "the tree has a cycle, or reaches it twice"))
+        } else if depth > MAX_DEPTH {
+            Err(damaged(file, offset, "the tree is over 32 levels deep"))
+        } else {
+            Node::read(file, reader, offset)
+        };
+        let node = match node {
+            Ok(node) => node,
+            Err(fault) => return self.faults.push(fault),
+        };
+        if !node.entries.iter().all(|entry| ids.contains(&entry.id.into())) {
+            return self.faults.push(damaged(file, offset, "its ids do not fit its parent's"));
+        }
+        let Some(&last_child) = node.children.last() else {
+            return self.entries.extend(node.entries);
+        };
+        let mut low = ids.start;
+        for (entry, &child) in node.entries.iter().zip(&node.children) {
+            self.visit(file, reader, child, low..entry.id.into(), depth + 1);
+            self.entries.push(*entry);
+            low = u64::from(entry.id) + 1;
+        }
+        self.visit(file, reader, last_child, low..ids.end, depth + 1);
+    }
+}

@@ -1,0 +1,177 @@
+//! Checks a whole file.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::container::ChainReader;
+use crate::{AnyRecord, DatFile, Entry, Error, MAX_RECORD_BYTES, RecordKind};
+
+/// Records that a thread takes at a time.
+const BATCH: usize = 512;
+
+/// How many records of one type a file holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The type, or `None` for all types that are not decoded.
+    pub kind: Option<RecordKind>,
+    /// Sound and damaged records together.
+    pub records: u64,
+    /// Damaged records.
+    pub damaged: u64,
+    /// Their stored sizes, summed.
+    pub bytes: u64,
+}
+
+/// What [`DatFile::verify`] found. It does not depend on the number of threads.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// One for each type that the file holds.
+    pub tallies: Vec<Tally>,
+    /// Records stored as zlib streams.
+    pub compressed: u64,
+    /// The file's iteration, if it has a sound list of them.
+    pub iteration: Option<u32>,
+    /// Damaged directory nodes and records.
+    pub fault_count: u64,
+    /// The first [`Report::MAX_FAULTS`] of them: the directory's, then records by id.
+    pub faults: Vec<Error>,
+}
+
+impl Report {
+    /// The most faults that a report describes.
+    pub const MAX_FAULTS: usize = 1000;
+
+    /// The records in the directory.
+    pub fn records(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.records).sum()
+    }
+}
+
+/// What one thread found.
+#[derive(Default)]
+struct Findings {
+    damaged: Vec<u32>,
+    iteration: Option<u32>,
+}
+
+impl DatFile {
+    /// Follows every record's chain, and decodes each record of a known type to its last byte.
+    ///
+    /// It runs on `threads` threads, or on every core if that is 0. They call `progress` with the
+    /// records done and the total.
+    pub fn verify(&self, threads: usize, progress: impl Fn(u64, u64) + Sync) -> Report {
+        let walk = self.walk();
+        let (mut entries, mut faults) = (walk.entries, walk.faults);
+        entries.sort_unstable_by_key(|entry| entry.offset);
+        let mut findings = if self.has_room_for(&entries) {
+            self.check_all(&entries, threads, &progress)
+        } else {
+            let cause =
+                "the directory lists far more bytes than the file has, so no record was read";
+            faults.push(Error::bad_file(self.name(), cause));
+            Findings::default()
+        };
+        findings.damaged.sort_unstable();
+
+        let fault_count = (faults.len() + findings.damaged.len()) as u64;
+        faults.truncate(Report::MAX_FAULTS);
+        // Threads keep only ids, so that a ruined file costs little memory.
+        let described = findings.damaged.iter().filter_map(|&id| self.fault_of(id));
+        faults.extend(described.take(Report::MAX_FAULTS - faults.len()));
+        Report {
+            tallies: self.tally(&entries, &findings.damaged),
+            compressed: entries.iter().filter(|entry| entry.is_compressed()).count() as u64,
+            iteration: findings.iteration,
+            fault_count,
+            faults,
+        }
+    }
+
+    /// Entries that all claim one long chain would take hours to read. A few wrong sizes pass.
+    fn has_room_for(&self, entries: &[Entry]) -> bool {
+        let readable = self.size().min(MAX_RECORD_BYTES.into());
+        let sizes = entries.iter().map(|entry| u64::from(entry.size));
+        sizes.filter(|&size| size <= readable).sum::<u64>() <= 2 * self.size() + (1 << 30)
+    }
+
+    fn check_all(
+        &self,
+        entries: &[Entry],
+        threads: usize,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Findings {
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = || {
+            let mut findings = Findings::default();
+            let (mut reader, mut bytes) = (ChainReader::new(self), Vec::new());
+            while let Some(batch) = entries.chunks(BATCH).nth(next.fetch_add(1, Ordering::Relaxed))
+            {
+                for entry in batch {
+                    reader.read_ahead(entry.offset);
+                    match self.check(&mut reader, entry, &mut bytes) {
+                        Ok(Some(AnyRecord::Iterations(list))) => {
+                            findings.iteration = Some(list.total)
+                        }
+                        Ok(_) => {}
+                        Err(_) => findings.damaged.push(entry.id),
+                    }
+                }
+                let before = done.fetch_add(batch.len(), Ordering::Relaxed);
+                progress((before + batch.len()) as u64, entries.len() as u64);
+            }
+            findings
+        };
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let threads = if threads == 0 { cores() } else { threads };
+        thread::scope(|scope| {
+            // A thread that cannot be started leaves its share to the others.
+            let helpers: Vec<_> = (1..threads.min(entries.len().div_ceil(BATCH)))
+                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+                .collect();
+            let mut all = work();
+            for helper in helpers {
+                let found = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                all.damaged.extend(found.damaged);
+                all.iteration = all.iteration.or(found.iteration);
+            }
+            all
+        })
+    }
+
+    fn check(
+        &self,
+        reader: &mut ChainReader,
+        entry: &Entry,
+        bytes: &mut Vec<u8>,
+    ) -> Result<Option<AnyRecord>, Error> {
+        let id = entry.id;
+        reader.record(entry, bytes).map_err(|cause| Error::bad_record(self.name(), id, cause))?;
+        let record = RecordKind::of(self.kind(), id).map(|kind| AnyRecord::decode(kind, id, bytes));
+        record.transpose().map_err(|error| error.in_file(self.name()))
+    }
+
+    fn fault_of(&self, id: u32) -> Option<Error> {
+        let check = |entry| self.check(&mut ChainReader::new(self), &entry, &mut Vec::new());
+        self.entry(id).transpose()?.and_then(check).err()
+    }
+
+    fn tally(&self, entries: &[Entry], damaged: &[u32]) -> Vec<Tally> {
+        let kinds = RecordKind::ALL.iter().copied().map(Some).chain([None]);
+        let mut tallies: Vec<_> = kinds.map(|kind| Tally { kind, ..Tally::default() }).collect();
+        let slot = |id| {
+            RecordKind::of(self.kind(), id).map_or(RecordKind::ALL.len(), |kind| kind as usize)
+        };
+        for entry in entries {
+            let tally = &mut tallies[slot(entry.id)];
+            tally.records += 1;
+            tally.bytes += u64::from(entry.size);
+        }
+        for &id in damaged {
+            tallies[slot(id)].damaged += 1;
+        }
+        tallies.retain(|tally| tally.records > 0);
+        tallies
+    }
+}
