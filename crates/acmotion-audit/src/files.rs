@@ -1,0 +1,93 @@
+//! Finds the files that paths name, and reads their text.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use acmotion_text::Decoded;
+use rustc_hash::FxHashSet;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Result};
+
+/// The largest file, in MiB. A dump of a whole world is about a fifth of this.
+const LARGEST_FILE: u64 = 1024;
+
+/// A file of SQL or JSON.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContentFile {
+    /// As it was given, or under the folder that was given.
+    pub path: Arc<Path>,
+    /// Its path within that folder, or its name alone if it was given itself.
+    pub relative: PathBuf,
+    /// Its absolute path, with links resolved.
+    pub real: PathBuf,
+}
+
+/// The files in the order given, each once, and those of a folder in the order of their names.
+pub(crate) fn find(paths: &[impl AsRef<Path>], errors: &mut Vec<Error>) -> Vec<ContentFile> {
+    let mut files = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if !path.is_dir() {
+            let relative = path.file_name().unwrap_or_default().into();
+            files.push(ContentFile { path: path.into(), relative, real: real_path(path) });
+            continue;
+        }
+        let before = (files.len(), errors.len());
+        walk(path, &mut files, errors);
+        if before == (files.len(), errors.len()) {
+            errors.push(Error::new(path, None, "the folder holds no .sql or .json file"));
+        }
+    }
+    let mut seen = FxHashSet::default();
+    files.retain(|file| seen.insert(file.real.clone().into_os_string()));
+    files
+}
+
+fn walk(folder: &Path, files: &mut Vec<ContentFile>, errors: &mut Vec<Error>) {
+    let is_shown = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    // The real path of each folder above the entry. Resolving every file's takes far longer.
+    let mut above: Vec<PathBuf> = Vec::new();
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    for entry in entries.into_iter().filter_entry(is_shown) {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                // A link back to a folder above adds no file, so that is no fault.
+                let path = error.path().unwrap_or(folder);
+                let matters = is_content(path) || path.is_dir();
+                errors.extend(
+                    error.io_error().filter(|_| matters).map(|e| Error::new(path, None, e)),
+                );
+                continue;
+            }
+        };
+        above.truncate(entry.depth());
+        let real = match above.last() {
+            Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+            _ => real_path(entry.path()),
+        };
+        if entry.file_type().is_dir() {
+            above.push(real);
+        } else if entry.file_type().is_file() && is_content(entry.path()) {
+            let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path()).into();
+            files.push(ContentFile { path: entry.path().into(), relative, real });
+        }
+    }
+}
+
+fn is_content(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("sql") || extension.eq_ignore_ascii_case("json")
+}
+
+/// A path that cannot be resolved stays as it is: reading it will say why.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+pub(crate) fn read(path: &Path) -> Result<Decoded> {
+    acmotion_text::read(path, LARGEST_FILE).map_err(|error| Error::new(path, None, error))
+}

@@ -1,0 +1,167 @@
+//! Splits MySQL text into tokens, without copying any of it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::Flaw;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// A keyword, a name, a variable, or part of a number.
+    Word,
+    /// In backticks.
+    Name,
+    /// In single or double quotes.
+    String,
+    Mark(u8),
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    /// As written, quotes included.
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Token<'a> {
+    pub fn is(&self, keyword: &str) -> bool {
+        self.kind == Kind::Word && self.text.eq_ignore_ascii_case(keyword)
+    }
+
+    pub fn is_any(&self, keywords: &[&str]) -> bool {
+        keywords.iter().any(|keyword| self.is(keyword))
+    }
+
+    pub fn ends_statement(&self) -> bool {
+        matches!(self.kind, Kind::End | Kind::Mark(b';'))
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.at..self.at + self.text.len()
+    }
+
+    /// The text without its quotes and escapes.
+    pub fn contents(&self) -> Cow<'a, str> {
+        if !matches!(self.kind, Kind::Name | Kind::String) {
+            return self.text.into();
+        }
+        let quote = char::from(self.text.as_bytes()[0]);
+        let inner = &self.text[1..self.text.len() - 1];
+        if memchr::memchr2(quote as u8, b'\\', inner.as_bytes()).is_none() {
+            return inner.into();
+        }
+        let mut contents = String::with_capacity(inner.len());
+        let mut chars = inner.chars();
+        while let Some(c) = chars.next() {
+            if c == quote {
+                contents.extend(chars.next());
+            } else if c == '\\' && self.kind == Kind::String {
+                match chars.next() {
+                    Some('0') => contents.push('\0'),
+                    Some('b') => contents.push('\x08'),
+                    Some('n') => contents.push('\n'),
+                    Some('r') => contents.push('\r'),
+                    Some('t') => contents.push('\t'),
+                    Some('Z') => contents.push('\x1A'),
+                    Some(wildcard @ ('%' | '_')) => contents.extend(['\\', wildcard]),
+                    other => contents.extend(other),
+                }
+            } else {
+                contents.push(c);
+            }
+        }
+        contents.into()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lexer<'a> {
+    pub text: &'a str,
+    at: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Result<Token<'a>, Flaw> {
+        self.skip_blanks()?;
+        let (bytes, start) = (self.text.as_bytes(), self.at);
+        let (kind, end) = match bytes.get(start) {
+            None => (Kind::End, start),
+            Some(b'`') => (Kind::Name, self.closing_quote(b'`', b'`')?),
+            Some(&quote @ (b'\'' | b'"')) => (Kind::String, self.closing_quote(quote, b'\\')?),
+            Some(&byte) if is_word(byte) => {
+                let length = bytes[start..].iter().take_while(|&&byte| is_word(byte)).count();
+                (Kind::Word, start + length)
+            }
+            Some(&mark) => (Kind::Mark(mark), start + 1),
+        };
+        self.at = end;
+        Ok(Token { kind, text: &self.text[start..end], at: start })
+    }
+
+    pub fn peek(&self) -> Result<Token<'a>, Flaw> {
+        { *self }.next()
+    }
+
+    /// Moves past the next token if it is the one wanted.
+    pub fn accept(&mut self, wanted: impl Fn(&Token<'a>) -> bool) -> Result<bool, Flaw> {
+        let mut ahead = *self;
+        let found = wanted(&ahead.next()?);
+        if found {
+            *self = ahead;
+        }
+        Ok(found)
+    }
+
+    pub fn skip_line(&mut self) {
+        let rest = &self.text.as_bytes()[self.at..];
+        self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+    }
+
+    /// Moves past white space and comments.
+    #[inline]
+    fn skip_blanks(&mut self) -> Result<(), Flaw> {
+        loop {
+            match &self.text.as_bytes()[self.at..] {
+                [0..=b' ', ..] => self.at += 1,
+                [b'#', ..] | [b'-', b'-'] | [b'-', b'-', 0..=b' ', ..] => self.skip_line(),
+                [b'/', b'*', rest @ ..] => {
+                    let star = memchr::memchr_iter(b'*', rest)
+                        .find(|&star| rest.get(star + 1) == Some(&b'/'))
+                        .ok_or_else(|| Flaw::new(self.at, "this comment is never closed"))?;
+                    self.at += star + 4;
+                }
+                // Files that were joined keep their byte-order marks.
+                [0xEF, 0xBB, 0xBF, ..] => self.at += 3,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Where the quoted token that starts here ends.
+    fn closing_quote(&self, quote: u8, escape: u8) -> Result<usize, Flaw> {
+        let bytes = self.text.as_bytes();
+        let mut from = self.at + 1;
+        while let Some(found) =
+            bytes.get(from..).and_then(|rest| memchr::memchr2(quote, escape, rest))
+        {
+            let at = from + found;
+            if bytes[at] == quote && bytes.get(at + 1) != Some(&quote) {
+                return Ok(at + 1);
+            }
+            from = at + 2;
+        }
+        Err(Flaw::new(self.at, format!("this {} is never closed", char::from(quote))))
+    }
+}
+
+#[inline]
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'@' | 0x80..)
+}
