@@ -122,6 +122,16 @@ impl Motion {
     pub const fn is_emote(self) -> bool {
         self.0 & 0x0200_0000 != 0
     }
+
+    /// Left and backwards as right and forwards, played in reverse.
+    pub(crate) fn mirrored(self, speed: f32) -> (Self, f32) {
+        match self {
+            Self::WALK_BACKWARDS => (Self::WALK_FORWARD, speed * -0.65),
+            Self::TURN_LEFT => (Self::TURN_RIGHT, -speed),
+            Self::SIDE_STEP_LEFT => (Self::SIDE_STEP_RIGHT, -speed),
+            _ => (self, speed),
+        }
+    }
 }
 
 impl fmt::Display for Motion {

@@ -1,5 +1,6 @@
 //! Vectors, rotations, frames, ids and positions.
 
+mod body_id;
 mod frame;
 mod ids;
 mod location;
@@ -8,6 +9,7 @@ mod quat;
 mod spelling;
 mod vec3;
 
+pub use body_id::BodyId;
 pub use frame::Frame;
 pub use ids::{AnimationId, CellId, LandblockId, MotionTableId, ParseIdError, SetupId};
 pub use location::{Location, LocationError};

@@ -1,0 +1,27 @@
+//! Clips, motion tables, hooks and poses. Nothing here knows of collision.
+//!
+//! What is baked is immutable and shared: an `Animation`, and a [`MotionTable`] that holds its
+//! animations. What changes is a [`Player`], one for each figure, made of three parts:
+//!
+//! - `queue`: the clips and the cursor, which yield root motion and hooks;
+//! - `sequence`: the stance, cycle and modifiers, which decide what a motion queues;
+//! - `pending`: the commands whose clips have not ended.
+
+mod animation;
+mod blend;
+mod hook;
+mod library;
+mod pending;
+mod player;
+mod queue;
+mod sequence;
+mod sequencer;
+mod table;
+
+pub use hook::Hook;
+pub(crate) use library::Library;
+pub(crate) use pending::Command;
+pub(crate) use player::Player;
+pub use queue::Clip;
+pub use sequencer::{Animations, Sequencer};
+pub(crate) use table::MotionTable;

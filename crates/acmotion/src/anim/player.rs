@@ -1,0 +1,181 @@
+//! One figure's animation: its table, what it is playing, and the commands that are pending.
+
+use std::sync::Arc;
+
+use acmotion_dat::records::HookKind;
+
+use super::blend::{LANES, blend};
+use super::pending::{Command, Pending};
+use super::sequence::Sequence;
+use super::table::{MotionTable, Stretch};
+use super::{Clip, Hook};
+use crate::{AnimationId, Frame, Motion};
+
+/// With more clips or commands than this waiting, they are all dropped before the next is taken.
+/// Only a body whose clip is frozen, or that is flooded with actions, gathers so many.
+const MAX_WAITING: usize = 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Player {
+    table: Arc<MotionTable>,
+    sequence: Sequence,
+    pending: Pending,
+}
+
+impl Player {
+    /// At rest in the table's default stance.
+    pub fn new(table: Arc<MotionTable>) -> Self {
+        let mut player =
+            Self { sequence: Sequence::new(&table), pending: Pending::default(), table };
+        player.expect(stop(false), player.sequence.queue.len().saturating_sub(1) as u32);
+        player
+    }
+
+    pub fn table(&self) -> &Arc<MotionTable> {
+        &self.table
+    }
+
+    /// Whether the table took the command.
+    pub fn play(&mut self, command: Command) -> bool {
+        self.make_room();
+        let clips = self.sequence.play(&self.table, command.motion, command.speed);
+        clips.map(|clips| self.expect(command, clips)).is_some()
+    }
+
+    /// Whether the motion was playing.
+    pub fn stop(&mut self, motion: Motion) -> bool {
+        let clips = self.sequence.stop(&self.table, motion);
+        clips.map(|clips| self.expect(stop(false), clips)).is_some()
+    }
+
+    pub fn stop_all(&mut self, bans_jump: bool) {
+        let clips = self.sequence.stop_all(&self.table);
+        self.expect(stop(bans_jump), clips);
+    }
+
+    fn expect(&mut self, command: Command, clips: u32) {
+        let needless = self.pending.push(command, clips);
+        self.sequence.queue.drop_one_shots(&self.table.stretches, needless as usize);
+    }
+
+    fn make_room(&mut self) {
+        if self.sequence.queue.len().max(self.pending().len()) > MAX_WAITING {
+            self.drop_links();
+        }
+    }
+
+    /// Drops the one-shot clips and completes every pending command.
+    pub fn drop_links(&mut self) {
+        self.sequence.queue.drop_one_shots(&self.table.stretches, usize::MAX);
+        self.pending.complete_all();
+    }
+
+    /// Completes the oldest commands while they have no clips.
+    #[inline]
+    pub fn settle(&mut self) {
+        self.pending.settle();
+    }
+
+    /// Oldest first. Some of those without clips are left out, but never the oldest or an action.
+    #[inline]
+    pub fn pending(&self) -> impl ExactSizeIterator<Item = &Command> {
+        self.pending.commands()
+    }
+
+    /// Whether an action was completed since the last call.
+    pub fn take_action_completed(&mut self) -> bool {
+        std::mem::take(&mut self.pending.action_completed)
+    }
+
+    /// Plays `dt` seconds, and returns the root motion if there was any.
+    #[inline]
+    pub fn advance(&mut self, dt: f32, mut fire: impl FnMut(&Hook)) -> Option<Frame> {
+        self.sequence.queue.advance(&self.table.stretches, dt, |hook| {
+            if matches!(hook.kind, HookKind::AnimationDone) {
+                self.pending.clip_ended();
+            }
+            fire(hook);
+        })
+    }
+
+    pub(super) fn scale_cycle(&mut self, factor: f32) {
+        self.sequence.scale_cycle(&self.table, factor);
+    }
+
+    pub(super) fn sequence(&self) -> &Sequence {
+        &self.sequence
+    }
+
+    /// The queue, from the clip that is playing to the loop.
+    pub fn clips(&self) -> impl ExactSizeIterator<Item = Clip> {
+        self.sequence.queue.clips(&self.table.stretches).map(|(stretch, rate)| Clip {
+            animation: stretch.animation.id,
+            low: stretch.low,
+            high: stretch.high,
+            rate,
+        })
+    }
+
+    /// The animation that is playing and the cursor in it, in frames.
+    #[inline]
+    pub fn playing(&self) -> Option<(AnimationId, f64)> {
+        self.head().map(|(stretch, cursor)| (stretch.animation.id, cursor))
+    }
+
+    #[inline]
+    fn head(&self) -> Option<(&Stretch, f64)> {
+        let (stretch, _) = self.sequence.queue.clips(&self.table.stretches).next()?;
+        Some((stretch, self.sequence.queue.cursor()))
+    }
+
+    /// One part in the key frame under the cursor, unscaled, if a clip is playing that has it.
+    #[inline]
+    pub fn key_part(&self, part: usize) -> Option<Frame> {
+        let (Stretch { animation, .. }, cursor) = self.head()?;
+        (part < animation.part_count)
+            .then(|| animation.pose(cursor as u32)[part / LANES].get(part % LANES))
+    }
+
+    /// Writes the key frame under the cursor, in body axes with origins times `scale`. Parts that
+    /// no clip poses are as in `rest`. Whatever `out` has beyond `rest`'s length is left alone.
+    pub fn key_pose(&self, rest: &[Frame], scale: f32, out: &mut [Frame]) {
+        for (part, (out, &rest)) in out.iter_mut().zip(rest).enumerate() {
+            *out = scaled(self.key_part(part).unwrap_or(rest), scale);
+        }
+    }
+
+    /// As [`Self::key_pose`], but blended with the next frame for drawing.
+    pub fn pose(&self, rest: &[Frame], scale: f32, out: &mut [Frame]) {
+        let mut posed = 0;
+        if let Some((stretch, cursor)) = self.head() {
+            let frame = cursor as u32;
+            let next = match frame < stretch.high {
+                true => frame + 1,
+                false if self.sequence.queue.len() == 1 => stretch.low,
+                false => frame,
+            };
+            let (animation, t) = (&stretch.animation, (cursor - f64::from(frame)) as f32);
+            posed = animation.part_count.min(rest.len()).min(out.len());
+            blend(animation.pose(frame), animation.pose(next), t, scale, &mut out[..posed]);
+        }
+        for (out, &rest) in out.iter_mut().zip(rest).skip(posed) {
+            *out = scaled(rest, scale);
+        }
+    }
+
+    /// Feeds in all that decides what it will do.
+    pub fn hash(&self, feed: &mut impl FnMut(u32)) {
+        feed(self.table.id().map_or(0, |id| id.0));
+        self.sequence.hash(feed);
+        self.pending.hash(feed);
+    }
+}
+
+/// Every stop is pending as Ready.
+fn stop(bans_jump: bool) -> Command {
+    Command { motion: Motion::READY, speed: 1.0, bans_jump }
+}
+
+fn scaled(frame: Frame, scale: f32) -> Frame {
+    Frame::new(frame.origin * scale, frame.rotation)
+}

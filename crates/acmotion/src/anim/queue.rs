@@ -1,0 +1,349 @@
+//! The clip queue: one-shot clips, then a loop, and a cursor in the first of them.
+
+use smallvec::SmallVec;
+
+use super::Hook;
+use super::animation::Direction;
+use super::table::Stretch;
+use crate::space::EPSILON;
+use crate::{AnimationId, Frame, Quat, Vec3};
+
+/// Once an advance has passed this many frames it skips whole laps of the loop, with their motion
+/// and hooks, so that it returns promptly at any speed.
+const MAX_FRAMES: u32 = 1024;
+
+/// A clip in a queue: a range of an animation's frames, and how fast it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Clip {
+    /// The animation.
+    pub animation: AnimationId,
+    /// Its lowest frame.
+    pub low: u32,
+    /// Its highest frame, which is part of it.
+    pub high: u32,
+    /// Frames a second, with the motion's speed. Below zero it plays from `high` down to `low`.
+    pub rate: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    /// An index into the table's stretches, which every method that needs them is handed.
+    stretch: u32,
+    rate: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Queue {
+    /// In frames. Always within the first clip, or 0 without one.
+    cursor: f64,
+    drift: Drift,
+    /// The last is the loop.
+    entries: SmallVec<[Entry; 16]>,
+}
+
+/// A velocity and a spin in body axes, on top of the clips' own root motion.
+#[derive(Clone, Copy, Debug, Default)]
+struct Drift {
+    velocity: Vec3,
+    spin: Vec3,
+    shifts: bool,
+    turns: bool,
+    /// What they come to in one frame at the rate last asked for, which saves a sine each step.
+    per_frame: Option<(f32, Frame)>,
+}
+
+impl Drift {
+    fn new(velocity: Vec3, spin: Vec3) -> Self {
+        let (shifts, turns) = (velocity != Vec3::ZERO, spin != Vec3::ZERO);
+        Self { velocity, spin, shifts, turns, per_frame: None }
+    }
+
+    fn over(&self, seconds: f32) -> Frame {
+        Frame::new(self.velocity * seconds, Quat::from_spin(self.spin * seconds))
+    }
+
+    #[inline]
+    fn per_frame(&mut self, rate: f32) -> Frame {
+        match self.per_frame {
+            Some((known, frame)) if known == rate => frame,
+            _ => {
+                let seconds = if rate.abs() > EPSILON { 1.0 / rate.abs() } else { 0.0 };
+                self.per_frame.insert((rate, self.over(seconds))).1
+            }
+        }
+    }
+}
+
+/// The root motion that an advance has gathered.
+#[derive(Default)]
+struct Offset {
+    frame: Frame,
+    shifted: bool,
+    turned: bool,
+}
+
+impl Offset {
+    #[inline]
+    fn turn(&mut self, by: Quat) {
+        self.frame.rotation = if self.turned { self.frame.rotation * by } else { by };
+        self.turned = true;
+    }
+
+    #[inline]
+    fn shift(&mut self, by: Vec3) {
+        self.frame.origin += by;
+        self.shifted = true;
+    }
+
+    /// Moves by a vector in the axes that the offset has turned to so far.
+    #[inline]
+    fn step(&mut self, by: Vec3) {
+        self.shift(if self.turned { self.frame.rotation * by } else { by });
+    }
+
+    /// Composes one frame's root offset onto this, or in reverse undoes it.
+    #[inline]
+    fn add_root(&mut self, stretch: &Stretch, root: &Frame, direction: Direction) {
+        let forward = direction == Direction::Forward;
+        if stretch.turns && !forward {
+            self.turn(root.rotation.inverse());
+        }
+        if stretch.shifts {
+            self.step(if forward { root.origin } else { -root.origin });
+        }
+        if stretch.turns && forward {
+            self.turn(root.rotation);
+        }
+    }
+
+    /// Retail adds the velocity unturned, but spins in the offset's own axes.
+    #[inline]
+    fn add_drift(&mut self, drift: &Drift, by: Frame) {
+        if drift.shifts {
+            self.shift(by.origin);
+        }
+        if drift.turns {
+            self.turn(by.rotation);
+        }
+    }
+
+    #[inline]
+    fn finish(self) -> Option<Frame> {
+        (self.shifted || self.turned).then_some(self.frame)
+    }
+}
+
+impl Queue {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn cursor(&self) -> f64 {
+        self.cursor
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.drift.velocity
+    }
+
+    pub fn spin(&self) -> Vec3 {
+        self.drift.spin
+    }
+
+    pub fn set_drift(&mut self, velocity: Vec3, spin: Vec3) {
+        self.drift = Drift::new(velocity, spin);
+    }
+
+    /// Each clip with its rate, from the one that is playing to the loop.
+    pub fn clips<'a>(
+        &'a self,
+        stretches: &'a [Stretch],
+    ) -> impl ExactSizeIterator<Item = (&'a Stretch, f32)> {
+        self.entries.iter().map(|entry| (&stretches[entry.stretch as usize], entry.rate))
+    }
+
+    /// Appends a clip, which becomes the loop.
+    pub fn push(&mut self, stretches: &[Stretch], stretch: u32, speed: f32) {
+        let rate = stretches[stretch as usize].rate * speed;
+        self.entries.push(Entry { stretch, rate });
+        if self.entries.len() == 1 {
+            self.restart(stretches);
+        }
+    }
+
+    /// Cuts the loop. One-shot clips stay, and the last of them loops until another is appended.
+    pub fn drop_loop(&mut self) {
+        self.entries.pop();
+        if self.entries.is_empty() {
+            self.cursor = 0.0;
+        }
+    }
+
+    /// Drops the newest `count` one-shot clips.
+    pub fn drop_one_shots(&mut self, stretches: &[Stretch], count: usize) {
+        let one_shots = self.entries.len().saturating_sub(1);
+        let first = one_shots.saturating_sub(count);
+        if first < one_shots {
+            self.entries.drain(first..one_shots);
+            if first == 0 {
+                self.restart(stretches);
+            }
+        }
+    }
+
+    /// Multiplies the loop's rate by a factor that is not negative. The cursor stays where it is.
+    pub fn scale_loop(&mut self, factor: f32) {
+        if let Some(entry) = self.entries.last_mut() {
+            entry.rate *= factor;
+        }
+    }
+
+    fn restart(&mut self, stretches: &[Stretch]) {
+        let Entry { stretch, rate } = self.entries[0];
+        self.cursor = stretches[stretch as usize].start(rate);
+    }
+
+    /// Plays `dt` seconds, and returns the root motion if there was any. Its rotation has length 1
+    /// but for rounding.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        stretches: &[Stretch],
+        dt: f32,
+        fire: impl FnMut(&Hook),
+    ) -> Option<Frame> {
+        let Some(head) = self.entries.first() else {
+            let mut offset = Offset::default();
+            offset.add_drift(&self.drift, self.drift.over(dt));
+            return offset.finish();
+        };
+        // Within a clip that does nothing but pose, as a resting body's does, only the cursor moves.
+        let stretch = &stretches[head.stretch as usize];
+        let drifts = self.drift.shifts | self.drift.turns;
+        if !(stretch.shifts | stretch.turns | stretch.has_hooks | drifts) {
+            let to = self.cursor + f64::from(head.rate) * f64::from(dt);
+            if (f64::from(stretch.low)..stretch.end()).contains(&to) {
+                self.cursor = to;
+                return None;
+            }
+        }
+        self.advance_by_frames(stretches, f64::from(dt), fire)
+    }
+
+    #[inline(never)]
+    fn advance_by_frames(
+        &mut self,
+        stretches: &[Stretch],
+        mut seconds: f64,
+        mut fire: impl FnMut(&Hook),
+    ) -> Option<Frame> {
+        let (entries, drift) = (self.entries.as_slice(), &mut self.drift);
+        let mut offset = Offset::default();
+        let (mut playing, mut passed) = (0, 0u32);
+        let mut clip = Playing::new(stretches, entries[0]);
+        loop {
+            let travel = f64::from(clip.rate) * seconds;
+            if travel == 0.0 {
+                if seconds > f64::from(EPSILON) {
+                    offset.add_drift(drift, drift.over(seconds as f32));
+                }
+                break;
+            }
+            let from = self.cursor as u32;
+            let beyond;
+            (self.cursor, beyond) = clip.limit(self.cursor + travel);
+            for passing in 0..from.abs_diff(self.cursor as u32) {
+                let frame = if clip.rate > 0.0 { from + passing } else { from - passing };
+                clip.move_by(frame, drift, &mut offset);
+                clip.fire_hooks(frame, &mut fire);
+            }
+            let Some(beyond) = beyond else { break };
+
+            seconds = if clip.rate.abs() > EPSILON { beyond / f64::from(clip.rate) } else { 0.0 };
+            passed = passed.saturating_add(clip.stretch.frame_count());
+            if entries.len() > 1 {
+                fire(&Hook::DONE);
+            }
+            // A forward clip's lowest frame moves the body twice, and its highest never does.
+            if clip.rate < 0.0 {
+                clip.move_by(clip.stretch.low, drift, &mut offset);
+            }
+            playing = (playing + 1).min(entries.len() - 1);
+            clip = Playing::new(stretches, entries[playing]);
+            self.cursor = clip.stretch.start(clip.rate);
+            if clip.rate > 0.0 {
+                clip.move_by(clip.stretch.low, drift, &mut offset);
+            }
+            if offset.turned {
+                offset.frame.rotation = offset.frame.rotation.normalize();
+            }
+            if passed > MAX_FRAMES && playing == entries.len() - 1 {
+                seconds = libm::fmod(seconds, clip.stretch.seconds(clip.rate));
+            }
+        }
+        if playing > 0 {
+            self.entries.drain(..playing);
+        }
+        offset.finish()
+    }
+
+    pub fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let cursor = self.cursor.to_bits();
+        [cursor as u32, (cursor >> 32) as u32, self.len() as u32].into_iter().for_each(&mut *feed);
+        for vector in [self.drift.velocity, self.drift.spin] {
+            <[f32; 3]>::from(vector).into_iter().for_each(|value| feed(value.to_bits()));
+        }
+        for entry in &self.entries {
+            feed(entry.stretch);
+            feed(entry.rate.to_bits());
+        }
+    }
+}
+
+/// The clip that an advance is in.
+struct Playing<'a> {
+    stretch: &'a Stretch,
+    rate: f32,
+    direction: Direction,
+}
+
+impl<'a> Playing<'a> {
+    #[inline]
+    fn new(stretches: &'a [Stretch], Entry { stretch, rate }: Entry) -> Self {
+        let direction = if rate < 0.0 { Direction::Reverse } else { Direction::Forward };
+        Self { stretch: &stretches[stretch as usize], rate, direction }
+    }
+
+    /// Where a cursor bound for `to` stops, and by how many frames it overran the clip, if it did.
+    #[inline]
+    fn limit(&self, to: f64) -> (f64, Option<f64>) {
+        let (low, end) = (f64::from(self.stretch.low), self.stretch.end());
+        if to >= end {
+            (f64::from(self.stretch.high), Some(to - end))
+        } else if to < low {
+            (low, Some(to - low))
+        } else {
+            (to, None)
+        }
+    }
+
+    #[inline(always)]
+    fn move_by(&self, frame: u32, drift: &mut Drift, offset: &mut Offset) {
+        let root = &self.stretch.animation.frames[frame as usize].root;
+        offset.add_root(self.stretch, root, self.direction);
+        if drift.shifts | drift.turns {
+            let per_frame = drift.per_frame(self.rate);
+            offset.add_drift(drift, per_frame);
+        }
+    }
+
+    #[inline]
+    fn fire_hooks(&self, frame: u32, fire: &mut impl FnMut(&Hook)) {
+        let animation = &*self.stretch.animation;
+        let frame = &animation.frames[frame as usize];
+        if frame.has_hooks() {
+            animation.hooks(frame, self.direction).for_each(fire);
+        }
+    }
+}

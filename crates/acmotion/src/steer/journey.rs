@@ -1,0 +1,278 @@
+//! A move-to or turn-to in progress: a turn, a walk and a last turn, any of which may be left out.
+
+use arrayvec::ArrayVec;
+
+use super::bearing::{bearing, clockwise, gap, with_heading, wrapped};
+use super::progress::Progress;
+use super::target::Watch;
+use super::{MoveFailure, MoveParams, Outcome, Size, Subject, Target};
+use crate::motion::Motor;
+use crate::space::EPSILON;
+use crate::{BodyId, Hold, Motion, Position};
+
+/// A walker that is more than this many degrees off turns as it goes.
+const STRAYING: f32 = 20.0;
+
+#[derive(Clone, Copy, Debug)]
+enum Leg {
+    TurnTo(f32),
+    Walk,
+}
+
+/// How a walk goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Way {
+    Toward,
+    /// Away from the goal, facing it.
+    BackAway,
+    /// Away from the goal, with its back to it.
+    Flee,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Journey {
+    /// What is left, in order.
+    legs: ArrayVec<Leg, 3>,
+    /// Its `hold` becomes the walk's, for every turn from then on.
+    params: MoveParams,
+    start: Position,
+    /// For a body, where it last reported.
+    goal: Position,
+    goal_size: Size,
+    watch: Option<Watch>,
+    way: Way,
+    /// The motion of the first leg, once that has begun.
+    motion: Option<Motion>,
+    /// A turn made while walking.
+    swerve: Option<Motion>,
+    progress: Progress,
+}
+
+impl Journey {
+    fn new(
+        params: MoveParams,
+        me: &Subject,
+        goal: Position,
+        body: Option<(BodyId, &Target)>,
+    ) -> Self {
+        Self {
+            legs: ArrayVec::new(),
+            params,
+            start: me.position,
+            goal,
+            goal_size: body.map_or(Size::default(), |(_, target)| target.size),
+            watch: body.map(|(id, target)| Watch::new(id, target)),
+            way: Way::Toward,
+            motion: None,
+            swerve: None,
+            progress: Progress::new(0.0, me.now),
+        }
+    }
+
+    /// A move to `goal`, which is where `body` is if there is one.
+    pub fn moving(
+        params: MoveParams,
+        me: &Subject,
+        goal: Position,
+        body: Option<(BodyId, &Target)>,
+    ) -> Self {
+        let mut journey = Self::new(params, me, goal, body);
+        let bearing = bearing(&me.position, &goal).unwrap_or(0.0);
+        // Retail measures to a place before it has taken the parameters, and so from the origin.
+        let distance = match body {
+            Some(_) => journey.distance(me),
+            None => me.position.distance_to(&goal),
+        };
+        if journey.choose_way(distance).is_some() {
+            journey.legs.extend([Leg::TurnTo(bearing), Leg::Walk]);
+        }
+        if let Some(heading) = params.final_heading {
+            let from = if body.is_some() { bearing } else { 0.0 };
+            journey.legs.push(Leg::TurnTo(wrapped(from + heading)));
+        }
+        journey
+    }
+
+    pub fn turning(
+        params: MoveParams,
+        me: &Subject,
+        heading: f32,
+        body: Option<(BodyId, &Target)>,
+    ) -> Self {
+        let mut journey = Self::new(params, me, me.position, body);
+        journey.legs.push(Leg::TurnTo(wrapped(heading)));
+        journey
+    }
+
+    pub fn target(&self) -> Option<BodyId> {
+        self.watch.map(|watch| watch.id)
+    }
+
+    /// The body to stick to on arrival.
+    pub fn sticks_to(&self) -> Option<BodyId> {
+        self.target().filter(|_| self.params.sticky)
+    }
+
+    fn distance(&self, me: &Subject) -> f32 {
+        match self.params.between_cylinders {
+            true => gap(&me.position, me.size, &self.goal, self.goal_size),
+            false => me.position.distance_to(&self.goal),
+        }
+    }
+
+    /// `None` if the body is where it should be.
+    fn choose_way(&self, distance: f32) -> Option<Way> {
+        let MoveParams { move_towards, move_away, min_distance, .. } = self.params;
+        if move_away && !move_towards {
+            (distance < min_distance).then_some(Way::Flee)
+        } else if distance > self.params.distance {
+            Some(Way::Toward)
+        } else {
+            (move_away && distance - min_distance < EPSILON).then_some(Way::BackAway)
+        }
+    }
+
+    /// Begins the first leg that has anything to do, or begins it again after a landing.
+    pub fn begin(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
+        loop {
+            let motion = match self.legs.first() {
+                None => return Some(Outcome::Arrived),
+                Some(Leg::TurnTo(_)) if motor.is_busy() => return None,
+                Some(&Leg::TurnTo(heading)) => self.plan_turn(heading, me),
+                Some(Leg::Walk) => self.plan_walk(me),
+            };
+            match motion {
+                None => self.end_leg(motor),
+                Some(motion) if motor.start(motion, self.params.hold, self.params.speed) => {
+                    self.motion = Some(motion);
+                    return None;
+                }
+                Some(_) => return Some(Outcome::Failed(MoveFailure::NoSuchMotion)),
+            }
+        }
+    }
+
+    fn plan_turn(&mut self, heading: f32, me: &Subject) -> Option<Motion> {
+        let facing = me.position.heading();
+        self.progress = Progress::new(facing, me.now);
+        match clockwise(facing, heading) {
+            turn if turn == 0.0 || turn + EPSILON > 360.0 => None,
+            turn if turn <= 180.0 => Some(Motion::TURN_RIGHT),
+            _ => Some(Motion::TURN_LEFT),
+        }
+    }
+
+    fn plan_walk(&mut self, me: &Subject) -> Option<Motion> {
+        let distance = self.distance(me);
+        self.way = self.choose_way(distance)?;
+        self.progress = Progress::new(distance, me.now);
+        let params = &mut self.params;
+        let is_far = distance - params.distance > params.run_beyond;
+        let runs = params.can_charge || params.can_run && (is_far || !params.can_walk);
+        params.hold = if runs { Hold::Run } else { Hold::Walk };
+        Some(if self.way == Way::BackAway { Motion::WALK_BACKWARDS } else { Motion::WALK_FORWARD })
+    }
+
+    fn end_leg(&mut self, motor: &mut Motor) {
+        self.legs.remove(0);
+        self.stop(motor);
+    }
+
+    /// Stops the motions that the journey started.
+    pub fn stop(&mut self, motor: &mut Motor) {
+        for motion in [self.motion.take(), self.swerve.take()].into_iter().flatten() {
+            motor.stop(motion, self.params.hold);
+        }
+    }
+
+    /// Reads the target's report.
+    pub fn follow(&mut self, target: &Target) {
+        if let Some(report) = self.watch.as_mut().and_then(|watch| watch.news(target)) {
+            self.goal = report.position;
+            if matches!(self.legs.first(), Some(Leg::Walk)) {
+                self.progress.goal_moved(self.way != Way::Toward, report.time);
+            }
+        }
+    }
+
+    /// Steers after a step in contact. A turn that has ended snaps `me` to its heading.
+    pub fn update(&mut self, me: &mut Subject, motor: &mut Motor) -> Option<Outcome> {
+        match (self.legs.first(), self.motion) {
+            (Some(Leg::Walk), _) => self.walk(me, motor),
+            (Some(&Leg::TurnTo(heading)), Some(motion)) => self.turn(heading, motion, me, motor),
+            _ => self.begin(me, motor),
+        }
+    }
+
+    fn turn(
+        &mut self,
+        heading: f32,
+        motion: Motion,
+        me: &mut Subject,
+        motor: &mut Motor,
+    ) -> Option<Outcome> {
+        let facing = me.position.heading();
+        let is_to_the_right =
+            if (facing - heading).abs() <= 180.0 { facing > heading } else { facing < heading };
+        if is_to_the_right != (motion == Motion::TURN_RIGHT) {
+            let is_turning = self.progress.check_turn(facing, me.now);
+            return self.progress.note(is_turning, motor.is_busy());
+        }
+        me.position.rotation = with_heading(me.position.rotation, heading);
+        self.end_leg(motor);
+        self.begin(me, motor)
+    }
+
+    fn walk(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
+        let swerve = if motor.is_busy() { None } else { self.swerve_needed(me) };
+        match (self.swerve, swerve) {
+            (old, Some(new)) if old != swerve => {
+                motor.start(new, self.params.hold, self.params.speed)
+            }
+            (Some(old), None) => motor.stop(old, self.params.hold),
+            _ => false,
+        };
+        self.swerve = swerve;
+
+        let distance = self.distance(me);
+        if let Some(watch) = &mut self.watch {
+            watch.pace(distance, me.velocity.length());
+        }
+        let is_away = self.way != Way::Toward;
+        // Retail sees neither arrival nor the fail distance while it finds no progress.
+        if !self.progress.check_walk(distance, is_away, me.now) {
+            return self.progress.note(false, motor.is_busy());
+        }
+        self.progress.note(true, false);
+        let params = &self.params;
+        if if is_away { distance >= params.min_distance } else { distance <= params.distance } {
+            self.end_leg(motor);
+            return self.begin(me, motor);
+        }
+        (self.start.distance_to(&me.position) > params.fail_distance)
+            .then_some(Outcome::Failed(MoveFailure::TooFar))
+    }
+
+    fn swerve_needed(&self, me: &Subject) -> Option<Motion> {
+        let bearing = bearing(&me.position, &self.goal).unwrap_or(0.0);
+        let heading = if self.way == Way::Flee { wrapped(bearing + 180.0) } else { bearing };
+        match clockwise(me.position.heading(), heading) {
+            turn if turn <= STRAYING || turn >= 360.0 - STRAYING => None,
+            turn if turn < 180.0 => Some(Motion::TURN_RIGHT),
+            _ => Some(Motion::TURN_LEFT),
+        }
+    }
+
+    pub fn hash(&self, feed: &mut impl FnMut(u32)) {
+        for leg in &self.legs {
+            feed(match leg {
+                Leg::TurnTo(heading) => heading.to_bits(),
+                Leg::Walk => u32::MAX,
+            });
+        }
+        super::hash_position(&self.goal, feed);
+        feed(self.params.flags());
+        feed(self.params.distance.to_bits());
+        [self.motion, self.swerve].into_iter().for_each(|motion| feed(motion.map_or(0, |m| m.0)));
+    }
+}

@@ -1,0 +1,32 @@
+//! The leash: how far the local player may get from the server's last word.
+
+use crate::{Position, Vec3};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leash {
+    /// Metres moved since the server's position, and from it at the start.
+    pub moved: f32,
+    /// Movement fades to nothing between these two.
+    slack: f32,
+    length: f32,
+}
+
+impl Leash {
+    pub fn new(anchor: &Position, body: &Position) -> Self {
+        let (slack, length) = if body.cell.is_indoors() { (5.0, 20.0) } else { (10.0, 50.0) };
+        Self { moved: anchor.distance_to(body), slack, length }
+    }
+
+    /// What is left of a step's movement.
+    pub fn shorten(&mut self, step: Vec3, in_contact: bool) -> Vec3 {
+        let left = (self.length - self.moved) / (self.length - self.slack);
+        let step = if in_contact { step * left.clamp(0.0, 1.0) } else { step };
+        self.moved += step.length();
+        step
+    }
+
+    /// Whether it is so nearly run out that it forbids a jump.
+    pub fn is_taut(&self) -> bool {
+        self.moved > 0.9 * self.length
+    }
+}

@@ -1,0 +1,69 @@
+//! Whether a walk or a turn is getting anywhere.
+
+use super::Outcome;
+use crate::space::EPSILON;
+
+/// Progress is judged over at least this many seconds.
+const PATIENCE: f64 = 1.0;
+/// A walk that gains less than this many metres a second is making none.
+const SLOWEST: f64 = 0.25;
+
+/// A distance or a heading, and when it was taken.
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    value: f32,
+    time: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Progress {
+    first: Mark,
+    /// When progress was last found.
+    last: Mark,
+    /// Whether the present lack of progress has been told.
+    is_told: bool,
+}
+
+impl Progress {
+    pub fn new(value: f32, time: f64) -> Self {
+        let mark = Mark { value, time };
+        Self { first: mark, last: mark, is_told: false }
+    }
+
+    /// Starts again, with a first second that counts as progress whatever it gains.
+    pub fn goal_moved(&mut self, is_away: bool, time: f64) {
+        let worst = if is_away { f32::MIN } else { f32::MAX };
+        *self = Self { is_told: self.is_told, ..Self::new(worst, time) };
+    }
+
+    /// Whether a walk has kept its pace, both lately and since it began.
+    pub fn check_walk(&mut self, distance: f32, is_away: bool, now: f64) -> bool {
+        if now - self.last.time <= PATIENCE {
+            return true;
+        }
+        let kept_pace = |since: Mark| {
+            let gain = if is_away { distance - since.value } else { since.value - distance };
+            f64::from(gain) / (now - since.time) >= SLOWEST
+        };
+        if !kept_pace(self.last) {
+            return false;
+        }
+        self.last = Mark { value: distance, time: now };
+        kept_pace(self.first)
+    }
+
+    /// Whether a turn has changed the heading lately.
+    pub fn check_turn(&mut self, heading: f32, now: f64) -> bool {
+        if (heading - self.last.value).abs() > EPSILON {
+            self.last = Mark { value: heading, time: now };
+        }
+        now - self.last.time <= PATIENCE
+    }
+
+    /// Tells once of each spell without progress, but not while pending clips excuse it.
+    pub fn note(&mut self, is_progressing: bool, is_excused: bool) -> Option<Outcome> {
+        let tells = !(is_progressing || is_excused || self.is_told);
+        self.is_told = !is_progressing && (self.is_told || tells);
+        tells.then_some(Outcome::NoProgress)
+    }
+}

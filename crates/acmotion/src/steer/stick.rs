@@ -1,0 +1,47 @@
+//! Holding a body next to another, as in a fight.
+
+use super::bearing::bearing;
+use super::{Subject, Target};
+use crate::motion::Motor;
+use crate::space::EPSILON;
+use crate::{BodyId, Frame, Quat, Vec3};
+
+/// The gap that it keeps, in metres.
+const GAP: f32 = 0.3;
+const SECONDS: f64 = 1.0;
+/// It closes in at this many times its top speed, or without one at so many metres a second.
+const HASTE: f32 = 5.0;
+const FALLBACK_SPEED: f32 = 15.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stick {
+    pub target: BodyId,
+    /// The time after which it lets go.
+    pub until: f64,
+}
+
+impl Stick {
+    pub fn new(target: BodyId, now: f64, motor: &mut Motor) -> Self {
+        // Only an action that ends from now on lets go.
+        motor.player_mut().take_action_completed();
+        Self { target, until: now + SECONDS }
+    }
+
+    pub fn is_over(&self, now: f64, motor: &mut Motor) -> bool {
+        now > self.until || motor.player_mut().take_action_completed()
+    }
+
+    /// A step's offset, in the body's axes: toward the gap, and round to face the target.
+    pub fn offset(dt: f32, me: &Subject, target: &Target, motor: &Motor) -> Frame {
+        let between = me.position.offset_to(&target.position);
+        let toward = (me.position.rotation.inverse() * between).with_z(0.0).try_normalize();
+        let excess = between.length() - (me.size.radius + target.size.radius) - GAP;
+        let speed = motor.top_speed() * HASTE;
+        let reach = dt * if speed < EPSILON { FALLBACK_SPEED } else { speed };
+        let turn = bearing(&me.position, &target.position).map(|to| to - me.position.heading());
+        Frame::new(
+            toward.unwrap_or(Vec3::ZERO) * excess.clamp(-reach, reach),
+            turn.map_or(Quat::IDENTITY, Quat::from_heading),
+        )
+    }
+}

@@ -1,0 +1,75 @@
+//! How a body that is steered toward tells where it is.
+//!
+//! In retail the target sends word to each follower during its own step. Here it only notes where
+//! it was, and a follower reads the note, so that no step writes to another body.
+
+use super::{Size, Subject};
+use crate::{BodyId, Position, Vec3};
+
+/// A target checks this often, in seconds, whether it has moved this many metres.
+const INTERVAL: f64 = 0.5;
+const DISTANCE: f32 = 0.5;
+
+/// The body that another is steered toward or stuck to, as it is now.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub position: Position,
+    pub size: Size,
+    /// From its `Steering::report`.
+    pub report: Option<Report>,
+}
+
+/// Where a body was at its last check.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report {
+    pub(super) time: f64,
+    pub(super) position: Position,
+    velocity: Vec3,
+}
+
+impl Report {
+    /// Makes a new report if one is due.
+    pub(super) fn renew(report: &mut Option<Self>, me: &Subject) {
+        if report.is_none_or(|last| me.now - last.time >= INTERVAL) {
+            *report = Some(Self { time: me.now, position: me.position, velocity: me.velocity });
+        }
+    }
+}
+
+/// What a follower knows of its target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Watch {
+    pub id: BodyId,
+    /// The time of the last report that was read.
+    read: f64,
+    /// Where the target was bound when it last counted as having moved.
+    expected: Position,
+    /// How many seconds ahead that looks: about as long as the follower needs to get there.
+    foresight: f32,
+}
+
+impl Watch {
+    pub fn new(id: BodyId, target: &Target) -> Self {
+        let read = target.report.map_or(f64::NEG_INFINITY, |report| report.time);
+        Self { id, read, expected: target.position, foresight: 0.0 }
+    }
+
+    /// The target's report, if it is new and says that the target has moved.
+    pub fn news(&mut self, target: &Target) -> Option<Report> {
+        let report = target.report.filter(|report| report.time > self.read)?;
+        self.read = report.time;
+        let origin = report.position.origin + report.velocity * self.foresight;
+        let bound = Position { origin, ..report.position };
+        (bound.distance_to(&self.expected) > DISTANCE).then(|| {
+            self.expected = bound;
+            report
+        })
+    }
+
+    /// Notes how long the follower, at its present speed, needs for what is left.
+    pub fn pace(&mut self, metres_left: f32, speed: f32) {
+        if speed > 0.1 && (metres_left / speed - self.foresight).abs() > 1.0 {
+            self.foresight = metres_left / speed;
+        }
+    }
+}
