@@ -1,0 +1,275 @@
+//! JSON values that remember where they stand, so that an error can name the line and the field.
+
+use std::fmt::{self, Display, Write};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::Error;
+
+/// More than any object of the format has.
+const MAX_FIELDS: usize = 32;
+
+pub(crate) type Parsed<'a, T> = Result<T, Fault<'a>>;
+
+/// What is wrong with a value.
+pub(crate) struct Fault<'a> {
+    value: Value<'a>,
+    cause: String,
+}
+
+impl Fault<'_> {
+    /// `text` is the document that the value is a slice of.
+    pub fn locate(self, text: &str) -> Error {
+        error_at(text, self.value.0.as_ptr().addr() - text.as_ptr().addr(), self.cause)
+    }
+}
+
+/// The text of one well-formed value, as a slice of its document.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a>(&'a str);
+
+impl<'a> Value<'a> {
+    /// Checks a whole document's syntax.
+    pub fn document(text: &'a str) -> Result<Self, Error> {
+        serde_json::from_str::<&RawValue>(text).map(|raw| Self(raw.get())).map_err(|error| {
+            let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let offset =
+                lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+            let message = error.to_string();
+            let (what, _) = message.split_once(" at line").unwrap_or((&message, ""));
+            error_at(text, offset, format!("not JSON: {what} at column {}", error.column()))
+        })
+    }
+
+    pub fn fault(self, cause: impl Display) -> Fault<'a> {
+        Fault { value: self, cause: cause.to_string() }
+    }
+
+    pub fn must_be(self, wanted: impl Display) -> Fault<'a> {
+        self.fault(format_args!("must be {wanted}, not {}", shortened(self.0)))
+    }
+
+    pub fn boolean(self) -> Parsed<'a, bool> {
+        self.0.parse().map_err(|_| self.must_be("true or false"))
+    }
+
+    /// Parsed straight to its type, so that it is rounded once.
+    pub fn number<T: FromStr + PartialOrd + Display>(
+        self,
+        range: RangeInclusive<T>,
+    ) -> Parsed<'a, T> {
+        let number = self.0.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            self.must_be(format_args!("a number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    /// `100.0` and `1e2` count as whole.
+    pub fn whole(self, range: RangeInclusive<u32>) -> Parsed<'a, u32> {
+        let (low, high) = range.into_inner();
+        match self.number(f64::from(low)..=f64::from(high)) {
+            Ok(number) if number.fract() == 0.0 => Ok(number as u32),
+            _ => Err(self.must_be(format_args!("a whole number from {low} to {high}"))),
+        }
+    }
+
+    pub fn string(self) -> Parsed<'a, String> {
+        serde_json::from_str(self.0).map_err(|_| self.must_be("a string"))
+    }
+
+    /// A string, read as a `T`.
+    pub fn spelled<T: FromStr<Err: Display>>(self) -> Parsed<'a, T> {
+        self.string()?.parse().map_err(|error| self.fault(error))
+    }
+
+    pub fn one_of<T: Copy>(self, choices: &[(&str, T)]) -> Parsed<'a, T> {
+        let word = self.string()?;
+        let found = choices.iter().find(|(name, _)| *name == word).map(|&(_, choice)| choice);
+        found.ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+            self.must_be(format_args!("one of {}", names.join(", ")))
+        })
+    }
+
+    pub fn list(self, limit: usize) -> Parsed<'a, Vec<Self>> {
+        let items = serde_json::Deserializer::from_str(self.0).deserialize_seq(Items(limit));
+        match items.map_err(|_| self.must_be("a list"))? {
+            items if items.len() > limit => Err(self.fault(format_args!("has over {limit} items"))),
+            items => Ok(items),
+        }
+    }
+
+    pub fn object(self) -> Parsed<'a, Object<'a>> {
+        let fields = serde_json::Deserializer::from_str(self.0).deserialize_map(Fields);
+        let fields = fields.map_err(|_| self.must_be("an object"))?;
+        for (index, (name, value)) in fields.iter().enumerate() {
+            if fields[..index].iter().any(|(earlier, _)| earlier == name) {
+                return Err(value.fault("is given twice"));
+            }
+        }
+        Ok(Object { whole: self, fields })
+    }
+}
+
+/// An object's fields. One that is `null` counts as left out.
+pub(crate) struct Object<'a> {
+    whole: Value<'a>,
+    fields: Vec<(String, Value<'a>)>,
+}
+
+impl<'a> Object<'a> {
+    /// Refuses any field that is not in one of these lists.
+    pub fn allow(&self, known: &[&[&str]]) -> Parsed<'a, ()> {
+        let is_known = |name: &str| known.iter().any(|names| names.contains(&name));
+        match self.fields.iter().find(|(name, _)| !is_known(name)) {
+            Some((_, value)) => Err(value.fault(format_args!(
+                "unknown field; the fields here are {}",
+                known.concat().join(", ")
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value<'a>> {
+        let (_, value) = self.fields.iter().find(|(other, _)| other == name)?;
+        (value.0 != "null").then_some(*value)
+    }
+
+    pub fn need(&self, name: &str) -> Parsed<'a, Value<'a>> {
+        self.get(name).ok_or_else(|| self.fault(format_args!("the field {name} is missing")))
+    }
+
+    pub fn optional<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(Value<'a>) -> Parsed<'a, T>,
+    ) -> Parsed<'a, Option<T>> {
+        self.get(name).map(read).transpose()
+    }
+
+    pub fn or<T>(
+        &self,
+        name: &str,
+        default: T,
+        read: impl FnOnce(Value<'a>) -> Parsed<'a, T>,
+    ) -> Parsed<'a, T> {
+        self.get(name).map_or(Ok(default), read)
+    }
+
+    pub fn fault(&self, cause: impl Display) -> Fault<'a> {
+        self.whole.fault(cause)
+    }
+}
+
+/// Collects a list's items, up to one past a limit.
+struct Items(usize);
+
+impl<'a> Visitor<'a> for Items {
+    type Value = Vec<Value<'a>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element::<&RawValue>()? {
+            if items.len() <= self.0 {
+                items.push(Value(item.get()));
+            }
+        }
+        Ok(items)
+    }
+}
+
+/// Collects an object's first fields. If there are more, one of the first is unknown or doubled.
+struct Fields;
+
+impl<'a> Visitor<'a> for Fields {
+    type Value = Vec<(String, Value<'a>)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        let mut fields = Vec::new();
+        while let Some((name, value)) = object.next_entry::<String, &RawValue>()? {
+            fields.push((name, Value(value.get())));
+            if fields.len() == MAX_FIELDS {
+                while object.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
+                break;
+            }
+        }
+        Ok(fields)
+    }
+}
+
+/// Users' text, cut to a length that a message can quote.
+pub(crate) fn shortened(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
+}
+
+fn error_at(text: &str, offset: usize, cause: String) -> Error {
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+    Error { line: Some(line), ..Error::new(field_after(before), cause) }
+}
+
+/// The way to the value that follows `before`. It needs no well-formed rest, so it serves errors
+/// of syntax too.
+fn field_after(before: &[u8]) -> String {
+    const SHOWN_DEPTH: usize = 8;
+    enum Level<'a> {
+        Item(usize),
+        Field(Option<&'a [u8]>),
+    }
+    let (mut levels, mut depth) = (Vec::new(), 0_usize);
+    let mut bytes = before.iter().enumerate();
+    while let Some((at, &byte)) = bytes.next() {
+        let level = if depth <= SHOWN_DEPTH { levels.last_mut() } else { None };
+        match (byte, level) {
+            (b'[' | b'{', _) => {
+                depth += 1;
+                levels.push(if byte == b'[' { Level::Item(0) } else { Level::Field(None) });
+                levels.truncate(SHOWN_DEPTH);
+            }
+            (b']' | b'}', _) => {
+                depth = depth.saturating_sub(1);
+                levels.truncate(depth);
+            }
+            (b',', Some(Level::Item(index))) => *index += 1,
+            (b',', Some(Level::Field(name))) => *name = None,
+            (b'"', level) => {
+                let mut escaped = false;
+                let end = bytes.find(|&(_, &byte)| {
+                    let closes = byte == b'"' && !escaped;
+                    escaped = byte == b'\\' && !escaped;
+                    closes
+                });
+                if let (Some(Level::Field(name @ None)), Some((end, _))) = (level, end) {
+                    *name = Some(&before[at + 1..end]);
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut path = String::new();
+    for level in levels {
+        let dot = if path.is_empty() { "" } else { "." };
+        let _ = match level {
+            Level::Item(index) => write!(path, "[{index}]"),
+            Level::Field(Some(name)) => {
+                write!(path, "{dot}{}", shortened(&String::from_utf8_lossy(name)))
+            }
+            Level::Field(None) => Ok(()),
+        };
+    }
+    path
+}
