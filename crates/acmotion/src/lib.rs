@@ -9,6 +9,6 @@ mod steer;
 pub use acmotion_dat::records::HookKind;
 pub use anim::{Animations, Clip, Hook, Sequencer};
 pub use error::{Error, Result};
-pub use motion::{Action, Hold, Motion, MotionState, Skills};
+pub use motion::{Action, Hold, Key, KeyState, Motion, MotionState, Skills};
 pub use space::*;
 pub use steer::{Goal, MoveFailure, MoveParams};

@@ -1,39 +1,57 @@
 //! Poses in batches of eight parts, and the blend between two of them.
-//!
-//! The blend is plain arithmetic on each lane, with no branch and no library call, so the compiler
-//! turns it into vector instructions of whatever width it is allowed. Every operation is correctly
-//! rounded at any width, which makes the bits the same on every processor.
 
+use super::lanes::Lanes;
 use crate::{Frame, Quat, Vec3};
 
 pub(super) const LANES: usize = 8;
 
-/// The frames of eight parts, component by component.
+/// The frames of several parts, component by component.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
-pub(super) struct Batch {
-    origin: [[f32; LANES]; 3],
-    rotation: [[f32; LANES]; 4],
+#[repr(align(32))]
+pub(super) struct Batch<const N: usize = LANES> {
+    origin: [Lanes<N>; 3],
+    rotation: [Lanes<N>; 4],
 }
 
-impl Batch {
-    pub const IDENTITY: Self = Self {
-        origin: [[0.0; LANES]; 3],
-        rotation: [[1.0; LANES], [0.0; LANES], [0.0; LANES], [0.0; LANES]],
+impl<const N: usize> Batch<N> {
+    pub const IDENTITY: Self = {
+        let zero = Lanes::all(0.0);
+        Self { origin: [zero; 3], rotation: [Lanes::all(1.0), zero, zero, zero] }
     };
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Frame {
         let ([x, y, z], [qw, qx, qy, qz]) = (&self.origin, &self.rotation);
-        let rotation = Quat::new(qw[lane], qx[lane], qy[lane], qz[lane]);
-        Frame::new(Vec3::new(x[lane], y[lane], z[lane]), rotation)
+        let rotation = Quat { w: qw.0[lane], x: qx.0[lane], y: qy.0[lane], z: qz.0[lane] };
+        Frame { origin: Vec3 { x: x.0[lane], y: y.0[lane], z: z.0[lane] }, rotation }
     }
 
-    #[inline(always)]
     pub fn set(&mut self, lane: usize, Frame { origin, rotation }: Frame) {
         let ([x, y, z], [qw, qx, qy, qz]) = (&mut self.origin, &mut self.rotation);
-        [x[lane], y[lane], z[lane]] = origin.into();
-        [qw[lane], qx[lane], qy[lane], qz[lane]] = rotation.into();
+        [x.0[lane], y.0[lane], z.0[lane]] = origin.into();
+        [qw.0[lane], qx.0[lane], qy.0[lane], qz.0[lane]] = rotation.into();
+    }
+
+    /// A straight line and [`Quat::slerp`], for rotations of length 1, with no branch or call.
+    ///
+    /// The result is normalised, so the weights sin((1 − t)θ)/sin θ and sin(tθ)/sin θ may share any
+    /// factor. Dividing by θ in place of sin θ leaves no special case near θ = 0.
+    #[inline(always)]
+    fn toward(&self, to: &Self, t: f32, scale: f32) -> Self {
+        let (s, t, scale) = (Lanes::all(1.0 - t), Lanes::all(t), Lanes::all(scale));
+        let ([pw, px, py, pz], [qw, qx, qy, qz]) = (self.rotation, to.rotation);
+        let cos = px * qx + py * qy + pz * qz + pw * qw;
+        let angle_squared = acos_squared(cos.abs());
+        let a = s * sinc(s * s * angle_squared);
+        let b = (t * sinc(t * t * angle_squared)).flipped_by(cos);
+        let (w, x, y, z) = (a * pw + b * qw, a * px + b * qx, a * py + b * qy, a * pz + b * qz);
+        let to_unit = Lanes::all(1.0) / ((w * w + x * x) + (y * y + z * z)).sqrt();
+
+        let mut origin = self.origin;
+        for (origin, to) in origin.iter_mut().zip(&to.origin) {
+            *origin = (*origin + (*to - *origin) * t) * scale;
+        }
+        Self { origin, rotation: [w * to_unit, x * to_unit, y * to_unit, z * to_unit] }
     }
 }
 
@@ -55,50 +73,37 @@ pub(super) fn blend(from: &[Batch], to: &[Batch], t: f32, scale: f32, out: &mut 
 
 #[inline(always)]
 fn blend_batches(from: &[Batch], to: &[Batch], t: f32, scale: f32, out: &mut [Frame]) {
-    for ((from, to), out) in from.iter().zip(to).zip(out.chunks_mut(LANES)) {
-        let mut mixed = Batch::IDENTITY;
-        for lane in 0..LANES {
-            mixed.set(lane, blend_part(from.get(lane), to.get(lane), t, scale));
-        }
+    for (index, out) in out.chunks_mut(LANES).enumerate() {
+        let mixed = from[index].toward(&to[index], t, scale);
         for (lane, part) in out.iter_mut().enumerate() {
             *part = mixed.get(lane);
         }
     }
 }
 
-/// [`Quat::slerp`] and a straight line, for rotations of length 1.
-///
-/// The result is normalised, so the weights sin((1 − t)θ)/sin θ and sin(tθ)/sin θ may share any
-/// factor. Dividing by θ in place of sin θ leaves no special case near θ = 0.
-#[inline(always)]
-fn blend_part(from: Frame, to: Frame, t: f32, scale: f32) -> Frame {
-    let (p, q, s) = (from.rotation, to.rotation, 1.0 - t);
-    let cos = p.dot(q);
-    let angle_squared = acos_squared(cos.abs());
-    let a = s * sinc(s * s * angle_squared);
-    let b = t * sinc(t * t * angle_squared);
-    let b = if cos < 0.0 { -b } else { b };
-    let rotation =
-        Quat::new(a * p.w + b * q.w, a * p.x + b * q.x, a * p.y + b * q.y, a * p.z + b * q.z);
-    Frame::new((from.origin + (to.origin - from.origin) * t) * scale, rotation.normalize())
-}
-
 /// acos(x)² for x from 0 to 1, to the precision of an `f32` (Abramowitz and Stegun, 4.4.46).
 #[inline(always)]
-fn acos_squared(x: f32) -> f32 {
-    let low = (1.570_796_3 - 0.214_598_8 * x) + (0.088_978_99 - 0.050_174_303 * x) * (x * x);
-    let high = (0.030_891_88 - 0.017_088_126 * x) + (0.006_670_09 - 0.001_262_491_1 * x) * (x * x);
-    let root = low + high * ((x * x) * (x * x));
-    (1.0 - x) * (root * root)
+fn acos_squared<const N: usize>(x: Lanes<N>) -> Lanes<N> {
+    let xx = x * x;
+    let low = line(1.570_796_3, -0.214_598_8, x) + line(0.088_978_99, -0.050_174_303, x) * xx;
+    let high = line(0.030_891_88, -0.017_088_126, x) + line(0.006_670_09, -0.001_262_491_1, x) * xx;
+    let root = low + high * (xx * xx);
+    (Lanes::all(1.0) - x) * (root * root)
 }
 
 /// sin(x)/x from x², for x up to π/2, to the precision of an `f32`: its Taylor series.
 #[inline(always)]
-fn sinc(xx: f32) -> f32 {
-    let low = 1.0 - xx * (1.0 / 6.0);
-    let middle = 1.0 / 120.0 - xx * (1.0 / 5040.0);
-    let high = 1.0 / 362_880.0 - xx * (1.0 / 39_916_800.0);
+fn sinc<const N: usize>(xx: Lanes<N>) -> Lanes<N> {
+    let low = line(1.0, -1.0 / 6.0, xx);
+    let middle = line(1.0 / 120.0, -1.0 / 5040.0, xx);
+    let high = line(1.0 / 362_880.0, -1.0 / 39_916_800.0, xx);
     low + (middle + high * (xx * xx)) * (xx * xx)
+}
+
+/// Two terms of a polynomial. Pairs do not wait for each other, as Horner's terms would.
+#[inline(always)]
+fn line<const N: usize>(base: f32, slope: f32, x: Lanes<N>) -> Lanes<N> {
+    Lanes::all(base) + Lanes::all(slope) * x
 }
 
 #[cfg(test)]
@@ -109,6 +114,12 @@ mod tests {
         let mut signed = || rng.f32() * 2.0 - 1.0;
         let turn = Quat::from_spin(Vec3::new(signed(), signed(), signed()) * spread);
         Frame::new(Vec3::new(signed(), signed(), signed()), (near * turn).normalize())
+    }
+
+    fn alone(part: Frame) -> Batch<1> {
+        let mut batch = Batch::IDENTITY;
+        batch.set(0, part);
+        batch
     }
 
     #[test]
@@ -132,7 +143,7 @@ mod tests {
                     let rotation = <[f32; 4]>::from(f.rotation).map(f32::to_bits);
                     (<[f32; 3]>::from(f.origin).map(f32::to_bits), rotation)
                 };
-                assert_eq!(bits(got), bits(blend_part(from, to, t, 1.5)));
+                assert_eq!(bits(got), bits(alone(from).toward(&alone(to), t, 1.5).get(0)));
 
                 let plain = <[f32; 4]>::from(from.rotation.slerp(to.rotation, t));
                 for (got, plain) in <[f32; 4]>::from(got.rotation).into_iter().zip(plain) {

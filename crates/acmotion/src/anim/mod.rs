@@ -10,6 +10,7 @@
 mod animation;
 mod blend;
 mod hook;
+mod lanes;
 mod library;
 mod pending;
 mod player;

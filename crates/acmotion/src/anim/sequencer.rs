@@ -127,9 +127,20 @@ impl Sequencer {
         else {
             return Ok(false);
         };
-        let is_found = motion.is_cycle() && table.cycle_or_default(stance, motion).is_some()
-            || motion.is_modifier() && table.modifier(stance, motion).is_some();
+        let cycle = table.cycle_or_default(stance, motion).filter(|_| motion.is_cycle());
+        let is_found =
+            cycle.is_some() || motion.is_modifier() && table.modifier(stance, motion).is_some();
+        let needs_rest = cycle.is_some_and(|cycle| cycle.only_from_rest);
         if is_found {
+            // A turn or sidestep does not give way by itself.
+            for other in [Motion::SIDE_STEP_RIGHT, Motion::TURN_RIGHT] {
+                if other != motion {
+                    self.motor.stop(other, Hold::Default);
+                }
+            }
+            if needs_rest && motion != self.cycle() {
+                self.motor.stop_all();
+            }
             let state = MotionState::default().with_stance(stance).with_forward(rest, 1.0);
             self.take(&match motion {
                 Motion::TURN_RIGHT => state.with_turn(speed),

@@ -1,6 +1,6 @@
 //! What a player holds down, and the channels that it maps to.
 
-use super::{Hold, Motion};
+use super::{Hold, Key, KeyState, Motion};
 
 const SIDESTEP_FACTOR: f32 = 1.248;
 const RUNNING_TURN_FACTOR: f32 = 1.5;
@@ -106,6 +106,35 @@ impl Keys {
         sidestep_hold: Hold::Default,
         turn_hold: Hold::Default,
     };
+
+    pub fn from_state(state: &KeyState) -> Self {
+        let channel = |key: Key| Channel::new(key.motion, key.speed);
+        let hold = |key: Option<Key>| key.map_or(Hold::Default, |key| key.hold);
+        let KeyState { stance, forward, sidestep, turn, .. } = *state;
+        Self {
+            down: Channels {
+                stance,
+                forward: channel(forward),
+                sidestep: sidestep.map(channel),
+                turn: turn.map(channel),
+            },
+            forward_hold: forward.hold,
+            sidestep_hold: hold(sidestep),
+            turn_hold: hold(turn),
+        }
+    }
+
+    pub fn state(&self, run_key: bool) -> KeyState {
+        let key = |Channel { motion, speed }| Key::new(motion, self.hold(motion), speed);
+        let Channels { stance, forward, sidestep, turn } = self.down;
+        KeyState {
+            run_key,
+            stance,
+            forward: key(forward),
+            sidestep: sidestep.map(key),
+            turn: turn.map(key),
+        }
+    }
 
     pub fn press(&mut self, key: Channel, hold: Hold) {
         match key.motion.mirrored(1.0).0 {

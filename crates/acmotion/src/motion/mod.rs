@@ -16,6 +16,7 @@
 
 mod command;
 mod jump;
+mod key_state;
 mod keys;
 mod motor;
 mod names;
@@ -23,6 +24,7 @@ mod skills;
 mod state;
 
 pub use command::{Hold, Motion};
+pub use key_state::{Key, KeyState};
 pub(crate) use motor::{Motor, Nature};
 pub use skills::Skills;
 pub use state::{Action, MotionState};

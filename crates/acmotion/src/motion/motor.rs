@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::jump::{Jump, bans_jump};
 use super::keys::{Channel, Channels, Keys};
-use super::{Action, Hold, Motion, MotionState, Skills};
+use super::{Action, Hold, KeyState, Motion, MotionState, Skills};
 use crate::anim::{Command, Hook, MotionTable, Player};
 use crate::{Frame, Vec3};
 
@@ -131,6 +131,10 @@ impl Motor {
         }
     }
 
+    pub fn keys(&self) -> KeyState {
+        self.keys.state(self.run_key)
+    }
+
     fn actions(&self) -> impl Iterator<Item = &Command> {
         self.player.pending().filter(|command| command.motion.is_action())
     }
@@ -192,6 +196,22 @@ impl Motor {
         self.channels.stop_all();
         self.player.stop_all(banned);
         self.settle();
+    }
+
+    /// Replaces every key at once, as a server does with what a client sends.
+    pub fn apply_keys(&mut self, keys: &KeyState) {
+        (self.driver, self.keys, self.run_key) =
+            (Driver::Keys, Keys::from_state(keys), keys.run_key);
+        self.map_keys();
+        self.apply(Ban::ByMotion);
+    }
+
+    pub fn set_gravity(&mut self, on: bool) {
+        let was_falling = self.is_falling();
+        self.nature.has_gravity = on;
+        if self.is_falling() != was_falling {
+            self.apply_again();
+        }
     }
 
     pub fn set_run_key(&mut self, down: bool) {
@@ -314,12 +334,16 @@ impl Motor {
 
     fn apply_again(&mut self) {
         if self.driver == Driver::Keys && self.nature.is_creature {
-            let map = |key: Channel| self.interpret(key, self.keys.hold(key.motion));
-            let Channels { stance, forward, sidestep, turn } = self.keys.down;
-            let (sidestep, turn) = (sidestep.map(map), turn.map(map));
-            self.channels = Channels { stance, forward: map(forward), sidestep, turn };
+            self.map_keys();
         }
         self.apply(Ban::ByMotion);
+    }
+
+    fn map_keys(&mut self) {
+        let map = |key: Channel| self.interpret(key, self.keys.hold(key.motion));
+        let Channels { stance, forward, sidestep, turn } = self.keys.down;
+        let (sidestep, turn) = (sidestep.map(map), turn.map(map));
+        self.channels = Channels { stance, forward: map(forward), sidestep, turn };
     }
 
     /// Sends the table the stance and every channel.
@@ -412,6 +436,16 @@ impl Motor {
     /// The extent that the jump has been charged to, if one is being charged.
     pub fn charge(&self, now: f64) -> Option<f32> {
         self.jump.charge(now)
+    }
+
+    /// Whether forward and sidestep keys are being remembered for a standing long jump.
+    pub fn is_standing_long_jump(&self) -> bool {
+        self.jump.is_standing
+    }
+
+    /// Takes a server's word for it, ahead of the state or keys that came with it.
+    pub fn set_standing_long_jump(&mut self, on: bool) {
+        self.jump.is_standing = on;
     }
 
     /// Asks for a jump, which ends any charge. If it is accepted the body must leave the ground,
