@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use acmotion_dat::Dats;
-use anyhow::{Context, Result, bail};
+use acmotion_dat::{Dats, FileKind};
+use anyhow::{Context, Result};
 
 /// For a command that cannot work without game files.
 #[derive(clap::Args, Clone, Debug)]
@@ -53,5 +53,6 @@ fn open(folder: &Path) -> Result<Dats> {
 }
 
 fn demo() -> Result<Dats> {
-    bail!("this build has no demo world")
+    let world = acmotion_build::demo::world();
+    Ok(Dats::from_bytes(world.to_dat(FileKind::Portal)?, world.to_dat(FileKind::Cell)?)?)
 }
