@@ -47,10 +47,12 @@ impl<const N: usize> Batch<N> {
         let (w, x, y, z) = (a * pw + b * qw, a * px + b * qx, a * py + b * qy, a * pz + b * qz);
         let to_unit = Lanes::all(1.0) / ((w * w + x * x) + (y * y + z * z)).sqrt();
 
-        let mut origin = self.origin;
-        for (origin, to) in origin.iter_mut().zip(&to.origin) {
-            *origin = (*origin + (*to - *origin) * t) * scale;
-        }
+        let ([fx, fy, fz], [tx, ty, tz]) = (self.origin, to.origin);
+        let origin = [
+            (fx + (tx - fx) * t) * scale,
+            (fy + (ty - fy) * t) * scale,
+            (fz + (tz - fz) * t) * scale,
+        ];
         Self { origin, rotation: [w * to_unit, x * to_unit, y * to_unit, z * to_unit] }
     }
 }
@@ -58,27 +60,35 @@ impl<const N: usize> Batch<N> {
 /// Fills `out` with the parts that are `t` of the way from one pose to another, their origins times
 /// `scale`. Neither pose may have fewer parts than `out`.
 pub(super) fn blend(from: &[Batch], to: &[Batch], t: f32, scale: f32, out: &mut [Frame]) {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn wide(from: &[Batch], to: &[Batch], t: f32, scale: f32, out: &mut [Frame]) {
-            blend_batches(from, to, t, scale, out);
-        }
-        #[expect(unsafe_code, reason = "eight lanes at once are measurably faster than four")]
-        // SAFETY: the processor has AVX2, which is all that `wide` asks for.
-        return unsafe { wide(from, to, t, scale, out) };
-    }
-    blend_batches(from, to, t, scale, out);
-}
-
-#[inline(always)]
-fn blend_batches(from: &[Batch], to: &[Batch], t: f32, scale: f32, out: &mut [Frame]) {
     for (index, out) in out.chunks_mut(LANES).enumerate() {
-        let mixed = from[index].toward(&to[index], t, scale);
+        let mixed = widest_toward(&from[index], &to[index], t, scale);
         for (lane, part) in out.iter_mut().enumerate() {
             *part = mixed.get(lane);
         }
     }
+}
+
+/// [`Batch::toward`] with the widest instructions that the processor has. Neither form is inlined:
+/// once the compiler sees the lanes scattered into frames, it works on them one by one.
+#[inline]
+fn widest_toward(from: &Batch, to: &Batch, t: f32, scale: f32) -> Batch {
+    #[inline(never)]
+    fn portable(from: &Batch, to: &Batch, t: f32, scale: f32) -> Batch {
+        from.toward(to, t, scale)
+    }
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if is_x86_feature_detected!("avx2") {
+        #[inline(never)]
+        #[target_feature(enable = "avx2")]
+        fn wide(from: &Batch, to: &Batch, t: f32, scale: f32) -> Batch {
+            from.toward(to, t, scale)
+        }
+        #[expect(unsafe_code, reason = "eight lanes at once are measurably faster than four")]
+        // SAFETY: the processor has AVX2, which is all that `wide` asks for.
+        return unsafe { wide(from, to, t, scale) };
+    }
+    portable(from, to, t, scale)
 }
 
 /// acos(x)² for x from 0 to 1, to the precision of an `f32` (Abramowitz and Stegun, 4.4.46).

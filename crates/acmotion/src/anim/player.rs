@@ -158,8 +158,8 @@ impl Player {
             posed = animation.part_count.min(rest.len()).min(out.len());
             blend(animation.pose(frame), animation.pose(next), t, scale, &mut out[..posed]);
         }
-        for (out, &rest) in out.iter_mut().zip(rest).skip(posed) {
-            *out = scaled(rest, scale);
+        for part in posed..rest.len().min(out.len()) {
+            out[part] = scaled(rest[part], scale);
         }
     }
 
