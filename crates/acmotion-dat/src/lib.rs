@@ -34,4 +34,4 @@ pub use error::{Error, Result};
 pub use kind::{AnyRecord, Record, RecordKind};
 pub use record_set::RecordSet;
 pub use source::Source;
-pub use verify::{Report, Tally};
+pub use verify::{Contents, Report, Tally};

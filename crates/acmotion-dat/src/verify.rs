@@ -23,12 +23,34 @@ pub struct Tally {
     pub bytes: u64,
 }
 
+/// Sums over the sound records of a file. They show whether records were understood, not only read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contents {
+    /// The parts of all Setups.
+    pub parts: u64,
+    /// Their placements.
+    pub placements: u64,
+    /// Their lights.
+    pub lights: u64,
+    /// The outdoor statics of all landblocks.
+    pub objects: u64,
+    /// Their buildings.
+    pub buildings: u64,
+    /// The portals of those buildings.
+    pub building_portals: u64,
+    /// The indoor cells that landblocks declare. More may be stored.
+    pub declared_cells: u64,
+}
+
 /// What [`DatFile::verify`] found. It does not depend on the number of threads.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
     /// One for each type that the file holds.
     pub tallies: Vec<Tally>,
+    /// What the sound records hold.
+    pub contents: Contents,
     /// Records stored as zlib streams.
     pub compressed: u64,
     /// The file's iteration, if it has a sound list of them.
@@ -54,6 +76,42 @@ impl Report {
 struct Findings {
     damaged: Vec<u32>,
     iteration: Option<u32>,
+    contents: Contents,
+}
+
+impl Findings {
+    fn note(&mut self, record: &AnyRecord) {
+        let sums = &mut self.contents;
+        match record {
+            AnyRecord::Iterations(list) => self.iteration = Some(list.total),
+            AnyRecord::Setup(setup) => {
+                sums.parts += setup.parts.len() as u64;
+                sums.placements += setup.placements.len() as u64;
+                sums.lights += setup.lights.len() as u64;
+            }
+            AnyRecord::LandBlockInfo(info) => {
+                sums.objects += info.objects.len() as u64;
+                sums.buildings += info.buildings.len() as u64;
+                sums.building_portals +=
+                    info.buildings.iter().map(|b| b.portals.len() as u64).sum::<u64>();
+                sums.declared_cells += u64::from(info.cell_count);
+            }
+            _ => {}
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.damaged.extend(other.damaged);
+        self.iteration = self.iteration.or(other.iteration);
+        let (sums, more) = (&mut self.contents, other.contents);
+        sums.parts += more.parts;
+        sums.placements += more.placements;
+        sums.lights += more.lights;
+        sums.objects += more.objects;
+        sums.buildings += more.buildings;
+        sums.building_portals += more.building_portals;
+        sums.declared_cells += more.declared_cells;
+    }
 }
 
 impl DatFile {
@@ -83,6 +141,7 @@ impl DatFile {
         Report {
             tallies: self.tally(&entries, &findings.damaged),
             compressed: entries.iter().filter(|entry| entry.is_compressed()).count() as u64,
+            contents: findings.contents,
             iteration: findings.iteration,
             fault_count,
             faults,
@@ -111,10 +170,8 @@ impl DatFile {
                 for entry in batch {
                     reader.read_ahead(entry.offset);
                     match self.check(&mut reader, entry, &mut bytes) {
-                        Ok(Some(AnyRecord::Iterations(list))) => {
-                            findings.iteration = Some(list.total)
-                        }
-                        Ok(_) => {}
+                        Ok(Some(record)) => findings.note(&record),
+                        Ok(None) => {}
                         Err(_) => findings.damaged.push(entry.id),
                     }
                 }
@@ -132,9 +189,7 @@ impl DatFile {
                 .collect();
             let mut all = work();
             for helper in helpers {
-                let found = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                all.damaged.extend(found.damaged);
-                all.iteration = all.iteration.or(found.iteration);
+                all.merge(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             }
             all
         })

@@ -28,6 +28,8 @@ commands! {
     // Moving bodies
 
     // Game files
+    Verify => verify,
+    Inspect => inspect,
 
     // Captures
     Decode => decode,

@@ -8,7 +8,7 @@ use super::directory::{NodeCache, Walk};
 use super::header::{HEADER_BYTES, Header};
 use super::storage::Storage;
 use super::{ChainReader, Entry, FileKind};
-use crate::{Error, Result};
+use crate::{AnyRecord, Error, RecordKind, Result};
 
 /// One DAT file, read lazily and by position from any number of threads.
 pub struct DatFile {
@@ -95,6 +95,13 @@ impl DatFile {
             Ok(()) => Ok(Some(bytes)),
             Err(cause) => Err(Error::bad_record(&self.name, id, cause)),
         }
+    }
+
+    /// Reads and decodes a record. `None` if there is none, or if its type is not one of [`RecordKind`].
+    pub fn record(&self, id: u32) -> Result<Option<AnyRecord>> {
+        let Some(kind) = RecordKind::of(self.kind(), id) else { return Ok(None) };
+        let record = self.bytes(id)?.map(|bytes| AnyRecord::decode(kind, id, &bytes));
+        record.transpose().map_err(|error| error.in_file(&self.name))
     }
 
     pub(crate) fn walk(&self) -> Walk {

@@ -7,6 +7,7 @@ plain! {
     #[derive(Default)]
     pub struct Animation {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// Bits with no known meaning.
         pub flags: u32,

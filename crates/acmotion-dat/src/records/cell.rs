@@ -7,6 +7,7 @@ plain! {
     #[derive(Default)]
     pub struct Environment {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// The shapes.
         pub shapes: Vec<CellShape>,
@@ -35,12 +36,15 @@ plain! {
     #[derive(Default)]
     pub struct EnvCell {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// [`EnvCell::SEEN_OUTSIDE`] and bits with no known meaning.
         pub flags: u32,
         /// The Surfaces that its shape's polygons choose from, as whole ids.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub surfaces: Vec<u32>,
         /// The Environment that holds its shape, as a whole id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub environment: u32,
         /// The shape's id there.
         pub shape: u16,
@@ -49,10 +53,12 @@ plain! {
         /// Its openings.
         pub portals: Vec<CellPortal>,
         /// The low 16 bits of the cells in sight.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub visible_cells: Vec<u16>,
         /// Its furniture.
         pub statics: Option<Vec<StaticObject>>,
         /// The house object that decides who may enter.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub restriction: Option<u32>,
     }
 
@@ -64,6 +70,7 @@ plain! {
         /// The id of a drawing polygon of the room's shape.
         pub polygon: u16,
         /// The low 16 bits of the cell beyond.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub other_cell: u16,
         /// The index of that cell's portal back, or -1.
         pub other_portal: i16,

@@ -9,6 +9,7 @@ plain! {
         /// 1 fires in forward play, -1 in reverse play, 0 in both.
         pub direction: i32,
         /// What happens.
+        #[cfg_attr(feature = "serde", serde(flatten))]
         pub kind: HookKind,
     }
 
@@ -42,6 +43,7 @@ plain! {
     #[derive(Copy, Default)]
     pub struct Emitter {
         /// The record that describes it.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub info: u32,
         /// The part that carries it.
         pub part: u32,
@@ -54,12 +56,14 @@ plain! {
     /// The 27 types of hook, in the order of their type numbers. A `part` is an index into the
     /// Setup's parts.
     #[derive(Copy)]
+    #[cfg_attr(feature = "serde", serde(tag = "type"))]
     pub enum HookKind {
         /// Does nothing.
         NoOp,
         /// Plays a wave.
         Sound {
             /// The wave's id.
+            #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
             wave: u32,
         },
         /// Plays a sound from the body's table.
@@ -76,6 +80,7 @@ plain! {
             /// The part.
             part: u8,
             /// Its new GfxObj.
+            #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
             model: u32,
         },
         /// Lets bodies through, or stops doing so.
@@ -140,8 +145,10 @@ plain! {
             part: u32,
         },
         /// Plays an effect script.
+        #[cfg_attr(feature = "serde", serde(rename = "CallPES"))]
         CallPes {
             /// The script's id.
+            #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
             script: u32,
             /// The longest wait before it, in seconds.
             pause: f32,
@@ -151,6 +158,7 @@ plain! {
         /// Plays a wave, perhaps.
         SoundTweaked {
             /// The wave's id.
+            #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
             wave: u32,
             /// The chance that it plays.
             probability: f32,

@@ -6,6 +6,7 @@ plain! {
     /// A landblock's terrain (cell file, ids 0x....FFFF): 9 by 9 points 24 m apart, at `x * 9 + y`.
     pub struct LandBlock {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// Whether it has a [`LandBlockInfo`].
         pub has_info: bool,
@@ -21,6 +22,7 @@ plain! {
     #[derive(Default)]
     pub struct LandBlockInfo {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// Indoor cells, numbered from 0x100. More may be stored: look a cell up by its id.
         pub cell_count: u32,
@@ -38,6 +40,7 @@ plain! {
     #[derive(Default)]
     pub struct Building {
         /// A GfxObj or a Setup.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub model: u32,
         /// In the landblock's axes.
         pub frame: Frame,
@@ -53,10 +56,12 @@ plain! {
         /// 1: both sides match exactly. 2: see [`BuildingPortal::side`].
         pub flags: u16,
         /// The low 16 bits of the room behind it.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub other_cell: u16,
         /// The index of that room's portal back, or -1.
         pub other_portal: i16,
         /// The low 16 bits of the cells in sight through it.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub visible_cells: Vec<u16>,
     }
 
@@ -66,6 +71,7 @@ plain! {
         /// The size of the game's hash table.
         pub buckets: u16,
         /// Each cell and its house object.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub cells: Vec<(u32, u32)>,
     }
 }

@@ -19,6 +19,8 @@ macro_rules! plain {
 mod animation;
 mod bsp;
 mod cell;
+#[cfg(feature = "serde")]
+mod hex;
 mod hook;
 mod iteration;
 mod landblock;

@@ -7,10 +7,12 @@ plain! {
     #[derive(Default)]
     pub struct GfxObj {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// Bits with no known meaning.
         pub flags: u32,
         /// The Surfaces that polygons choose from.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub surfaces: Vec<u32>,
         /// Shared by both meshes.
         pub vertices: Vec<Vertex>,
@@ -21,6 +23,7 @@ plain! {
         /// What is drawn.
         pub drawing: Option<Mesh>,
         /// The record that lists its levels of detail.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub degrade: Option<u32>,
     }
 

@@ -7,16 +7,22 @@ plain! {
     #[derive(Default)]
     pub struct MotionTable {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// The stance that a body starts in.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub default_style: u32,
         /// Each stance and the command that it rests in.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub style_defaults: Vec<(u32, u32)>,
         /// Loops, by key.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub cycles: Vec<(u32, MotionData)>,
         /// Motions added on top of a loop, by key.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub modifiers: Vec<(u32, MotionData)>,
         /// Transitions, by the key they leave and then the whole command they lead to.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub links: Vec<(u32, Vec<(u32, MotionData)>)>,
     }
 
@@ -39,6 +45,7 @@ plain! {
     #[derive(Copy, Default)]
     pub struct ClipRef {
         /// The Animation's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub animation: u32,
         /// The first frame.
         pub low_frame: i32,

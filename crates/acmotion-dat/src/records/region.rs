@@ -5,6 +5,7 @@ plain! {
     #[derive(Default)]
     pub struct Region {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// 1 for Dereth.
         pub number: u32,
@@ -119,8 +120,10 @@ plain! {
         /// How its texture scrolls.
         pub texture_velocity: [f32; 2],
         /// Its GfxObj.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub model: u32,
         /// Its effect script. Files up to July 2012 have none for any object.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub script: Option<u32>,
         /// Drawing bits.
         pub properties: u32,
@@ -138,14 +141,17 @@ plain! {
         /// In degrees.
         pub sun_pitch: f32,
         /// The sun's colour.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub sun_color: u32,
         /// The strength of the light from all sides.
         pub ambient_brightness: f32,
         /// Its colour.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub ambient_color: u32,
         /// Where fog starts and where it is full.
         pub fog_range: [f32; 2],
         /// The fog's colour.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub fog_color: u32,
         /// Not zero if there is fog.
         pub fog: u32,
@@ -159,6 +165,7 @@ plain! {
         /// The object's index.
         pub object: u32,
         /// Its new GfxObj, or 0.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub model: u32,
         /// In degrees.
         pub rotation: f32,
@@ -174,6 +181,7 @@ plain! {
     #[derive(Default)]
     pub struct AmbientSounds {
         /// A sound table.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub table: u32,
         /// What plays from it.
         pub sounds: Vec<AmbientSound>,
@@ -198,6 +206,7 @@ plain! {
         /// An index into the Region's sounds, or -1.
         pub sounds: i32,
         /// Scene ids.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub scenes: Vec<u32>,
     }
 
@@ -207,6 +216,7 @@ plain! {
         /// Its name.
         pub name: String,
         /// Its colour on the map, 0xAARRGGBB.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub color: u32,
         /// By the scene type in a terrain word: an index into the Region's, or -1.
         pub scene_types: Vec<i32>,
@@ -218,10 +228,13 @@ plain! {
         /// Pixels along a square's side.
         pub size: u32,
         /// Blend a corner in.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub corner_masks: Vec<(u32, u32)>,
         /// Blend a side in.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub side_masks: Vec<(u32, u32)>,
         /// Blend a road in.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub road_masks: Vec<(u32, u32)>,
         /// The picture of each terrain type.
         pub terrain: Vec<TerrainTexture>,
@@ -233,6 +246,7 @@ plain! {
         /// The type; 32 is the road.
         pub terrain_type: u32,
         /// A SurfaceTexture.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub texture: u32,
         /// Repeats along a square's side.
         pub tiling: u32,
@@ -245,6 +259,7 @@ plain! {
         /// Repeats of the detail texture.
         pub detail_tiling: u32,
         /// A SurfaceTexture for close up.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub detail_texture: u32,
     }
 }

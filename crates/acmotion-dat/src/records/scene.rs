@@ -7,6 +7,7 @@ plain! {
     #[derive(Default)]
     pub struct Scene {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// The candidates. An object's index seeds its chance and its place.
         pub objects: Vec<SceneObject>,
@@ -16,6 +17,7 @@ plain! {
     #[derive(Copy, Default)]
     pub struct SceneObject {
         /// A Setup or a GfxObj.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub model: u32,
         /// Its place relative to the terrain point.
         pub frame: Frame,

@@ -7,10 +7,12 @@ plain! {
     #[derive(Default)]
     pub struct Setup {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// [`Setup::FREE_HEADING`], [`Setup::PHYSICS_HINT`] and bits with no known meaning.
         pub flags: u32,
         /// Each part's GfxObj.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub parts: Vec<u32>,
         /// Each part's parent. Posing does not use it: part frames are absolute.
         pub parents: Option<Vec<u32>>,
@@ -41,14 +43,19 @@ plain! {
         /// The lights that it carries.
         pub lights: Vec<Light>,
         /// An Animation, or 0.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub default_animation: u32,
         /// An effect script, or 0.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub default_script: u32,
         /// A MotionTable, or 0, as for the human Setup.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub default_motion_table: u32,
         /// A sound table, or 0.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub default_sound_table: u32,
         /// A table of effect scripts, or 0.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub default_script_table: u32,
     }
 
@@ -80,6 +87,7 @@ plain! {
         /// In the body's axes.
         pub frame: Frame,
         /// 0xAARRGGBB.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub color: u32,
         /// Its brightness.
         pub intensity: f32,

@@ -43,6 +43,7 @@ plain! {
     #[derive(Copy, Default)]
     pub struct StaticObject {
         /// A Setup or a GfxObj.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub model: u32,
         /// In the landblock's axes, indoors too.
         pub frame: Frame,

@@ -5,6 +5,7 @@ plain! {
     #[derive(Copy, Default)]
     pub struct Surface {
         /// The record's id, which its bytes do not hold.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// 1 solid colour, 2 image, 4 image with holes, 0x10 translucent, and blending bits.
         pub flags: u32,
@@ -20,14 +21,17 @@ plain! {
 
     /// What covers a Surface.
     #[derive(Copy)]
+    #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
     pub enum Paint {
         /// 0xAARRGGBB.
-        Color(u32),
+        Color(#[cfg_attr(feature = "serde", serde(with = "super::hex"))] u32),
         /// A picture.
         Texture {
             /// A SurfaceTexture.
+            #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
             texture: u32,
             /// A Palette, or 0 for the picture's own.
+            #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
             palette: u32,
         },
     }
@@ -36,12 +40,14 @@ plain! {
     #[derive(Default)]
     pub struct SurfaceTexture {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// A grouping that the game does not use.
         pub category: u32,
         /// 2 for a flat picture.
         pub kind: u8,
         /// Textures, largest first. The first may be only in the high-resolution file.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub textures: Vec<u32>,
     }
 
@@ -49,6 +55,7 @@ plain! {
     #[derive(Default)]
     pub struct Texture {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// A grouping that the game does not use.
         pub category: u32,
@@ -61,6 +68,7 @@ plain! {
         /// The pixels, as stored.
         pub data: Vec<u8>,
         /// Its Palette, if and only if the format is [`Texture::P8`] or [`Texture::INDEX16`].
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub palette: Option<u32>,
     }
 
@@ -68,8 +76,10 @@ plain! {
     #[derive(Default)]
     pub struct Palette {
         /// The record's id.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub id: u32,
         /// 0xAARRGGBB.
+        #[cfg_attr(feature = "serde", serde(with = "super::hex"))]
         pub colors: Vec<u32>,
     }
 }

@@ -1,0 +1,143 @@
+//! `acmotion inspect`: shows one record.
+
+mod summary;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use acmotion::CellId;
+use acmotion_dat::{AnyRecord, DatFile, FileKind, RecordKind};
+use acmotion_text::printable;
+use anyhow::{Result, anyhow, bail};
+use serde::Serialize;
+
+use crate::dat_arg::DatArg;
+use crate::output;
+
+/// Show a record of the game's files, as a summary or as JSON
+///
+/// If several files have a record with the id, each is shown.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  acmotion inspect 0x02000001 --dat demo          the human Setup
+  acmotion inspect 0x09000001 --dat demo --json   its motion table, in full
+  acmotion inspect A9B4                           Holtburg's terrain and what stands on it")]
+pub struct Args {
+    /// The record's id in hex, or the four digits of a landblock
+    #[arg(value_parser = parse_id)]
+    id: Wanted,
+    #[command(flatten)]
+    dat: DatArg,
+    /// Print every field, as one line of JSON for each record
+    #[arg(long)]
+    json: bool,
+    /// Look only in this file
+    #[arg(long, value_enum)]
+    file: Option<File>,
+}
+
+#[derive(Clone, Copy)]
+enum Wanted {
+    Record(u32),
+    Landblock(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum File {
+    Portal,
+    Cell,
+    Highres,
+    Language,
+}
+
+const FILES: [(File, FileKind); 4] = [
+    (File::Portal, FileKind::Portal),
+    (File::Cell, FileKind::Cell),
+    (File::Highres, FileKind::HighRes),
+    (File::Language, FileKind::Language),
+];
+
+#[derive(Serialize)]
+struct Found {
+    id: String,
+    file: File,
+    /// `None`, like `record`, for a type that is not decoded.
+    r#type: Option<&'static str>,
+    bytes: usize,
+    record: Option<AnyRecord>,
+    #[serde(skip)]
+    lines: Vec<summary::Line>,
+}
+
+fn parse_id(text: &str) -> Result<Wanted> {
+    let CellId(id) = text.parse()?;
+    let digits = text.trim().trim_start_matches("0x").trim_start_matches("0X").len();
+    Ok(if digits == 4 { Wanted::Landblock(id << 16) } else { Wanted::Record(id) })
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let dats = args.dat.open()?;
+    let (ids, only) = match args.id {
+        Wanted::Record(id) => (vec![id], args.file),
+        Wanted::Landblock(base) => (vec![base | 0xFFFF, base | 0xFFFE], args.file.or(Some(File::Cell))),
+    };
+    // Damage in one file must not hide a sound record in another.
+    let (mut found, mut errors) = (Vec::new(), Vec::new());
+    for (name, kind) in FILES.into_iter().filter(|&(name, _)| only.is_none_or(|only| only == name)) {
+        for &id in &ids {
+            let file = dats.file(kind).map_err(anyhow::Error::from);
+            match file.and_then(|file| file.map_or(Ok(None), |file| read(name, file, id))) {
+                Ok(record) => found.extend(record.map(|record| (kind, record))),
+                Err(error) => errors.push(error),
+            }
+        }
+    }
+    if found.is_empty() {
+        bail!(errors.into_iter().next().unwrap_or_else(|| not_found(ids[0], only)));
+    }
+
+    let mut out = output::stdout();
+    for (index, (file, record)) in found.iter().enumerate() {
+        if args.json {
+            output::json_line(&mut out, record)?;
+            continue;
+        }
+        let (gap, kind) = (if index == 0 { "" } else { "\n" }, record.r#type.unwrap_or("Record"));
+        writeln!(out, "{gap}{kind} {}, {} bytes in {}", record.id, record.bytes, file.file_name())?;
+        for (label, text) in &record.lines {
+            writeln!(out, "  {label:15} {}", printable(text))?;
+        }
+    }
+    out.flush()?;
+    for error in &errors {
+        output::note(format_args!("warning: {}", printable(error)));
+    }
+    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+}
+
+fn read(name: File, file: &DatFile, id: u32) -> Result<Option<Found>> {
+    let Some(bytes) = file.bytes(id)? else { return Ok(None) };
+    let (kind, record) = (RecordKind::of(file.kind(), id), file.record(id)?);
+    Ok(Some(Found {
+        id: format!("0x{id:08X}"),
+        file: name,
+        r#type: kind.map(RecordKind::name),
+        bytes: bytes.len(),
+        lines: record.as_ref().map_or_else(|| summary::of_bytes(&bytes), summary::of),
+        record,
+    }))
+}
+
+fn not_found(id: u32, only: Option<File>) -> anyhow::Error {
+    let file = FILES.iter().find(|&&(name, _)| only == Some(name));
+    let place = file.map_or("the game files", |(_, kind)| kind.file_name());
+    // Ids of the portal file have a small second byte; a cell's is its landblock's row.
+    if (1..=0x40).contains(&(id & 0xFFFF)) && id >> 16 & 0xFF > 2 {
+        let landblock = id >> 16;
+        return anyhow!(
+            "there is no record 0x{id:08X} in {place}; an outdoor cell is part of its landblock, {landblock:04X}"
+        );
+    }
+    anyhow!("there is no record 0x{id:08X} in {place}")
+}
