@@ -1,12 +1,12 @@
 //! What can go wrong.
 
-use crate::space::{CellId, LocationError, Position};
+use crate::space::{CellId, LocationError, Position, Vec3};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. A call that fails leaves everything as it was.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A DAT file, or a record in it, cannot be read.
@@ -77,4 +77,12 @@ pub(crate) fn within(
     }
     let (low, high) = range.into_inner();
     Err(Error::invalid(name, format!("must be from {low} to {high}, not {value:?}")))
+}
+
+/// Passes a point or a vector on if each of its parts is within 100 km, which covers the map.
+pub(crate) fn modest(name: &'static str, vector: Vec3) -> Result<Vec3> {
+    for part in <[f32; 3]>::from(vector) {
+        within(name, part, -1e5..=1e5)?;
+    }
+    Ok(vector)
 }

@@ -79,7 +79,7 @@ impl Library {
     }
 }
 
-pub(super) fn rest_pose(setup: &records::Setup) -> Result<Arc<[Frame]>> {
+pub(crate) fn rest_pose(setup: &records::Setup) -> Result<Arc<[Frame]>> {
     let placed = setup.placement(RESTING_PLACEMENT).map_or(&[][..], |pose| &pose.parts);
     let part = |index| {
         let frame = placed.get(index).map_or(Some(Frame::IDENTITY), sound_frame);

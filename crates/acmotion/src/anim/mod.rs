@@ -20,7 +20,7 @@ mod sequencer;
 mod table;
 
 pub use hook::Hook;
-pub(crate) use library::Library;
+pub(crate) use library::{Library, rest_pose};
 pub(crate) use pending::Command;
 pub(crate) use player::Player;
 pub use queue::Clip;

@@ -443,11 +443,6 @@ impl Motor {
         self.jump.is_standing
     }
 
-    /// Takes a server's word for it, ahead of the state or keys that came with it.
-    pub fn set_standing_long_jump(&mut self, on: bool) {
-        self.jump.is_standing = on;
-    }
-
     /// Asks for a jump, which ends any charge. If it is accepted the body must leave the ground,
     /// and [`Self::take_off`] then gives its velocity.
     pub fn jump(&mut self, extent: f32) -> bool {

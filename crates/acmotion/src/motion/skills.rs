@@ -54,6 +54,12 @@ impl Skills {
         }
     }
 
+    /// The most m/s that a human covers, at a run and a sidestep together.
+    pub(crate) fn top_speed(&self) -> f32 {
+        let rate = self.run_rate();
+        crate::Vec3::new(1.25 * (1.248 * rate).min(3.0), 4.0 * rate, 0.0).length()
+    }
+
     /// How high a jump rises, in metres. `extent` is its charge, from 0 to 1.
     pub fn jump_height(&self, extent: f32) -> f32 {
         let skill = self.jump as f32;

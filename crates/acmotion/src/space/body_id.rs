@@ -27,3 +27,9 @@ impl fmt::Debug for BodyId {
         write!(f, "BodyId({}v{})", self.index, self.generation)
     }
 }
+
+impl fmt::Display for BodyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "body {}", self.index)
+    }
+}

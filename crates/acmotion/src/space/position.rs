@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::{CellId, Frame, LandblockId, Quat, Vec3};
+use crate::error::{Error, Result, modest};
 
 /// A place in the world and a facing. It prints as the game's `/loc` does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +55,27 @@ impl Position {
     #[inline]
     pub fn distance_to(&self, other: &Self) -> f32 {
         self.offset_to(other).length()
+    }
+
+    /// The same place, in the outdoor cell under it. `None` if that is off the map.
+    pub(crate) fn outdoors(self) -> Option<Self> {
+        let cell = self.cell.landblock().outdoor_cell(self.origin.x, self.origin.y)?;
+        Some(Self { cell, origin: self.origin_in(cell.landblock()), ..self })
+    }
+
+    /// A position from a caller, with a rotation of length 1.
+    pub(crate) fn checked(self) -> Result<Self> {
+        modest("a position's coordinate", self.origin)?;
+        // One that is of length 1 but for rounding keeps its bits.
+        if (self.rotation.dot(self.rotation) - 1.0).abs() < 1e-6 {
+            return Ok(self);
+        }
+        let cause = || format!("must have a length, unlike {:?}", <[f32; 4]>::from(self.rotation));
+        let rotation = self.rotation.try_normalize();
+        Ok(Self {
+            rotation: rotation.ok_or_else(|| Error::invalid("a rotation", cause()))?,
+            ..self
+        })
     }
 }
 

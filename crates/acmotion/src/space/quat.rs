@@ -57,6 +57,15 @@ impl Quat {
         (self * Vec3::Y).heading()
     }
 
+    /// `rotation` turned to a heading. It keeps its pitch and loses its roll.
+    pub(crate) fn turned_to(self, degrees: f32) -> Self {
+        let upright = Self::from_heading(degrees);
+        match (self * Vec3::Y).z {
+            0.0 => upright,
+            rise => Self::facing((upright * Vec3::Y).with_z(rise)).unwrap_or(upright),
+        }
+    }
+
     /// The opposite rotation, for a quaternion of length 1.
     #[inline]
     pub fn inverse(self) -> Self {
@@ -72,6 +81,18 @@ impl Quat {
     pub(crate) fn normalize(self) -> Self {
         let scale = 1.0 / self.dot(self).sqrt();
         Self::new(self.w * scale, self.x * scale, self.y * scale, self.z * scale)
+    }
+
+    /// Whether it only turns about z.
+    #[inline]
+    pub(crate) fn is_upright(self) -> bool {
+        (self.x == 0.0) & (self.y == 0.0)
+    }
+
+    /// Whether every component is within retail's tolerance of the other's.
+    pub(crate) fn is_near(self, other: Self) -> bool {
+        let (own, others) = (<[f32; 4]>::from(self), <[f32; 4]>::from(other));
+        own.into_iter().zip(others).all(|(a, b)| (a - b).abs() <= EPSILON)
     }
 
     #[inline]

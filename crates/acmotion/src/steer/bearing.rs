@@ -1,7 +1,7 @@
 //! Headings and distances, as steering measures them. Headings are degrees clockwise from north.
 
+use crate::Position;
 use crate::space::EPSILON;
-use crate::{Position, Quat, Vec3};
 
 /// The upright cylinder that a body counts as, from its origin up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,14 +43,5 @@ pub(super) fn clockwise(from: f32, to: f32) -> f32 {
         turn if turn.abs() <= EPSILON => 0.0,
         turn if turn < 0.0 => turn + 360.0,
         turn => turn,
-    }
-}
-
-/// `rotation` turned to a heading. It keeps its pitch and loses its roll.
-pub(super) fn with_heading(rotation: Quat, degrees: f32) -> Quat {
-    let upright = Quat::from_heading(degrees);
-    match (rotation * Vec3::Y).z {
-        0.0 => upright,
-        rise => Quat::facing((upright * Vec3::Y).with_z(rise)).unwrap_or(upright),
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Subject;
-use super::bearing::with_heading;
 use crate::motion::Motor;
 use crate::space::EPSILON;
 use crate::{Frame, Position, Quat};
@@ -69,13 +68,13 @@ impl Corrections {
             self.failures = MAX_FAILURES;
         } else if body.distance_to(&to) <= SAME {
             self.clear();
-            return (!keeps_heading).then(|| with_heading(body.rotation, to.heading()));
+            return (!keeps_heading).then(|| body.rotation.turned_to(to.heading()));
         } else {
             while self.queue.pop_back_if(|last| last.distance_to(&to) < SAME).is_some() {}
             self.keeps_heading = keeps_heading;
         }
         if keeps_heading {
-            to.rotation = with_heading(to.rotation, body.heading());
+            to.rotation = to.rotation.turned_to(body.heading());
         }
         if self.queue.len() == MAX_QUEUED {
             self.queue.pop_front();

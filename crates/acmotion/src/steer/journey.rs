@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::bearing::{bearing, clockwise, gap, with_heading, wrapped};
+use super::bearing::{bearing, clockwise, gap, wrapped};
 use super::progress::Progress;
 use super::target::Watch;
 use super::{MoveFailure, MoveParams, Outcome, Size, Subject, Target};
@@ -218,7 +218,7 @@ impl Journey {
             let is_turning = self.progress.check_turn(facing, me.now);
             return self.progress.note(is_turning, motor.is_busy());
         }
-        me.position.rotation = with_heading(me.position.rotation, heading);
+        me.position.rotation = me.position.rotation.turned_to(heading);
         self.end_leg(motor);
         self.begin(me, motor)
     }

@@ -25,7 +25,7 @@ mod target;
 pub(crate) use bearing::Size;
 pub use goal::{Goal, MoveFailure};
 pub use params::MoveParams;
-pub(crate) use steering::{Aim, Outcome, Steered, Steering, Subject};
+pub(crate) use steering::{Aim, Outcome, Steering, Subject};
 pub(crate) use target::{Report, Target};
 
 fn hash_position(position: &crate::Position, feed: &mut impl FnMut(u32)) {

@@ -1,0 +1,141 @@
+//! The source of records, and what is baked from those that many landblocks and bodies share.
+
+mod cache;
+mod layer;
+mod model;
+mod room_shape;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use acmotion_dat::records::{Environment, Region, Scene};
+use acmotion_dat::{Dats, Record, Source};
+
+use self::cache::Cache;
+use self::model::Piece;
+pub(crate) use self::model::{Model, Part};
+pub(crate) use self::room_shape::RoomShape;
+use crate::anim::Library;
+use crate::{Error, Result};
+
+/// The game's data. A record is read when it is first needed, and what is baked from it is kept.
+///
+/// A clone shares everything, and any number of threads and worlds may use it at once.
+#[derive(Clone)]
+pub struct Assets(Arc<Shared>);
+
+struct Shared {
+    source: Arc<dyn Source>,
+    library: Library,
+    models: Cache<Model>,
+    pieces: Cache<Piece>,
+    environments: Cache<Vec<RoomShape>>,
+    scenes: Cache<Scene>,
+    regions: Cache<Region>,
+    /// By their text, so that each is listed once and in an order that no thread decides.
+    faults: Arc<Mutex<BTreeMap<String, Error>>>,
+}
+
+impl Assets {
+    /// Opens `client_portal.dat` and `client_cell_1.dat` in `folder`. A running game can hold them
+    /// too.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::new(Dats::open(folder)?))
+    }
+
+    /// Takes records from anywhere, such as a world that `acmotion-build` made in memory.
+    pub fn new(source: impl Source + 'static) -> Self {
+        Self::sharing(Arc::new(source), Arc::default())
+    }
+
+    fn sharing(source: Arc<dyn Source>, faults: Arc<Mutex<BTreeMap<String, Error>>>) -> Self {
+        Self(Arc::new(Shared {
+            library: Library::new(Arc::clone(&source)),
+            source,
+            models: Cache::default(),
+            pieces: Cache::default(),
+            environments: Cache::default(),
+            scenes: Cache::default(),
+            regions: Cache::default(),
+            faults,
+        }))
+    }
+
+    /// Where the records come from, for those that movement does not need, such as textures.
+    pub fn source(&self) -> &dyn Source {
+        &*self.0.source
+    }
+
+    /// The bad records that have been met so far, each once.
+    ///
+    /// A static, a building or a room whose record is bad is left out, and the rest of its
+    /// landblock works. So is a clip. Show these to whoever owns the files.
+    pub fn faults(&self) -> Vec<Error> {
+        let faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        faults.values().cloned().chain(self.0.library.faults()).collect()
+    }
+
+    /// Assets in which the landblocks and the other records of `top` come first.
+    pub(crate) fn under(&self, top: Arc<dyn Source>) -> Self {
+        let layer = layer::Layer { top, base: Arc::clone(&self.0.source) };
+        Self::sharing(Arc::new(layer), Arc::clone(&self.0.faults))
+    }
+
+    /// The value, or `None` once the fault is noted.
+    pub(crate) fn forgive<T>(&self, result: Result<T>) -> Option<T> {
+        let note = |fault: Error| {
+            let mut faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
+            faults.insert(fault.to_string(), fault);
+        };
+        result.map_err(note).ok()
+    }
+
+    pub(crate) fn library(&self) -> &Library {
+        &self.0.library
+    }
+
+    pub(crate) fn record<R: Record>(&self, id: u32) -> Result<Option<R>> {
+        Ok(self.source().get(id)?)
+    }
+
+    fn required<R: Record>(&self, kind: &'static str, id: u32) -> Result<R> {
+        self.record(id)?.ok_or(Error::MissingRecord { kind, id })
+    }
+
+    /// A Setup, or a GfxObj taken as a model of one part.
+    pub(crate) fn model(&self, id: u32) -> Result<Arc<Model>> {
+        self.0.models.get(id, || match id >> 24 {
+            1 => Ok(Model::of_piece(id, self.piece(id)?)),
+            _ => Model::bake(id, &self.required("setup", id)?, |part| self.piece(part)),
+        })
+    }
+
+    fn piece(&self, id: u32) -> Result<Arc<Piece>> {
+        self.0.pieces.get(id, || {
+            Piece::bake(&self.required("model", id)?).map_err(|cause| Error::bad_record(id, cause))
+        })
+    }
+
+    pub(crate) fn environment(&self, id: u32) -> Result<Arc<Vec<RoomShape>>> {
+        self.0.environments.get(id, || {
+            let shapes = self.required::<Environment>("environment", id)?.shapes;
+            let baked: Result<_, String> = shapes.iter().map(RoomShape::bake).collect();
+            baked.map_err(|cause| Error::bad_record(id, cause))
+        })
+    }
+
+    pub(crate) fn scene(&self, id: u32) -> Result<Arc<Scene>> {
+        self.0.scenes.get(id, || self.required("scene", id))
+    }
+
+    pub(crate) fn region(&self) -> Result<Arc<Region>> {
+        self.0.regions.get(Region::ID, || self.required("region", Region::ID))
+    }
+}
+
+impl std::fmt::Debug for Assets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Assets").finish_non_exhaustive()
+    }
+}

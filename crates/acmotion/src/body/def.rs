@@ -1,0 +1,186 @@
+use super::{Body, Material, Physics};
+use crate::assets::Assets;
+use crate::crowd::{Pk, Traits};
+use crate::error::within;
+use crate::motion::{Motor, Nature, Skills};
+use crate::space::{BodyId, Location, MotionTableId, Position, SetupId, Vec3};
+use crate::steer::Steering;
+use crate::sweep::{Edges, Mover};
+use crate::{Error, Result};
+
+/// The kinds of body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// A creature that other players pass through, unless [`Pk`] says otherwise.
+    Player,
+    /// It has skills, holds back from edges, and takes off at its walking or running speed.
+    Creature,
+    /// A door, a chest, a ball. It plays whatever it is told.
+    Object,
+    /// It faces along its path, blocks nobody, and stops at its first hit.
+    Missile,
+}
+
+/// What to [spawn](crate::World::spawn), and where. Values are checked then.
+///
+/// ```
+/// # use acmotion::*;
+/// let runner = BodyDef::human().at("42.1N, 33.6E".parse::<Location>()?).skills(Skills::new(300, 200));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BodyDef {
+    kind: BodyKind,
+    setup: SetupId,
+    motion_table: Option<MotionTableId>,
+    pub(crate) at: Option<Location>,
+    pub(crate) is_fixed: bool,
+    scale: f32,
+    has_gravity: bool,
+    is_ethereal: bool,
+    material: Material,
+    skills: Skills,
+    pk: Pk,
+    aimed_at: Option<BodyId>,
+}
+
+impl BodyDef {
+    /// A body with no motion table. A setup's own default table is not used.
+    pub fn new(kind: BodyKind, setup: SetupId) -> Self {
+        Self {
+            kind,
+            setup,
+            motion_table: None,
+            at: None,
+            is_fixed: false,
+            scale: 1.0,
+            has_gravity: true,
+            is_ethereal: false,
+            material: Material { is_inelastic: kind == BodyKind::Missile, ..Material::USUAL },
+            skills: Skills::default(),
+            pk: Pk::default(),
+            aimed_at: None,
+        }
+    }
+
+    /// A player with the human figure and its motions.
+    pub fn human() -> Self {
+        Self::new(BodyKind::Player, SetupId::HUMAN).motion_table(MotionTableId::HUMAN)
+    }
+
+    /// Where it goes, which must be given. A location with no height takes the terrain's, and a
+    /// [`Position`] becomes a location with `.into()`.
+    pub fn at(self, location: Location) -> Self {
+        Self { at: Some(location), ..self }
+    }
+
+    /// Puts it exactly there, as a server does a door. Otherwise it is pushed out of walls, moved
+    /// clear of other bodies and set on the ground.
+    pub fn fixed(self) -> Self {
+        Self { is_fixed: true, ..self }
+    }
+
+    /// Its motions.
+    pub fn motion_table(self, id: MotionTableId) -> Self {
+        Self { motion_table: Some(id), ..self }
+    }
+
+    /// Multiplies its shapes, its steps and its stride, from 0.01 to 100. The default is 1.
+    pub fn scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Whether it falls, as it does by default.
+    pub fn gravity(self, has_gravity: bool) -> Self {
+        Self { has_gravity, ..self }
+    }
+
+    /// Whether it and other bodies pass through each other. The map still blocks it.
+    pub fn ethereal(self, is_ethereal: bool) -> Self {
+        Self { is_ethereal, ..self }
+    }
+
+    /// The share of its velocity that a second on the ground takes, from 0 to 1. The default is 0.95.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { material: Material { friction, ..self.material }, ..self }
+    }
+
+    /// The share of its speed into an obstacle that a bounce gives back. It is clamped to 0 to 0.1,
+    /// as in retail. The default is 0.05.
+    pub fn elasticity(self, elasticity: f32) -> Self {
+        Self { material: Material { elasticity, ..self.material }, ..self }
+    }
+
+    /// Whether it sleds: it keeps its gravity and its bounce on the ground, and faces where it goes.
+    pub fn sledding(self, is_sledding: bool) -> Self {
+        Self { material: Material { is_sledding, ..self.material }, ..self }
+    }
+
+    /// How fast a player or a creature runs, and how high it jumps.
+    pub fn skills(self, skills: Skills) -> Self {
+        Self { skills, ..self }
+    }
+
+    /// Which other players a player collides with.
+    pub fn pk(self, pk: Pk) -> Self {
+        Self { pk, ..self }
+    }
+
+    /// A missile's target. It flies through every other creature.
+    pub fn aimed_at(self, target: BodyId) -> Self {
+        Self { aimed_at: Some(target), ..self }
+    }
+
+    /// The body, in the air at `position` and in nobody's way yet.
+    pub(crate) fn make(&self, id: BodyId, position: Position, assets: &Assets) -> Result<Body> {
+        let scale = checked_scale(self.scale)?;
+        let material = Material {
+            friction: within("friction", self.material.friction, 0.0..=1.0)?,
+            elasticity: within("elasticity", self.material.elasticity, -1e6..=1e6)?.clamp(0.0, 0.1),
+            ..self.material
+        };
+        self.skills.validate()?;
+        if self.setup.0 >> 24 != 2 {
+            return Err(Error::MissingRecord { kind: "setup", id: self.setup.0 });
+        }
+        let model = assets.model(self.setup.0)?;
+        let table = self.motion_table.map(|id| assets.library().motion_table(id)).transpose()?;
+
+        let is_creature = matches!(self.kind, BodyKind::Player | BodyKind::Creature);
+        let is_missile = self.kind == BodyKind::Missile;
+        let traits = Traits {
+            id: Some(id),
+            pk: (self.kind == BodyKind::Player).then_some(self.pk),
+            is_creature,
+            is_ethereal: self.is_ethereal,
+            is_missile,
+            aimed_at: self.aimed_at,
+        };
+        let mut mover = Mover::HUMAN.shaped_as(&model, scale).meeting_bodies(true);
+        mover.edges = if is_missile { Edges::Fall } else { Edges::Hold };
+        (mover.traits, mover.has_gravity) = (traits, self.has_gravity);
+        let nature = Nature { is_creature, has_gravity: self.has_gravity };
+        Ok(Body {
+            physics: Physics::new(position),
+            gathered: 0.0,
+            motor: Motor::new(table, nature, self.skills),
+            steering: Steering::default(),
+            mover,
+            material,
+            id,
+            kind: self.kind,
+            scale,
+            awaits_room: false,
+            progress: Vec3::ZERO,
+            collision_pose: model.has_mesh.then(Box::default),
+            model,
+            log: None,
+        })
+    }
+}
+
+pub(crate) fn checked_scale(scale: f32) -> Result<f32> {
+    within("scale", scale, 0.01..=100.0)
+}

@@ -1,0 +1,70 @@
+use crate::anim::Hook;
+use crate::space::{BodyId, CellId, Vec3};
+use crate::steer::{MoveFailure, Outcome};
+
+/// Something that happened to a body. Read them after each tick, from
+/// [`World::events`](crate::World::events).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Whom it happened to.
+    pub body: BodyId,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Its animation passed a hook, such as a footstep.
+    Hook(Hook),
+    /// It left walkable ground, by a jump or a fall.
+    TookOff,
+    /// It reached walkable ground.
+    #[non_exhaustive]
+    Landed {
+        /// How fast it was falling, in m/s.
+        speed: f32,
+    },
+    /// It moved into another body, solid or ethereal. This comes with every step that does.
+    #[non_exhaustive]
+    Touched {
+        /// That body.
+        other: BodyId,
+    },
+    /// It flew into the map.
+    #[non_exhaustive]
+    HitMap {
+        /// Of the surface, in world axes.
+        normal: Vec3,
+    },
+    /// It is in another cell.
+    #[non_exhaustive]
+    ChangedCell {
+        /// The cell that it left.
+        from: CellId,
+        /// The cell that it is in.
+        to: CellId,
+    },
+    /// Its move-to or turn-to is done.
+    Arrived,
+    /// Its move-to or turn-to has ended without arriving.
+    #[non_exhaustive]
+    MoveFailed {
+        /// Why.
+        reason: MoveFailure,
+    },
+    /// Its move-to is getting no nearer. It keeps trying.
+    NoProgress,
+}
+
+impl From<Outcome> for EventKind {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Arrived => Self::Arrived,
+            Outcome::Failed(reason) => Self::MoveFailed { reason },
+            Outcome::NoProgress => Self::NoProgress,
+        }
+    }
+}

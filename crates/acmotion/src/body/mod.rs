@@ -1,0 +1,244 @@
+//! One body: what it is, how it steps, and what it is told.
+
+mod def;
+mod event;
+mod physics;
+mod stage;
+mod step;
+
+use std::sync::Arc;
+
+pub(crate) use self::def::checked_scale;
+pub use self::def::{BodyDef, BodyKind};
+pub use self::event::{Event, EventKind};
+pub(crate) use self::physics::{Material, Physics};
+pub(crate) use self::stage::Stage;
+use crate::anim::Clip;
+use crate::assets::Model;
+use crate::crowd::Pk;
+use crate::geometry::Plane;
+use crate::map::Outline;
+use crate::motion::{KeyState, MotionState, Motor, Skills};
+use crate::space::{AnimationId, BodyId, Frame, MotionTableId, Position, SetupId, Vec3};
+use crate::steer::{Size, Steering, Subject, Target};
+use crate::sweep::{Mover, Stance, SweepStep};
+
+/// A player, a creature, an object or a missile in a [`World`](crate::World).
+///
+/// This reads it. [`BodyMut`](crate::BodyMut) gives it commands.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub(crate) physics: Physics,
+    /// Seconds that have passed and are not simulated yet.
+    pub(crate) gathered: f64,
+    pub(crate) motor: Motor,
+    pub(crate) steering: Steering,
+    pub(crate) mover: Mover,
+    pub(crate) material: Material,
+    pub(crate) id: BodyId,
+    kind: BodyKind,
+    model: Arc<Model>,
+    scale: f32,
+    /// Whether it stays ethereal only until nobody overlaps it.
+    awaits_room: bool,
+    /// How far its last step really took it, in m/s. Kept only while it is steered or followed.
+    progress: Vec3,
+    /// For a model with meshes: the key frame that others collide with, and its parts' frames.
+    collision_pose: Option<Box<(Option<(AnimationId, u32)>, Vec<Frame>)>>,
+    pub(crate) log: Option<Vec<SweepStep>>,
+}
+
+/// What holds a body up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Support {
+    /// Nothing.
+    Airborne,
+    /// It touches a surface that is too steep to stand on. The plane is in its landblock's axes.
+    Steep(Plane),
+    /// It stands on this plane, in its landblock's axes.
+    Walkable(Plane),
+}
+
+impl Body {
+    /// Its handle.
+    #[inline]
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// What it was spawned as.
+    pub fn kind(&self) -> BodyKind {
+        self.kind
+    }
+
+    /// Its figure.
+    pub fn setup(&self) -> SetupId {
+        SetupId(self.model.id)
+    }
+
+    /// Its motions, if it has any.
+    pub fn motion_table(&self) -> Option<MotionTableId> {
+        self.motor.player().table().id()
+    }
+
+    /// Its size, where 1 is that of its setup.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// Its setup's radius at its scale, in metres. Move-to distances count from this.
+    pub fn radius(&self) -> f32 {
+        self.model.radius * self.scale
+    }
+
+    /// Its setup's height at its scale, in metres.
+    pub fn height(&self) -> f32 {
+        self.model.height * self.scale
+    }
+
+    /// Where its feet are and how it is turned.
+    #[inline]
+    pub fn position(&self) -> Position {
+        self.physics.position
+    }
+
+    /// The velocity of a jump, a fall or a flight, in m/s and world axes. Walking is root motion,
+    /// and is no part of it.
+    #[inline]
+    pub fn velocity(&self) -> Vec3 {
+        self.physics.velocity
+    }
+
+    /// Whether it stands on ground that can be walked.
+    #[inline]
+    pub fn on_ground(&self) -> bool {
+        self.physics.grip.stance == Stance::Standing
+    }
+
+    /// What it stands on or leans on.
+    pub fn support(&self) -> Support {
+        match self.physics.grip.contact {
+            Some(contact) if self.on_ground() => Support::Walkable(contact.plane),
+            Some(contact) if !contact.plane.is_walkable() => Support::Steep(contact.plane),
+            _ => Support::Airborne,
+        }
+    }
+
+    /// Whether other bodies pass through it now, as through an open door.
+    pub fn is_ethereal(&self) -> bool {
+        self.mover.traits.is_ethereal
+    }
+
+    /// Whether it falls.
+    pub fn has_gravity(&self) -> bool {
+        self.mover.has_gravity
+    }
+
+    /// Whether it blocks other players. `None` unless it is one.
+    pub fn pk(&self) -> Option<Pk> {
+        self.mover.traits.pk
+    }
+
+    /// Its run and jump skills, and its burden.
+    pub fn skills(&self) -> Skills {
+        self.motor.skills()
+    }
+
+    /// Its stance and motions as a server would state them, with the actions that are not over.
+    pub fn motion_state(&self) -> MotionState {
+        self.motor.state()
+    }
+
+    /// The keys that are down, as a client reports them.
+    pub fn keys(&self) -> KeyState {
+        self.motor.keys()
+    }
+
+    /// Whether it is charging a jump from rest, and so stays put whatever keys are down.
+    pub fn is_standing_long_jump(&self) -> bool {
+        self.motor.is_standing_long_jump()
+    }
+
+    /// Whether a move-to or a turn-to is in progress.
+    pub fn is_steering(&self) -> bool {
+        self.steering.is_steering()
+    }
+
+    /// Its queue of clips, from the one that is playing to the loop.
+    pub fn clips(&self) -> impl ExactSizeIterator<Item = Clip> {
+        self.motor.player().clips()
+    }
+
+    /// The animation that is playing, and the cursor in it in frames.
+    pub fn playing(&self) -> Option<(AnimationId, f64)> {
+        self.motor.player().playing()
+    }
+
+    /// How many frames a pose has.
+    pub fn part_count(&self) -> usize {
+        self.model.parts.len()
+    }
+
+    /// Writes each part's frame for drawing, blended between key frames, in the body's own axes and
+    /// with origins at its scale. It fills as many as `out` has room for.
+    pub fn pose(&self, out: &mut [Frame]) {
+        self.motor.player().pose(&self.model.rest_pose, self.scale, out);
+    }
+
+    /// As [`Self::pose`], but the key frame under the cursor, which retail shows and collides with.
+    pub fn key_pose(&self, out: &mut [Frame]) {
+        self.motor.player().key_pose(&self.model.rest_pose, self.scale, out);
+    }
+
+    /// What other bodies collide with, in its landblock's axes.
+    pub fn outlines(&self) -> Vec<Outline> {
+        let pose = self.collision_pose.as_ref().map_or(&[][..], |posed| &posed.1);
+        Outline::of(self.model.shapes(self.position().frame(), self.scale, pose))
+    }
+
+    /// A mover for queries, which has this body's spheres and steps and meets the other bodies as
+    /// it does.
+    pub fn mover(&self) -> Mover {
+        self.mover
+    }
+
+    /// What happened in its latest sweep, step by step. It is empty unless
+    /// [`BodyMut::explain`](crate::BodyMut::explain) is on, and after a tick in which it kept still.
+    pub fn last_sweep(&self) -> &[SweepStep] {
+        self.log.as_deref().unwrap_or_default()
+    }
+
+    fn size(&self) -> Size {
+        Size { radius: self.radius(), height: self.height() }
+    }
+
+    /// The body as its own steering sees it.
+    pub(crate) fn subject(&self, now: f64) -> Subject {
+        let in_contact = self.physics.grip.contact.is_some();
+        Subject {
+            position: self.position(),
+            size: self.size(),
+            in_contact,
+            velocity: self.progress,
+            now,
+        }
+    }
+
+    /// The body as a follower's steering sees it.
+    pub(crate) fn as_target(&self) -> Target {
+        Target { position: self.position(), size: self.size(), report: self.steering.report() }
+    }
+
+    /// Feeds in all that decides what it will do.
+    pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
+        self.physics.hash(feed);
+        self.motor.hash(feed);
+        self.steering.hash(feed);
+        let traits = self.mover.traits;
+        let flags = [traits.is_ethereal, traits.is_missile, self.awaits_room, self.has_gravity()];
+        feed(flags.into_iter().fold(0, |bits, flag| bits << 1 | u32::from(flag)));
+        [self.model.id, self.scale.to_bits(), (self.gathered as f32).to_bits()]
+            .into_iter()
+            .for_each(feed);
+    }
+}

@@ -1,0 +1,151 @@
+//! Velocity, gravity, friction and bounces.
+
+use crate::space::{EPSILON, Frame, Position, Quat, Vec3};
+use crate::sweep::{Grip, Mover, Outcome, Stance};
+
+const GRAVITY: f32 = -9.8;
+const TOP_SPEED: f32 = 50.0;
+/// Anything slower stops.
+const REST_SPEED: f32 = 0.25;
+
+/// How a body meets the ground and the walls.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Material {
+    pub(crate) friction: f32,
+    pub(crate) elasticity: f32,
+    /// A hit stops it dead.
+    pub(crate) is_inelastic: bool,
+    pub(crate) is_sledding: bool,
+}
+
+impl Material {
+    pub(crate) const USUAL: Self =
+        Self { friction: 0.95, elasticity: 0.05, is_inelastic: false, is_sledding: false };
+}
+
+/// Where a body is and how it is moving.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Physics {
+    pub(crate) position: Position,
+    pub(crate) velocity: Vec3,
+    /// Radians a second, about world axes.
+    pub(crate) spin: Vec3,
+    pub(crate) grip: Grip,
+    /// Whether its last sweep met the map in the air, so that one scrape is one event.
+    pub(super) is_against_map: bool,
+}
+
+impl Physics {
+    pub(crate) fn new(position: Position) -> Self {
+        let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);
+        Self { position, velocity, spin, grip: Grip::default(), is_against_map: false }
+    }
+
+    #[inline]
+    pub(crate) fn is_standing(&self) -> bool {
+        self.grip.stance == Stance::Standing
+    }
+
+    pub(crate) fn set_velocity(&mut self, velocity: Vec3) {
+        let speed = velocity.length();
+        self.velocity = if speed > TOP_SPEED { velocity / speed * TOP_SPEED } else { velocity };
+    }
+
+    /// Adds `dt` seconds of velocity, gravity and spin to `frame`, where the body wishes to be.
+    #[inline]
+    pub(crate) fn integrate(
+        &mut self,
+        frame: &mut Frame,
+        dt: f32,
+        mover: &Mover,
+        material: &Material,
+    ) {
+        let is_held = self.is_standing() && !material.is_sledding;
+        let fall = Vec3::Z * if mover.has_gravity && !is_held { GRAVITY } else { 0.0 };
+        if self.velocity != Vec3::ZERO {
+            self.set_velocity(self.velocity);
+            let speed_squared = self.velocity.length_squared();
+            self.rub(dt, speed_squared, material);
+            if speed_squared - REST_SPEED * REST_SPEED < EPSILON {
+                self.velocity = Vec3::ZERO;
+            }
+            frame.origin += fall * 0.5 * dt * dt + self.velocity * dt;
+        }
+        self.velocity += fall * dt;
+        if is_held {
+            self.spin = Vec3::ZERO;
+        } else if self.spin != Vec3::ZERO {
+            frame.rotation = (Quat::from_spin(self.spin * dt) * frame.rotation).normalize();
+        }
+    }
+
+    fn rub(&mut self, dt: f32, speed_squared: f32, material: &Material) {
+        const COS_10_DEGREES: f32 = 0.984_807_7;
+        let Some(contact) = self.grip.contact.filter(|_| self.is_standing()) else { return };
+        let ground = contact.plane.normal;
+        let rising = self.velocity.dot(ground);
+        if rising >= REST_SPEED {
+            return;
+        }
+        let friction = match material.is_sledding {
+            true if speed_squared < 1.25 * 1.25 => 1.0,
+            true if speed_squared >= 2.5 * 2.5 && ground.z < COS_10_DEGREES => 0.2,
+            _ => material.friction,
+        };
+        self.velocity = (self.velocity - ground * rising) * libm::powf(1.0 - friction, dt);
+    }
+
+    /// The rotation that a body on its way to `frame` takes.
+    #[inline]
+    pub(crate) fn facing(&self, frame: &Frame, mover: &Mover, material: &Material) -> Quat {
+        let along = match () {
+            () if mover.traits.is_missile => frame.origin - self.position.origin,
+            () if material.is_sledding => self.velocity.with_z(0.0),
+            () => return frame.rotation,
+        };
+        Quat::facing(along).unwrap_or(frame.rotation)
+    }
+
+    /// Moves to where a sweep ended.
+    #[inline]
+    pub(crate) fn take(&mut self, outcome: &Outcome) {
+        (self.position, self.grip) = (outcome.position, outcome.grip);
+        if outcome.is_stopped {
+            self.velocity = Vec3::ZERO;
+        }
+    }
+
+    /// Bounces off what the sweep hit. Returns whether that stopped an inelastic body.
+    #[inline]
+    pub(crate) fn rebound(&mut self, outcome: &Outcome, stood: bool, material: &Material) -> bool {
+        if self.grip.stalls > 1 {
+            self.velocity = Vec3::ZERO;
+            if self.grip.stalls > 2 {
+                self.grip.stalls = 0;
+            }
+            return false;
+        }
+        let walks = stood && self.is_standing() && !material.is_sledding;
+        let Some(normal) = outcome.normal.filter(|_| !walks) else { return false };
+        let closing = self.velocity.dot(normal);
+        if material.is_inelastic {
+            self.velocity = Vec3::ZERO;
+        } else if closing < 0.0 {
+            self.velocity -= normal * (closing * (1.0 + material.elasticity));
+        }
+        material.is_inelastic
+    }
+
+    pub(super) fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { position, velocity, spin, grip, is_against_map } = *self;
+        let plane = grip.contact.map(|contact| contact.plane);
+        let vectors = [Some(position.origin), Some(velocity), Some(spin), grip.sliding];
+        let vectors = vectors.into_iter().chain([plane.map(|plane| plane.normal)]).flatten();
+        let numbers = vectors.flat_map(<[f32; 3]>::from).chain(<[f32; 4]>::from(position.rotation));
+        // Adding zero turns -0 into 0.
+        numbers.chain(plane.map(|plane| plane.d)).for_each(|number| feed((number + 0.0).to_bits()));
+        [position.cell.0, grip.stance as u32, grip.stalls.into(), is_against_map.into()]
+            .into_iter()
+            .for_each(feed);
+    }
+}

@@ -1,0 +1,109 @@
+//! A grid that wraps around, so that its size follows the number of bodies and not the map's.
+
+use super::Disc;
+
+const END: u32 = u32::MAX;
+
+/// A slot's place in a bucket's list.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) disc: Disc,
+    next: u32,
+    previous: u32,
+    /// The grid and the bucket.
+    pub(super) place: Option<(u8, u32)>,
+}
+
+impl Link {
+    pub(super) const LOOSE: Self =
+        Self { disc: Disc { x: 0.0, y: 0.0, radius: 0.0 }, next: END, previous: END, place: None };
+}
+
+/// Each disc is filed under the square that holds its centre.
+#[derive(Clone)]
+pub(super) struct Grid {
+    heads: Vec<u32>,
+    /// Squares along a side are 2 to this power.
+    bits: u32,
+    squares_per_metre: f32,
+    /// The largest radius ever filed.
+    widest: f32,
+    count: u32,
+}
+
+impl Grid {
+    pub(super) fn new(square: f32, buckets: usize) -> Self {
+        let bits = buckets.max(4).next_power_of_two().ilog2().div_ceil(2);
+        let heads = vec![END; 1 << (2 * bits)];
+        Self { heads, bits, squares_per_metre: 1.0 / square, widest: 0.0, count: 0 }
+    }
+
+    /// Rounding toward zero makes the squares at 0 twice as wide, which does no harm.
+    #[inline]
+    fn line(&self, metres: f32) -> i32 {
+        (metres * self.squares_per_metre) as i32
+    }
+
+    #[inline]
+    fn bucket(&self, column: i32, row: i32) -> u32 {
+        let mask = (1 << self.bits) - 1;
+        (column as u32 & mask) << self.bits | row as u32 & mask
+    }
+
+    /// The bucket for `disc`. Searches allow for its radius from now on.
+    #[inline]
+    pub(super) fn admit(&mut self, disc: Disc) -> u32 {
+        if disc.radius > self.widest {
+            self.widest = disc.radius;
+        }
+        self.bucket(self.line(disc.x), self.line(disc.y))
+    }
+
+    pub(super) fn link(&mut self, links: &mut [Link], bucket: u32, slot: u32) {
+        let next = std::mem::replace(&mut self.heads[bucket as usize], slot);
+        let link = &mut links[slot as usize];
+        (link.previous, link.next) = (END, next);
+        if let Some(next) = links.get_mut(next as usize) {
+            next.previous = slot;
+        }
+        self.count += 1;
+    }
+
+    pub(super) fn unlink(&mut self, links: &mut [Link], bucket: u32, slot: u32) {
+        let Link { previous, next, .. } = links[slot as usize];
+        match links.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => self.heads[bucket as usize] = next,
+        }
+        if let Some(next) = links.get_mut(next as usize) {
+            next.previous = previous;
+        }
+        self.count -= 1;
+    }
+
+    #[inline]
+    pub(super) fn search(&self, links: &[Link], disc: Disc, visit: &mut impl FnMut(u32)) {
+        if self.count == 0 {
+            return;
+        }
+        let reach = disc.radius + self.widest;
+        // A search as wide as the grid must not come round to its first line again.
+        let lines = |middle: f32| {
+            let (first, last) = (self.line(middle - reach), self.line(middle + reach));
+            (first, last.saturating_sub(first).min((1 << self.bits) - 1) + 1)
+        };
+        let ((west, columns), (south, rows)) = (lines(disc.x), lines(disc.y));
+        for column in 0..columns {
+            for row in 0..rows {
+                let bucket = self.bucket(west.wrapping_add(column), south.wrapping_add(row));
+                let mut slot = self.heads[bucket as usize];
+                while let Some(link) = links.get(slot as usize) {
+                    if link.disc.overlaps(&disc) {
+                        visit(slot);
+                    }
+                    slot = link.next;
+                }
+            }
+        }
+    }
+}

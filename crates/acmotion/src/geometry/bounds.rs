@@ -1,0 +1,83 @@
+use super::Sphere;
+use crate::space::Vec3;
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub(crate) min: Vec3,
+    pub(crate) max: Vec3,
+}
+
+impl Bounds {
+    /// Overlaps nothing, and leaves any box that it is joined to as it was.
+    pub(crate) const EMPTY: Self = Self {
+        min: Vec3::new(f32::MAX, f32::MAX, f32::MAX),
+        max: Vec3::new(f32::MIN, f32::MIN, f32::MIN),
+    };
+
+    #[inline]
+    pub(crate) fn of_points(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.join(Self { min: point, max: point }))
+    }
+
+    #[inline]
+    pub(crate) fn of_sphere(sphere: Sphere) -> Self {
+        Self { min: sphere.center, max: sphere.center }.grown(sphere.radius)
+    }
+
+    #[inline]
+    pub(crate) fn join(self, other: Self) -> Self {
+        let least = |a: f32, b: f32| if b < a { b } else { a };
+        let most = |a: f32, b: f32| if b > a { b } else { a };
+        let (a, b) = (self, other);
+        Self {
+            min: Vec3::new(
+                least(a.min.x, b.min.x),
+                least(a.min.y, b.min.y),
+                least(a.min.z, b.min.z),
+            ),
+            max: Vec3::new(most(a.max.x, b.max.x), most(a.max.y, b.max.y), most(a.max.z, b.max.z)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn grown(self, by: f32) -> Self {
+        let by = Vec3::new(by, by, by);
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    #[inline]
+    pub(crate) fn shifted(self, by: Vec3) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// Written without short cuts, as one branch is cheaper than six that are hard to foresee.
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.overlaps_in_plan(other) & (self.min.z <= other.max.z) & (other.min.z <= self.max.z)
+    }
+
+    /// Whether they overlap as seen from above.
+    #[inline]
+    pub(crate) fn overlaps_in_plan(&self, other: &Self) -> bool {
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+
+    /// Whether it is finite and within 100 km of the origin, as all of a sound record is.
+    pub(crate) fn is_modest(&self) -> bool {
+        self.min.length_squared() < 1e10 && self.max.length_squared() < 1e10
+    }
+
+    pub(crate) fn corners(&self) -> [Vec3; 8] {
+        let ends = [self.min, self.max];
+        std::array::from_fn(|i| Vec3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z))
+    }
+
+    /// The box around this one once `place` has taken it elsewhere.
+    pub(crate) fn placed(&self, place: impl Fn(Vec3) -> Vec3) -> Self {
+        Self::of_points(self.corners().map(place))
+    }
+}

@@ -1,0 +1,286 @@
+//! A physics tree, flattened, and the searches that a sweep makes in it.
+
+use std::ops::{ControlFlow, Range};
+
+use acmotion_dat::records;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Bounds, Plane, Polygon, Sphere, Touch};
+use crate::space::{EPSILON, Vec3};
+
+/// In place of a child that has no polygon anywhere below it.
+const BARE: u32 = u32::MAX;
+
+/// Nodes still to visit. Only a very deep tree spills to the heap.
+type Stack<T> = SmallVec<[T; 32]>;
+
+#[derive(Debug)]
+pub(crate) struct Mesh {
+    /// The root comes first.
+    nodes: Box<[Node]>,
+    /// Each leaf's run of indices into `polygons`.
+    listed: Box<[u32]>,
+    polygons: Box<[Polygon]>,
+    /// Holds every polygon, with room for rounding.
+    bounds: Bounds,
+}
+
+#[derive(Debug)]
+struct Node {
+    bound: Sphere,
+    kind: NodeKind,
+}
+
+#[derive(Debug)]
+enum NodeKind {
+    Split { plane: Plane, front: u32, back: u32 },
+    Leaf { listed: Range<u32>, solid: bool },
+}
+
+/// What a sphere that is being placed has sunk into.
+#[derive(Default)]
+pub(crate) struct Overlap<'a> {
+    /// Whether the sphere has to move. Retail lets some touched polygons pass.
+    pub(crate) stuck: bool,
+    pub(crate) polygon: Option<&'a Polygon>,
+    pub(crate) center_is_solid: bool,
+}
+
+pub(crate) fn vertex_table(vertices: &[records::Vertex]) -> FxHashMap<u16, Vec3> {
+    vertices.iter().map(|vertex| (vertex.id, vertex.position.into())).collect()
+}
+
+/// A stored polygon, or `None` if it has no area.
+pub(crate) fn polygon_of(
+    stored: &records::Polygon,
+    vertices: &FxHashMap<u16, Vec3>,
+) -> Result<Option<Polygon>, String> {
+    let corner = |id: &u16| match vertices.get(id) {
+        Some(&at) if at.length_squared() < 1e10 => Ok(at),
+        Some(at) => Err(format!("vertex {id} is at {at:?}")),
+        None => Err(format!("polygon {} names vertex {id}, which is missing", stored.id)),
+    };
+    let corners = stored.vertices.iter().map(corner).collect::<Result<SmallVec<[_; 12]>, _>>()?;
+    let mut polygon = Polygon::new(&corners);
+    if let Some(polygon) = &mut polygon {
+        polygon.id = stored.id;
+    }
+    Ok(polygon)
+}
+
+impl Mesh {
+    /// The error says what is wrong with the record.
+    pub(crate) fn bake(
+        stored: &records::Mesh,
+        vertices: &FxHashMap<u16, Vec3>,
+    ) -> Result<Self, String> {
+        let (mut polygons, mut index_of) = (Vec::new(), FxHashMap::default());
+        for face in &stored.polygons {
+            let polygon = polygon_of(face, vertices)?;
+            index_of.insert(face.id, polygon.is_some().then_some(polygons.len() as u32));
+            polygons.extend(polygon);
+        }
+
+        // Children follow their parents, so going backwards knows which of them are bare.
+        let tree = &stored.tree.nodes;
+        let (mut nodes, mut listed) = (Vec::with_capacity(tree.len()), Vec::new());
+        let mut unclaimed = vec![Some(BARE); tree.len()];
+        for (at, node) in tree.iter().enumerate().rev() {
+            let mut bound = Sphere::stored(&node.sphere);
+            let kind = if node.is_leaf() {
+                let start = listed.len() as u32;
+                for id in &node.polygons {
+                    let known = index_of.get(id);
+                    listed.extend(*known.ok_or(format!("its tree names no polygon {id}"))?);
+                }
+                if !node.solid {
+                    bound = Sphere::new(Vec3::ZERO, f32::INFINITY);
+                }
+                NodeKind::Leaf { listed: start..listed.len() as u32, solid: node.solid }
+            } else {
+                let mut claim = |child: Option<u32>| match child.map(|child| child as usize) {
+                    None => Ok(BARE),
+                    Some(child) => (unclaimed.get_mut(child).filter(|_| child > at))
+                        .and_then(Option::take)
+                        .ok_or(format!("node {at} of its tree has a wrong child, {child}")),
+                };
+                let plane = Plane { normal: node.plane.normal.into(), d: node.plane.d };
+                NodeKind::Split { plane, front: claim(node.positive)?, back: claim(node.negative)? }
+            };
+            let is_bare = match &kind {
+                NodeKind::Split { front, back, .. } => *front == BARE && *back == BARE,
+                NodeKind::Leaf { .. } => node.polygons.is_empty(),
+            };
+            unclaimed[at] = Some(if is_bare { BARE } else { at as u32 });
+            nodes.push(Node { bound, kind });
+        }
+        nodes.reverse();
+
+        let bounds = Bounds::of_points(polygons.iter().flat_map(Polygon::corners)).grown(0.01);
+        Ok(Self { nodes: nodes.into(), listed: listed.into(), polygons: polygons.into(), bounds })
+    }
+
+    pub(crate) fn polygons(&self) -> &[Polygon] {
+        &self.polygons
+    }
+
+    /// No sphere outside this one collides. Behind an open mesh, what is solid can reach beyond
+    /// the polygons.
+    pub(crate) fn bound(&self) -> Sphere {
+        let Bounds { min, max } = self.bounds;
+        let stored = self.nodes.first().map(|root| root.bound);
+        (stored.filter(|bound| Bounds::of_sphere(*bound).is_modest()))
+            .unwrap_or(Sphere::new((min + max) * 0.5, (max - min).length() * 0.5))
+    }
+
+    #[inline]
+    fn leaf(&self, listed: &Range<u32>) -> impl Iterator<Item = &Polygon> {
+        let indices = &self.listed[listed.start as usize..listed.end as usize];
+        indices.iter().map(|&index| &self.polygons[index as usize])
+    }
+
+    /// Offers `visit` the polygons of each leaf that `sphere` reaches, front sides first. It may
+    /// move the sphere.
+    #[inline]
+    pub(super) fn search<'a, T>(
+        &'a self,
+        sphere: &mut Sphere,
+        mut visit: impl FnMut(&'a Polygon, &mut Sphere) -> ControlFlow<T>,
+    ) -> Option<T> {
+        if !self.bounds.overlaps(&Bounds::of_sphere(*sphere)) {
+            return None;
+        }
+        let (mut stack, mut next) = (Stack::new(), 0);
+        loop {
+            match self.nodes.get(next as usize).filter(|node| node.bound.overlaps(*sphere)) {
+                Some(&Node { kind: NodeKind::Split { plane, front, back }, .. }) => {
+                    let (distance, reach) =
+                        (plane.distance(sphere.center), sphere.radius - EPSILON);
+                    next = if distance <= -reach { back } else { front };
+                    if distance.abs() < reach && back != BARE {
+                        stack.push(back);
+                    }
+                    continue;
+                }
+                Some(Node { kind: NodeKind::Leaf { listed, .. }, .. }) => {
+                    let found = self.leaf(listed).try_for_each(|polygon| visit(polygon, sphere));
+                    if let ControlFlow::Break(found) = found {
+                        return Some(found);
+                    }
+                }
+                None => {}
+            }
+            next = stack.pop()?;
+        }
+    }
+
+    /// The first polygon that `sphere` hits, or else the last that it grazes.
+    pub(crate) fn touch(&self, mut sphere: Sphere, movement: Vec3) -> Option<(Touch, &Polygon)> {
+        let mut last = None;
+        self.search(&mut sphere, |polygon, sphere| {
+            let Some(touch) = polygon.touch(*sphere, movement) else {
+                return ControlFlow::Continue(());
+            };
+            last = Some((touch, polygon));
+            if touch == Touch::Hit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        last
+    }
+
+    /// Backs `sphere` out of each polygon that faces `up` by more than `least_up`, and gives the
+    /// last of them. `share` is as in [`Plane::land`].
+    pub(crate) fn land(
+        &self,
+        sphere: &mut Sphere,
+        movement: Vec3,
+        share: &mut f32,
+        (up, least_up): (Vec3, f32),
+    ) -> Option<&Polygon> {
+        let mut last = None;
+        self.search::<()>(sphere, |polygon, sphere| {
+            if polygon.plane().normal.dot(up) > least_up
+                && polygon.contact(*sphere).is_some()
+                && let Some(landing) = polygon.plane().land(*sphere, movement, *share)
+            {
+                (sphere.center, *share, last) = (landing.center, landing.share, Some(polygon));
+            }
+            ControlFlow::Continue(())
+        });
+        last
+    }
+
+    /// Whether `sphere` touches such a polygon within half a radius of the point under its centre.
+    pub(crate) fn gives_footing(&self, mut sphere: Sphere, (up, least_up): (Vec3, f32)) -> bool {
+        let sole = Sphere::new(sphere.center, sphere.radius * 0.5);
+        let found = self.search(&mut sphere, |polygon, sphere| {
+            let holds = polygon.plane().normal.dot(up) > least_up
+                && polygon.contact(*sphere).is_some()
+                && polygon.collision_time(sole, up).is_some();
+            if holds { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        found.is_some()
+    }
+
+    /// Whether `sphere` touches a polygon or, if `solid_counts`, has its centre inside the model.
+    pub(crate) fn is_overlapped_by(&self, sphere: Sphere, solid_counts: bool) -> bool {
+        let mut touched = sphere;
+        let touches = self.search(&mut touched, |polygon, sphere| match polygon.contact(*sphere) {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        });
+        touches.is_some() || solid_counts && self.is_solid_at(sphere)
+    }
+
+    fn is_solid_at(&self, sphere: Sphere) -> bool {
+        let mut next = 0;
+        while let Some(node) = self.nodes.get(next as usize) {
+            match node.kind {
+                NodeKind::Leaf { solid, .. } => return solid,
+                NodeKind::Split { .. } if !node.bound.overlaps(sphere) => break,
+                NodeKind::Split { plane, front, back } => {
+                    next = if plane.distance(sphere.center) < 0.0 { back } else { front };
+                }
+            }
+        }
+        false
+    }
+
+    /// Looks for a polygon to push `sphere` out of, on the centre's side of each plane first, and
+    /// beyond those planes that are within `reach`.
+    pub(crate) fn overlap(&self, sphere: Sphere, reach: f32, solid_counts: bool) -> Overlap<'_> {
+        let mut found = Overlap::default();
+        let (mut far_sides, mut next, mut holds_center) = (Stack::new(), 0, solid_counts);
+        loop {
+            found.stuck = false;
+            match self.nodes.get(next as usize) {
+                Some(&Node { bound, kind: NodeKind::Split { plane, front, back } })
+                    if bound.overlaps(sphere) =>
+                {
+                    let distance = plane.distance(sphere.center);
+                    let (near, far) = if distance <= 0.0 { (back, front) } else { (front, back) };
+                    if distance.abs() < reach - EPSILON {
+                        far_sides.push(far);
+                    }
+                    next = near;
+                    continue;
+                }
+                Some(Node { bound, kind: NodeKind::Leaf { listed, solid } }) => {
+                    found.center_is_solid |= holds_center && *solid;
+                    found.stuck = found.center_is_solid;
+                    if bound.overlaps(sphere) {
+                        found.polygon = self.leaf(listed).find(|p| p.contact(sphere).is_some());
+                    }
+                    if found.polygon.is_some() {
+                        // Retail drops the verdict of a near side, unless the centre is solid.
+                        found.stuck |= far_sides.is_empty();
+                        return found;
+                    }
+                }
+                _ => {}
+            }
+            let Some(far) = far_sides.pop() else { return found };
+            (next, holds_center) = (far, false);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Bakes a landblock. The result depends on records alone, never on what else is loaded.
+
+use std::sync::Arc;
+
+use acmotion_dat::records::{LandBlock, LandBlockInfo, StaticObject};
+
+use super::rooms::{add_rooms, placed_frame};
+use super::{Block, Building, Cell, CellKind, Footprint, Map, Solid, Thing, ThingKind, scenery};
+use crate::assets::Assets;
+use crate::geometry::{Axes, Shape, Terrain};
+use crate::space::{CellId, Frame, LandblockId};
+use crate::{Error, Result};
+
+pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
+    let Some(assets) = map.assets_for(id) else { return Ok(None) };
+    let Some(stored) = assets.record::<LandBlock>(id.cell(0xFFFF).0)? else { return Ok(None) };
+    let region = assets.region()?;
+    let heights = stored.heights.map(|index| region.land.heights[usize::from(index)]);
+    if let Some(bad) = heights.iter().find(|height| !(-1e5..1e5).contains(*height)) {
+        return Err(Error::bad_record(region.id, format!("it has a height of {bad:?}")));
+    }
+    let terrain = Terrain::new(id, heights).with_words(stored.terrain);
+    let outdoors = (0..Block::OUTDOOR_CELLS).map(|at| {
+        Cell::new(id.cell(at as u16 + 1), CellKind::Outdoors(terrain.square(at / 8, at % 8), None))
+    });
+    let mut block = Block {
+        id,
+        cells: outdoors.collect(),
+        is_open_sea: terrain.is_open_sea(),
+        terrain,
+        buildings: Vec::new(),
+        things: Vec::new(),
+        bad_rooms: Vec::new(),
+    };
+
+    let info = read_info(assets, id);
+    let furniture = add_rooms(&mut block, assets, &info);
+    add_buildings(&mut block, assets, &info);
+    let mut things: Vec<_> = outdoor_statics(assets, id, &info).collect();
+    things.extend(scenery::grow(&block, assets, &region));
+    things.extend(furniture.iter().filter_map(|(room, stored)| {
+        assets.forgive(thing(assets, ThingKind::Furniture, *room, room.0, stored))
+    }));
+    things.iter().for_each(|thing| add_solids(&mut block, thing));
+    block.things.append(&mut things);
+
+    // Scenery keeps to its own landblock, but a static can reach over the border.
+    let around = (-1..=1).flat_map(|east| (-1..=1).map(move |north| (east, north)));
+    for other in around.filter_map(|(east, north)| id.neighbour(east, north)) {
+        if let Some(assets) = map.assets_for(other).filter(|_| other != id) {
+            let info = read_info(assets, other);
+            outdoor_statics(assets, other, &info).for_each(|thing| add_solids(&mut block, &thing));
+        }
+    }
+    Ok(Some(block))
+}
+
+fn read_info(assets: &Assets, id: LandblockId) -> LandBlockInfo {
+    assets.forgive(assets.record(id.cell(0xFFFE).0)).flatten().unwrap_or_default()
+}
+
+fn thing(
+    assets: &Assets,
+    kind: ThingKind,
+    cell: CellId,
+    record: u32,
+    stored: &StaticObject,
+) -> Result<Thing> {
+    let (frame, baked) = (placed_frame(&stored.frame, record)?, assets.model(stored.model)?);
+    Ok(Thing { kind, model: stored.model, cell, frame, scale: 1.0, baked })
+}
+
+/// One whose origin is off its landblock is left out, as in retail.
+fn outdoor_thing(
+    assets: &Assets,
+    kind: ThingKind,
+    id: LandblockId,
+    stored: &StaticObject,
+) -> Option<Thing> {
+    let [x, y, _] = stored.frame.origin;
+    let cell = id.outdoor_cell(x, y).filter(|cell| cell.landblock() == id)?;
+    assets.forgive(thing(assets, kind, cell, id.cell(0xFFFE).0, stored))
+}
+
+fn outdoor_statics(
+    assets: &Assets,
+    id: LandblockId,
+    info: &LandBlockInfo,
+) -> impl Iterator<Item = Thing> {
+    info.objects
+        .iter()
+        .filter_map(move |stored| outdoor_thing(assets, ThingKind::Static, id, stored))
+}
+
+fn add_buildings(block: &mut Block, assets: &Assets, info: &LandBlockInfo) {
+    for stored in &info.buildings {
+        let placed = StaticObject { model: stored.model, frame: stored.frame };
+        let Some(thing) = outdoor_thing(assets, ThingKind::Building, block.id, &placed) else {
+            continue;
+        };
+        let shell = thing.baked.parts.first().and_then(|part| {
+            let mesh = Arc::clone(part.piece.mesh.as_ref()?);
+            let shape = Shape::Mesh(mesh, Axes::new(thing.frame, part.scale));
+            Some(Solid { shape, kind: thing.kind, model: thing.model })
+        });
+        let doors = stored.portals.iter().filter_map(|door| {
+            Some((block.position_of(door.other_cell)?, usize::try_from(door.other_portal).ok()?))
+        });
+        let building = Building { shell, doors: doors.collect() };
+        let at = usize::from(thing.cell.index() - 1);
+        block.buildings.extend(building.shell.iter().map(|shell| (shell.shape.bounds(), at)));
+        if let CellKind::Outdoors(_, place) = &mut block.cells[at].kind {
+            *place = Some(Box::new(building));
+        }
+        block.things.push(thing);
+    }
+}
+
+/// Lists the shapes of `thing`, which may be a neighbour's, in the cells of `block` that it reaches.
+fn add_solids(block: &mut Block, thing: &Thing) {
+    let (home, model) = (thing.cell.landblock(), &*thing.baked);
+    let frame = Frame { origin: thing.frame.origin + block.id.offset_to(home), ..thing.frame };
+    let shapes: Vec<_> = model.shapes(frame, thing.scale, &model.rest_pose).collect();
+    if shapes.is_empty() {
+        return;
+    }
+    let start = block.site(thing.cell.index()).filter(|_| home == block.id);
+    let footprint = Footprint { model, pose: &model.rest_pose, home: block.id, frame };
+    let cells: Vec<_> = (footprint.cells(&*block, start).sites.iter())
+        .filter_map(|site| block.position_of(site.cell.id.index()))
+        .collect();
+    for at in cells {
+        let cell = &mut block.cells[at];
+        for shape in &shapes {
+            cell.bounds.push(shape.bounds());
+            cell.solids.push(Solid { shape: shape.clone(), kind: thing.kind, model: thing.model });
+        }
+    }
+}

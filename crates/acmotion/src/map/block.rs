@@ -1,0 +1,179 @@
+//! A baked landblock. Everything in it is in metres from its south-west corner.
+
+use std::sync::Arc;
+
+use super::Thing;
+use crate::Error;
+use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Shape, Square, Terrain};
+use crate::map::ThingKind;
+use crate::space::{CellId, Frame, LandblockId, Vec3};
+
+#[derive(Debug)]
+pub(crate) struct Block {
+    pub(crate) id: LandblockId,
+    pub(crate) terrain: Terrain,
+    pub(crate) is_open_sea: bool,
+    /// The 64 outdoor cells and then the rooms, by rising id.
+    pub(crate) cells: Vec<Cell>,
+    /// The box around each building's shell, and the index of its cell.
+    pub(super) buildings: Vec<(Bounds, usize)>,
+    pub(crate) things: Vec<Thing>,
+    /// The rooms that were left out, and why.
+    pub(super) bad_rooms: Vec<(CellId, Error)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Cell {
+    pub(crate) id: CellId,
+    pub(crate) kind: CellKind,
+    /// The shapes of the statics that reach in, in the order in which they are tested.
+    pub(crate) solids: Vec<Solid>,
+    /// Around each of `solids`, and apart from them so that a scan stays in the cache.
+    pub(crate) bounds: Vec<Bounds>,
+}
+
+#[derive(Debug)]
+pub(crate) enum CellKind {
+    /// A building collides only from the cell that holds its origin.
+    Outdoors(Square, Option<Box<Building>>),
+    Room(Box<Room>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Solid {
+    pub(crate) shape: Shape,
+    pub(crate) kind: ThingKind,
+    pub(crate) model: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Building {
+    pub(crate) shell: Option<Solid>,
+    /// For each way in, the room's index in `cells` and the room's portal back.
+    pub(crate) doors: Vec<(usize, usize)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Room {
+    pub(crate) walls: Arc<Mesh>,
+    pub(crate) axes: Axes,
+    pub(crate) hull: Hull,
+    pub(crate) portals: Vec<Portal>,
+    pub(crate) is_seen_outside: bool,
+    /// The low 16 bits of the cells in sight.
+    pub(crate) visible: Vec<u16>,
+    pub(super) frame: Frame,
+}
+
+#[derive(Debug)]
+pub(crate) struct Portal {
+    /// Faces out of the room.
+    pub(crate) plane: Plane,
+    pub(crate) leads: Leads,
+    pub(super) corners: Vec<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Leads {
+    Outdoors,
+    /// An index into the landblock's `cells`.
+    Room(usize),
+    /// To a room that the source lacks.
+    Nowhere,
+}
+
+/// A cell, with the landblock in whose axes it is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub(crate) block: &'a Block,
+    pub(crate) cell: &'a Cell,
+}
+
+impl Block {
+    pub(super) const OUTDOOR_CELLS: usize = 64;
+
+    #[inline]
+    pub(crate) fn site(&self, index: u16) -> Option<Site<'_>> {
+        self.position_of(index).map(|at| self.site_at(at))
+    }
+
+    #[inline]
+    pub(crate) fn site_at(&self, at: usize) -> Site<'_> {
+        Site { block: self, cell: &self.cells[at] }
+    }
+
+    #[inline]
+    pub(super) fn position_of(&self, index: u16) -> Option<usize> {
+        let Some(room) = usize::from(index).checked_sub(0x100) else {
+            return usize::from(index).checked_sub(1).filter(|&at| at < Self::OUTDOOR_CELLS);
+        };
+        // Rooms are nearly always numbered without gaps.
+        let guess = Self::OUTDOOR_CELLS + room;
+        match self.cells.get(guess) {
+            Some(cell) if cell.id.index() == index => Some(guess),
+            _ => self.cells.binary_search_by_key(&index, |cell| cell.id.index()).ok(),
+        }
+    }
+
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = Site<'_>> {
+        (Self::OUTDOOR_CELLS..self.cells.len()).map(|at| self.site_at(at))
+    }
+
+    pub(super) fn fault_of(&self, id: CellId) -> Option<Error> {
+        self.bad_rooms.iter().find(|(bad, _)| *bad == id).map(|(_, fault)| fault.clone())
+    }
+}
+
+impl Cell {
+    pub(super) fn new(id: CellId, kind: CellKind) -> Self {
+        Self { id, kind, solids: Vec::new(), bounds: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn room(&self) -> Option<&Room> {
+        match &self.kind {
+            CellKind::Room(room) => Some(room),
+            CellKind::Outdoors(..) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn square(&self) -> Option<&Square> {
+        match &self.kind {
+            CellKind::Outdoors(square, _) => Some(square),
+            CellKind::Room(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn building(&self) -> Option<&Building> {
+        match &self.kind {
+            CellKind::Outdoors(_, building) => building.as_deref(),
+            CellKind::Room(_) => None,
+        }
+    }
+
+    /// A room without portals holds no point.
+    #[inline]
+    pub(crate) fn holds(&self, point: Vec3) -> bool {
+        match &self.kind {
+            CellKind::Outdoors(square, _) => square.holds(point),
+            CellKind::Room(room) => !room.portals.is_empty() && room.hull.holds(point),
+        }
+    }
+}
+
+impl Site<'_> {
+    /// Where this cell's landblock begins, in the axes of `home`.
+    #[inline]
+    pub(crate) fn shift_from(&self, home: LandblockId) -> Vec3 {
+        if self.block.id == home { Vec3::ZERO } else { home.offset_to(self.block.id) }
+    }
+}
+
+impl PartialEq for Site<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.cell, other.cell)
+    }
+}

@@ -1,0 +1,136 @@
+//! The cells from which a static, or a body with a mesh, collides.
+
+use smallvec::SmallVec;
+
+use super::block::{Leads, Portal};
+use super::reach::Outdoors;
+use super::{CellKind, Reach, Room, Site};
+use crate::assets::{Model, Part};
+use crate::geometry::{Bounds, Sphere};
+use crate::space::{CellId, EPSILON, Frame, LandblockId};
+
+/// A model where it stands, in the axes of `home`. Retail leaves its scale out of this.
+pub(crate) struct Footprint<'m> {
+    pub(crate) model: &'m Model,
+    pub(crate) pose: &'m [Frame],
+    pub(crate) home: LandblockId,
+    pub(crate) frame: Frame,
+}
+
+/// How many cells from a landblock's corner a model's box is followed.
+const FARTHEST: std::ops::RangeInclusive<i32> = -8..=15;
+
+impl Footprint<'_> {
+    /// `start` is the cell that it was put in, if `map` has that cell.
+    pub(crate) fn cells<'a>(&self, map: impl Outdoors<'a>, start: Option<Site<'a>>) -> Reach<'a> {
+        let mut reach = Reach::default();
+        let room = start.filter(|site| site.cell.id.is_indoors());
+        if !self.model.has_mesh && !self.model.cylinders.is_empty() {
+            let feet = self.model.cylinders.iter().take(10);
+            let feet: SmallVec<[_; 10]> =
+                feet.map(|c| Sphere::new(self.frame.to_outer(c.base), c.radius)).collect();
+            reach.find(map, self.home, room, &feet);
+            if let Some((site, visible)) = room.and_then(|at| Some((at, &at.cell.room()?.visible)))
+            {
+                reach.sites.retain(|s| *s == site || visible.contains(&s.cell.id.index()));
+            }
+            return reach;
+        }
+
+        reach.sites.extend(start);
+        let mut is_outdoors = room.is_none();
+        if is_outdoors {
+            self.add_outdoors(map, &mut reach);
+        }
+        let mut next = 0;
+        while let Some(&site) = reach.sites.get(next) {
+            next += 1;
+            let parts = || self.parts(site.block.id);
+            match &site.cell.kind {
+                CellKind::Outdoors(_, building) => {
+                    for &(at, back) in building.iter().flat_map(|building| &building.doors) {
+                        let inside = site.block.site_at(at);
+                        if let Some(room) = inside.cell.room()
+                            && let Some(portal) = room.portals.get(back)
+                            && parts().any(|p| p.passes(room, portal, -1.0) && p.meets(room))
+                        {
+                            reach.add(inside);
+                        }
+                    }
+                }
+                CellKind::Room(room) => {
+                    let mut leaves = false;
+                    for portal in &room.portals {
+                        let mut passing = parts().filter(|part| part.passes(room, portal, 1.0));
+                        match portal.leads {
+                            Leads::Outdoors => leaves |= passing.next().is_some(),
+                            Leads::Room(at) => {
+                                let beyond = site.block.site_at(at);
+                                if passing.any(|p| beyond.cell.room().is_some_and(|r| p.meets(r))) {
+                                    reach.add(beyond);
+                                }
+                            }
+                            Leads::Nowhere => {}
+                        }
+                    }
+                    if leaves && !std::mem::replace(&mut is_outdoors, true) {
+                        self.add_outdoors(map, &mut reach);
+                    }
+                }
+            }
+        }
+        reach
+    }
+
+    fn parts(&self, landblock: LandblockId) -> impl Iterator<Item = PlacedPart<'_>> {
+        let origin = self.frame.origin + landblock.offset_to(self.home);
+        let whole = Frame::new(origin, self.frame.rotation);
+        let parts = self.model.parts.iter().zip(self.pose);
+        parts.map(move |(part, frame)| PlacedPart { part, frame: whole.compose(frame) })
+    }
+
+    fn add_outdoors<'a>(&self, map: impl Outdoors<'a>, reach: &mut Reach<'a>) {
+        let boxes =
+            self.parts(self.home).map(|p| p.part.piece.bounds.placed(|c| p.frame.to_outer(c)));
+        let Bounds { min, max } = boxes.fold(Bounds::of_points([self.frame.origin]), Bounds::join);
+        let lines = |from: f32, to: f32| {
+            CellId::line_below(from).max(*FARTHEST.start())
+                ..=CellId::line_below(to).min(*FARTHEST.end())
+        };
+        let (west, south) = self.home.cell(1).grid();
+        for column in lines(min.x, max.x) {
+            for row in lines(min.y, max.y) {
+                let id = CellId::from_grid(west + column, south + row);
+                if let Some(site) = id.and_then(|id| map.outdoor_site(id)) {
+                    reach.add(site);
+                }
+            }
+        }
+    }
+}
+
+struct PlacedPart<'m> {
+    part: &'m Part,
+    frame: Frame,
+}
+
+impl PlacedPart<'_> {
+    /// The corners of the box around the part that is square to `room`.
+    fn corners(&self, room: &Room) -> [crate::Vec3; 8] {
+        let square = self.part.piece.bounds.placed(|c| room.axes.point_in(self.frame.to_outer(c)));
+        square.corners().map(|corner| room.axes.point_out(corner))
+    }
+
+    /// Whether some of it is beyond a portal of `room`: outside for a `side` of 1, inside for -1.
+    fn passes(&self, room: &Room, portal: &Portal, side: f32) -> bool {
+        let beyond = |point| portal.plane.distance(point) * side;
+        self.part.piece.sphere.is_some_and(|sphere| {
+            beyond(self.frame.to_outer(sphere.center)) >= -(sphere.radius + EPSILON)
+                && self.corners(room).into_iter().any(|corner| beyond(corner) >= -EPSILON)
+        })
+    }
+
+    fn meets(&self, room: &Room) -> bool {
+        room.hull.meets(&self.corners(room))
+    }
+}

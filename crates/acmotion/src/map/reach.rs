@@ -1,0 +1,176 @@
+//! The cells that spheres reach, and the one that holds them.
+
+use smallvec::SmallVec;
+
+use super::block::Leads;
+use super::{Block, CellKind, Map, Site};
+use crate::geometry::{Bounds, Sphere};
+use crate::space::{CellId, EPSILON, LandblockId, Vec3};
+
+/// Where the search finds outdoor cells: the whole map, or one landblock while it is being baked.
+pub(crate) trait Outdoors<'a>: Copy {
+    fn outdoor_site(self, id: CellId) -> Option<Site<'a>>;
+}
+
+impl<'a> Outdoors<'a> for &'a Map {
+    #[inline]
+    fn outdoor_site(self, id: CellId) -> Option<Site<'a>> {
+        self.site(id)
+    }
+}
+
+impl<'a> Outdoors<'a> for &'a Block {
+    fn outdoor_site(self, id: CellId) -> Option<Site<'a>> {
+        self.site(id.index()).filter(|_| id.landblock() == self.id)
+    }
+}
+
+/// Cells, in the order in which they are tested.
+#[derive(Clone, Default)]
+pub(crate) struct Reach<'a> {
+    pub(crate) sites: SmallVec<[Site<'a>; 12]>,
+    /// Whether any of them is a room.
+    pub(crate) is_indoors: bool,
+}
+
+impl<'a> Reach<'a> {
+    /// Lists the cells that `spheres` reach, given in the axes of `home`. The search starts in
+    /// `room`, or outdoors, and goes on through doors and portals.
+    pub(crate) fn find(
+        &mut self,
+        map: impl Outdoors<'a>,
+        home: LandblockId,
+        room: Option<Site<'a>>,
+        spheres: &[Sphere],
+    ) {
+        self.sites.clear();
+        self.is_indoors = room.is_some();
+        match room {
+            Some(room) => self.sites.push(room),
+            None => self.add_outdoors(map, home, spheres),
+        }
+        self.spread(map, home, spheres, room.is_none());
+    }
+
+    /// As [`Self::find`], with the buildings that overhang from other cells. A body walks through
+    /// those, as in retail, but nobody should see through them.
+    pub(crate) fn find_with_buildings(
+        &mut self,
+        map: &'a Map,
+        home: LandblockId,
+        room: Option<Site<'a>>,
+        sphere: Sphere,
+    ) {
+        self.find(map, home, room, &[sphere]);
+        let found = self.sites.len();
+        for next in 0..found {
+            let site = self.sites[next];
+            if !site.cell.id.is_indoors() {
+                let bounds = Bounds::of_sphere(sphere).shifted(-site.shift_from(home));
+                for &(_, at) in site.block.buildings.iter().filter(|(b, _)| b.overlaps(&bounds)) {
+                    self.add(site.block.site_at(at));
+                }
+            }
+        }
+        if self.sites.len() > found {
+            self.spread(map, home, &[sphere], true);
+        }
+    }
+
+    /// Goes through doors and portals until that adds nothing.
+    #[inline]
+    fn spread(
+        &mut self,
+        map: impl Outdoors<'a>,
+        home: LandblockId,
+        spheres: &[Sphere],
+        mut is_outdoors: bool,
+    ) {
+        let mut next = 0;
+        while let Some(&site) = self.sites.get(next) {
+            next += 1;
+            let shift = site.shift_from(home);
+            let local = || spheres.iter().map(|sphere| sphere.shifted(-shift));
+            let mut enter = |at: usize| {
+                let beyond = site.block.site_at(at);
+                if !self.sites.contains(&beyond)
+                    && let Some(room) = beyond.cell.room()
+                    && local().any(|sphere| room.hull.is_reached_by(sphere))
+                {
+                    self.sites.push(beyond);
+                    self.is_indoors = true;
+                }
+            };
+            let mut leaves = false;
+            match &site.cell.kind {
+                CellKind::Outdoors(_, None) => {}
+                CellKind::Outdoors(_, Some(building)) => {
+                    building.doors.iter().for_each(|&(room, _)| enter(room));
+                }
+                CellKind::Room(room) => {
+                    for portal in &room.portals {
+                        let straddles =
+                            |s: Sphere| portal.plane.distance(s.center).abs() < s.radius + EPSILON;
+                        match portal.leads {
+                            Leads::Room(at) => enter(at),
+                            Leads::Outdoors => leaves |= local().any(straddles),
+                            Leads::Nowhere => {}
+                        }
+                    }
+                }
+            }
+            if leaves && !is_outdoors {
+                is_outdoors = true;
+                self.add_outdoors(map, home, spheres);
+            }
+        }
+    }
+
+    /// The first room that holds `point`, or else the last outdoor cell that does.
+    #[inline]
+    pub(crate) fn holder(&self, home: LandblockId, point: Vec3) -> Option<Site<'a>> {
+        let mut outdoors = None;
+        for &site in &self.sites {
+            if site.cell.holds(point - site.shift_from(home)) {
+                if site.cell.id.is_indoors() {
+                    return Some(site);
+                }
+                outdoors = Some(site);
+            }
+        }
+        outdoors
+    }
+
+    pub(crate) fn add(&mut self, site: Site<'a>) {
+        if !self.sites.contains(&site) {
+            self.sites.push(site);
+        }
+    }
+
+    /// The cell under each centre, and those of its eight neighbours that are within a radius.
+    fn add_outdoors(&mut self, map: impl Outdoors<'a>, home: LandblockId, spheres: &[Sphere]) {
+        let (west, south) = home.cell(1).grid();
+        for &Sphere { center, radius } in spheres {
+            let (column, row) = (CellId::line_below(center.x), CellId::line_below(center.y));
+            let mut add = |east: i32, north: i32| {
+                let on_map = |line: i32, by: i32| line.saturating_add(by);
+                let id = CellId::from_grid(on_map(column, west + east), on_map(row, south + north));
+                if let Some(site) = id.and_then(|id| map.outdoor_site(id)) {
+                    self.add(site);
+                }
+            };
+            let sides = |at: f32, line: i32| {
+                let within = at - line as f32 * CellId::SIZE;
+                [(1, within > CellId::SIZE - radius), (-1, within < radius)]
+                    .into_iter()
+                    .filter_map(|(side, reached)| reached.then_some(side))
+            };
+            add(0, 0);
+            for east in sides(center.x, column) {
+                add(east, 0);
+                sides(center.y, row).for_each(|north| add(east, north));
+            }
+            sides(center.y, row).for_each(|north| add(0, north));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Bakes the rooms of a landblock.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use acmotion_dat::records::{self, EnvCell, LandBlockInfo, StaticObject};
+
+use super::block::{Leads, Portal};
+use super::{Block, Cell, CellKind, Room};
+use crate::assets::Assets;
+use crate::geometry::{Axes, Bounds, Plane};
+use crate::space::{CellId, Frame, Quat, Vec3};
+use crate::{Error, Result};
+
+const INDICES: std::ops::RangeInclusive<u16> = 0x100..=0xFFFD;
+
+/// Adds the rooms to `block`, and gives the furniture of each.
+pub(super) fn add_rooms(
+    block: &mut Block,
+    assets: &Assets,
+    info: &LandBlockInfo,
+) -> Vec<(CellId, StaticObject)> {
+    let (mut furniture, mut exits) = (Vec::new(), Vec::new());
+    for (id, stored) in read_all(block, assets, info) {
+        match stored.and_then(|stored| Ok((bake(assets, id, &stored)?, stored))) {
+            Ok((room, stored)) => {
+                block.cells.push(Cell::new(id, CellKind::Room(Box::new(room))));
+                furniture.extend(stored.statics.into_iter().flatten().map(|thing| (id, thing)));
+                exits.push(stored.portals);
+            }
+            Err(fault) => {
+                assets.forgive::<()>(Err(fault.clone()));
+                block.bad_rooms.push((id, fault));
+            }
+        }
+    }
+    for (at, exits) in (Block::OUTDOOR_CELLS..).zip(exits) {
+        for (index, exit) in exits.iter().enumerate().filter(|(_, exit)| !exit.leads_outdoors()) {
+            let beyond =
+                block.position_of(exit.other_cell).filter(|&at| at >= Block::OUTDOOR_CELLS);
+            if let CellKind::Room(room) = &mut block.cells[at].kind {
+                room.portals[index].leads = beyond.map_or(Leads::Nowhere, Leads::Room);
+            }
+        }
+    }
+    furniture
+}
+
+/// A landblock can store more rooms than it declares, so this follows every mention of one, and
+/// tries the id after each.
+fn read_all(
+    block: &Block,
+    assets: &Assets,
+    info: &LandBlockInfo,
+) -> BTreeMap<CellId, Result<EnvCell>> {
+    let declared = INDICES.take(info.cell_count as usize + 1);
+    let doors = info.buildings.iter().flat_map(|b| &b.portals).map(|door| door.other_cell);
+    let mut wanted: Vec<u16> = declared.chain(doors).collect();
+    let (mut tried, mut found) = (BTreeSet::new(), BTreeMap::new());
+    while let Some(index) = wanted.pop() {
+        let id = block.id.cell(index);
+        if INDICES.contains(&index)
+            && tried.insert(index)
+            && let Some(stored) = assets.record::<EnvCell>(id.0).transpose()
+        {
+            wanted.push(index + 1);
+            if let Ok(stored) = &stored {
+                wanted.extend(stored.portals.iter().map(|portal| portal.other_cell));
+                wanted.extend(&stored.visible_cells);
+            }
+            found.insert(id, stored);
+        }
+    }
+    found
+}
+
+fn bake(assets: &Assets, id: CellId, stored: &EnvCell) -> Result<Room> {
+    let bad = |cause: String| Error::bad_record(id.0, cause);
+    let shapes = assets.environment(stored.environment)?;
+    let shape =
+        (shapes.iter().rfind(|shape| shape.id == u32::from(stored.shape))).ok_or_else(|| {
+            bad(format!("environment 0x{:08X} has no shape {}", stored.environment, stored.shape))
+        })?;
+    let frame = placed_frame(&stored.frame, id.0)?;
+    let axes = Axes::new(frame, 1.0);
+    let portal = |stored: &records::CellPortal| {
+        let face = (shape.face(stored.polygon))
+            .ok_or_else(|| bad(format!("its shape has no portal polygon {}", stored.polygon)))?;
+        let plane = axes.plane_out(face.plane());
+        Ok(Portal {
+            plane: if stored.side() { plane } else { Plane { normal: -plane.normal, d: -plane.d } },
+            leads: Leads::Outdoors,
+            corners: face.corners().map(|corner| axes.point_out(corner)).collect(),
+        })
+    };
+    Ok(Room {
+        walls: Arc::clone(&shape.walls),
+        hull: shape.hull.placed(&axes),
+        portals: stored.portals.iter().map(portal).collect::<Result<_>>()?,
+        is_seen_outside: stored.flags & EnvCell::SEEN_OUTSIDE != 0,
+        visible: stored.visible_cells.clone(),
+        axes,
+        frame,
+    })
+}
+
+/// The frame of a room, a building or a static that `record` places.
+pub(super) fn placed_frame(stored: &records::Frame, record: u32) -> Result<Frame> {
+    let origin = Vec3::from(stored.origin);
+    if !Bounds::of_points([origin]).is_modest() || !origin.is_finite() {
+        return Err(Error::bad_record(
+            record,
+            format!("it places something at {:?}", stored.origin),
+        ));
+    }
+    Ok(Frame::new(origin, Quat::from(stored.placed_rotation()).normalize()))
+}

@@ -1,0 +1,82 @@
+//! The flight of a jump or a missile.
+
+use crate::body::{Material, Physics};
+use crate::error::{modest, within};
+use crate::space::{Position, Vec3};
+use crate::sweep::{Failure, Mover, Obstacle, Sweep};
+use crate::{Result, World};
+
+/// The path of something that was thrown.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flight {
+    /// The start, and then the position after each step. It is never empty.
+    pub path: Vec<Position>,
+    /// How it ended, at the last of `path`.
+    pub end: FlightEnd,
+    /// The first thing that it bounced off or stuck in.
+    pub obstacle: Option<Obstacle>,
+}
+
+/// How a [`Flight`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FlightEnd {
+    /// On walkable ground.
+    Landed,
+    /// A missile hit something, or the world ended.
+    Stopped,
+    /// The time was up.
+    StillFlying,
+}
+
+impl World {
+    /// Throws `mover` with a `velocity` in m/s and world axes, and follows it as a body would fly:
+    /// in steps of `dt` seconds (0.001 to 0.2), for at most `seconds` (up to 600).
+    ///
+    /// A jump's velocity has [`Skills::jump_speed`](crate::Skills::jump_speed) for its z. Its level
+    /// part is 3.12 m/s at a walk, and 4 m/s times the run rate at a run.
+    pub fn arc(
+        &self,
+        mover: &Mover,
+        from: Position,
+        velocity: Vec3,
+        dt: f32,
+        seconds: f32,
+    ) -> Result<Flight> {
+        mover.check()?;
+        let steps =
+            libm::ceilf(within("seconds", seconds, 0.0..=600.0)? / within("dt", dt, 0.001..=0.2)?);
+        let start = Sweep::exactly(&self.map, mover, &from.checked()?)?.stay();
+        let material = Material { is_inelastic: mover.traits.is_missile, ..Material::USUAL };
+        let mut physics = Physics::new(start.position);
+        physics.set_velocity(modest("velocity", velocity)?);
+        physics.grip.contact = start.grip.contact.filter(|c| velocity.dot(c.plane.normal) > 0.01);
+
+        let mut flight =
+            Flight { path: vec![start.position], end: FlightEnd::StillFlying, obstacle: None };
+        for _ in 0..steps as u32 {
+            let position = physics.position;
+            let mut frame = position.frame();
+            physics.integrate(&mut frame, dt, mover, &material);
+            let mut sweep =
+                Sweep::new(&self.map, mover, &position, self.map.try_site(position.cell)?);
+            sweep.meet(&self.crowd);
+            sweep.resume(&physics.grip, physics.velocity);
+            let outcome = sweep
+                .advance(frame.origin - position.origin, physics.facing(&frame, mover, &material));
+            let mut has_stopped = outcome.as_ref().is_err_and(|&failure| failure == Failure::Void);
+            if let Ok(outcome) = &outcome {
+                physics.take(outcome);
+                has_stopped = physics.rebound(outcome, false, &material);
+            }
+            flight.obstacle = flight.obstacle.or(sweep.obstacle);
+            flight.path.push(physics.position);
+            if has_stopped || physics.is_standing() {
+                flight.end = if has_stopped { FlightEnd::Stopped } else { FlightEnd::Landed };
+                break;
+            }
+        }
+        Ok(flight)
+    }
+}

@@ -1,0 +1,190 @@
+//! Rays and spheres, cast through the cells that a body would pass.
+
+use crate::body::Body;
+use crate::crowd::{Disc, Traits};
+use crate::error::{modest, within};
+use crate::geometry::{Cast, Polygon, Sphere, Square, Strike};
+use crate::map::{CellKind, Reach, Site, Solid};
+use crate::space::{CellId, LandblockId, Position, Vec3};
+use crate::sweep::{Obstacle, Surface};
+use crate::{Result, World};
+
+/// The first thing that a cast touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The share of the way that is free, from 0 to 1.
+    pub fraction: f32,
+    /// Where the ray ends, or where the sphere's centre then is.
+    pub position: Position,
+    /// What it touches.
+    pub obstacle: Obstacle,
+}
+
+/// The first strike so far, with whose it is.
+#[derive(Default)]
+struct First(Option<(Strike, CellId, Surface)>);
+
+impl First {
+    fn offer(&mut self, strike: Option<Strike>, cell: CellId, surface: Surface) {
+        if let Some(strike) = strike
+            && self.0.is_none_or(|(first, ..)| strike.fraction < first.fraction)
+        {
+            self.0 = Some((strike, cell, surface));
+        }
+    }
+}
+
+impl World {
+    /// Moves a sphere from `from.origin` in a straight line, `by` metres in world axes, up to its
+    /// first touch of the map. A `radius` of 0 casts a ray; the most is 8 m.
+    ///
+    /// It starts in whichever cell holds `from.origin`, so a body's position may be raised to its
+    /// eyes. Walls are solid from their front only.
+    pub fn cast(&self, from: Position, by: Vec3, radius: f32) -> Result<Option<Hit>> {
+        self.checked_cast(from, by, radius, None)
+    }
+
+    /// As [`Self::cast`], and the bodies that `blocks` picks are obstacles too: shut doors, say.
+    pub fn cast_among(
+        &self,
+        from: Position,
+        by: Vec3,
+        radius: f32,
+        blocks: impl Fn(&Body) -> bool,
+    ) -> Result<Option<Hit>> {
+        self.checked_cast(from, by, radius, Some(&blocks))
+    }
+
+    /// Whether no part of the map lies between two points. Give the eyes, not the feet.
+    pub fn line_of_sight(&self, from: Position, to: Position) -> Result<bool> {
+        Ok(self.cast(from, from.offset_to(&to.checked()?), 0.0)?.is_none())
+    }
+
+    fn checked_cast(
+        &self,
+        from: Position,
+        by: Vec3,
+        radius: f32,
+        blocks: Option<&dyn Fn(&Body) -> bool>,
+    ) -> Result<Option<Hit>> {
+        let (from, by) = (from.checked()?, modest("the cast", by)?);
+        let sphere = Sphere::new(from.origin, within("radius", radius, 0.0..=8.0)?);
+        let site = match self.map.true_cell(from.cell, from.origin)? {
+            Some(site) => site,
+            None => self.map.try_site(from.cell)?,
+        };
+        let hit = self.cast_from(from.cell.landblock(), site, sphere, by, blocks);
+        Ok(hit.map(|hit| Hit {
+            position: Position { rotation: from.rotation, ..hit.position },
+            ..hit
+        }))
+    }
+
+    /// Goes a piece at a time, so that each piece reaches only a few cells.
+    pub(super) fn cast_from<'a>(
+        &'a self,
+        home: LandblockId,
+        mut site: Site<'a>,
+        sphere: Sphere,
+        by: Vec3,
+        blocks: Option<&dyn Fn(&Body) -> bool>,
+    ) -> Option<Hit> {
+        let (mut reach, length, mut done) = (Reach::default(), by.length(), 0.0);
+        while done < length {
+            let room = Some(site).filter(|site| site.cell.id.is_indoors());
+            let end = (done + if room.is_some() { 3.0 } else { 16.0 }).min(length);
+            let piece = Cast {
+                sphere: sphere.shifted(by * (done / length)),
+                by: by * ((end - done) / length),
+            };
+            reach.find_with_buildings(&self.map, home, room, piece.reach());
+
+            let mut first = First::default();
+            reach
+                .sites
+                .iter()
+                .for_each(|&site| strike_cell(&piece, home, site, &reach, &mut first));
+            if let Some(blocks) = blocks {
+                self.strike_bodies(&piece, home, blocks, &mut first);
+            }
+            let fraction = first.0.map_or(1.0, |(strike, ..)| strike.fraction);
+            let stop = piece.center_at(fraction);
+            site = reach.holder(home, stop).unwrap_or(site);
+            if let Some((Strike { normal, polygon, .. }, cell, surface)) = first.0 {
+                return Some(Hit {
+                    fraction: (done + (end - done) * fraction) / length,
+                    position: Position::new(site.cell.id, stop - site.shift_from(home)),
+                    obstacle: Obstacle { cell, surface, polygon, normal },
+                });
+            }
+            done = end;
+        }
+        None
+    }
+
+    fn strike_bodies(
+        &self,
+        piece: &Cast,
+        home: LandblockId,
+        blocks: &dyn Fn(&Body) -> bool,
+        first: &mut First,
+    ) {
+        let (reach, mut slots) = (piece.reach(), Vec::new());
+        let disc = Disc::new(home, reach.center, reach.radius);
+        self.crowd.around(disc, &Traits::default(), |slot| slots.push(slot));
+        slots.sort_unstable();
+        for other in slots.into_iter().filter_map(|slot| self.crowd.at(slot)) {
+            if self.body(other.id).is_ok_and(blocks) {
+                let local = piece.shifted(other.position.cell.landblock().offset_to(home));
+                for shape in other.shapes() {
+                    first.offer(
+                        local.against(&shape),
+                        other.position.cell,
+                        Surface::Body(other.id),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn strike_cell(piece: &Cast, home: LandblockId, site: Site, reach: &Reach, first: &mut First) {
+    let (local, cell) = (piece.shifted(-site.shift_from(home)), site.cell.id);
+    let surface = |solid: &Solid| Surface::Thing { kind: solid.kind, model: solid.model };
+    match &site.cell.kind {
+        CellKind::Room(room) => {
+            first.offer(local.against_mesh(&room.walls, &room.axes), cell, Surface::Room)
+        }
+        CellKind::Outdoors(square, building) => {
+            // The terrain runs on through a cellar's stairwell, but is not there for those indoors.
+            let is_outdoors = |strike: &Strike| {
+                let touched = piece.center_at(strike.fraction) + strike.normal * 0.01;
+                reach.holder(home, touched).is_none_or(|holder| !holder.cell.id.is_indoors())
+            };
+            first.offer(
+                strike_terrain(&local, site, square).filter(is_outdoors),
+                cell,
+                Surface::Terrain,
+            );
+            if let Some(shell) = building.as_ref().and_then(|building| building.shell.as_ref()) {
+                first.offer(local.against(&shell.shape), cell, surface(shell));
+            }
+        }
+    }
+    let bounds = local.bounds();
+    for (_, solid) in
+        site.cell.bounds.iter().zip(&site.cell.solids).filter(|(b, _)| b.overlaps(&bounds))
+    {
+        first.offer(local.against(&solid.shape), cell, surface(solid));
+    }
+}
+
+fn strike_terrain(piece: &Cast, site: Site, square: &Square) -> Option<Strike> {
+    let at = usize::from(site.cell.id.index() - 1);
+    let triangles =
+        site.block.terrain.cell_triangles(at / 8, at % 8).into_iter().zip(square.planes());
+    let near = triangles.filter(|(_, plane)| piece.nears(plane));
+    let strikes = near.map(|(corners, _)| piece.against_polygon(&Polygon::new(&corners)?));
+    strikes.fold(None, Strike::first).map(|strike| Strike { polygon: None, ..strike })
+}

@@ -1,0 +1,150 @@
+//! Whether a reported move could have happened.
+
+use std::fmt;
+
+use crate::error::within;
+use crate::motion::Skills;
+use crate::space::{Position, Vec3};
+use crate::sweep::{Mover, Obstacle, Sweep};
+use crate::{Result, World};
+
+/// How near a way must come to the reported position, in metres. A walker stops up to a step short
+/// of a wall, and root motion comes in whole frames.
+const SLACK: f32 = 0.5;
+/// How often a mover that has slid aims again.
+const AIMS: usize = 6;
+
+/// The verdict of [`World::check_move`]. It prints in plain words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum MoveCheck {
+    /// It can be walked, or jumped.
+    Possible,
+    /// It is too far for the time.
+    #[non_exhaustive]
+    TooFast {
+        /// The level distance, in metres.
+        distance: f32,
+        /// The most that the skills allow.
+        allowed: f32,
+    },
+    /// It ends higher than any walk or jump from the start.
+    #[non_exhaustive]
+    TooHigh {
+        /// Metres above the highest that the mover gets there.
+        excess: f32,
+    },
+    /// Something is in the way.
+    #[non_exhaustive]
+    Blocked {
+        /// Where a walk toward the reported position ends.
+        reached: Position,
+        /// What stops it. `None` if it ends above the reported position, on a floor.
+        obstacle: Option<Obstacle>,
+    },
+}
+
+impl World {
+    /// Whether a body with these `skills` could have gone `from` one reported position `to` the next
+    /// in `seconds` (up to an hour), and if not, why.
+    ///
+    /// It tries a walk straight there, sliding round what it meets, and then a jump or a fall. It
+    /// does not search for a way round, so it suits reports that are about a second apart. It allows
+    /// half a metre; add your own allowance for a clock that is coarse.
+    pub fn check_move(
+        &self,
+        mover: &Mover,
+        skills: Skills,
+        from: Position,
+        to: Position,
+        seconds: f32,
+    ) -> Result<MoveCheck> {
+        let (from, to) = (from.checked()?, to.checked()?);
+        skills.validate()?;
+        mover.check()?;
+        self.map.try_site(to.cell)?;
+        self.map.try_site(from.cell)?;
+        let distance = from.offset_to(&to).with_z(0.0).length();
+        let allowed = skills.top_speed() * within("seconds", seconds, 0.0..=3600.0)? + SLACK;
+        if distance > allowed {
+            return Ok(MoveCheck::TooFast { distance, allowed });
+        }
+
+        let mover = &mover.holding_edges(false);
+        let (walked, obstacle) = self.head_for(mover, from, &to, allowed)?;
+        if walked.distance_to(&to) <= SLACK {
+            return Ok(MoveCheck::Possible);
+        }
+
+        // In the air: up from the start or from where the walk ended, across, and down.
+        let highest = if skills.can_jump() { skills.jump_height(1.0) } else { 0.0 };
+        for start in [walked, from] {
+            let spare = allowed - from.offset_to(&start).with_z(0.0).length();
+            for share in [0.0, 0.25, 0.5, 1.0] {
+                let top = self.fly(mover, start, Vec3::Z * (highest * share));
+                let across = top.offset_to(&to).with_z(0.0);
+                let over = self.fly(mover, top, across);
+                let end = self.fly(mover, over, Vec3::Z * over.offset_to(&to).z.min(0.0));
+                if end.distance_to(&to) <= SLACK && across.length() <= spare + SLACK {
+                    return Ok(MoveCheck::Possible);
+                }
+            }
+        }
+        let excess = to.origin.z - (walked.origin.z.max(from.origin.z) + highest);
+        Ok(match excess > SLACK {
+            true => MoveCheck::TooHigh { excess },
+            false => MoveCheck::Blocked { reached: walked, obstacle },
+        })
+    }
+
+    /// Walks toward `to` for at most `metres`.
+    fn head_for(
+        &self,
+        mover: &Mover,
+        mut at: Position,
+        to: &Position,
+        mut metres: f32,
+    ) -> Result<(Position, Option<Obstacle>)> {
+        let (longest, mut obstacle, mut aims) = (Sweep::MOST_STEPS / 2.0 * mover.radius(), None, 0);
+        while aims < AIMS {
+            let left = at.offset_to(to).with_z(0.0);
+            let stride = left.length().min(metres).min(longest);
+            let Some(direction) = left.try_normalize().filter(|_| stride > 0.01) else { break };
+            let resolved = self.resolve(mover, at, direction * stride)?;
+            let moved = at.offset_to(&resolved.position).with_z(0.0).length();
+            aims += usize::from(moved < 0.9 * longest);
+            (at, metres, obstacle) =
+                (resolved.position, metres - moved, resolved.obstacle.or(obstacle));
+        }
+        Ok((at, obstacle))
+    }
+
+    /// Sweeps through the air, as far as that goes.
+    fn fly(&self, mover: &Mover, from: Position, by: Vec3) -> Position {
+        let Some(site) = self.map.site(from.cell) else { return from };
+        let mut sweep = Sweep::new(&self.map, mover, &from, site);
+        sweep.meet(&self.crowd);
+        sweep.advance(by, from.rotation).map_or(from, |outcome| outcome.position)
+    }
+}
+
+impl MoveCheck {
+    /// Whether it is [`Self::Possible`].
+    pub fn is_possible(&self) -> bool {
+        *self == Self::Possible
+    }
+}
+
+impl fmt::Display for MoveCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Possible => f.write_str("possible"),
+            Self::TooFast { distance, allowed } => {
+                write!(f, "too fast: {distance:.1} m where {allowed:.1} m can be run")
+            }
+            Self::TooHigh { excess } => write!(f, "too high: {excess:.1} m above the best jump"),
+            Self::Blocked { obstacle: Some(obstacle), .. } => write!(f, "blocked by {obstacle}"),
+            Self::Blocked { reached, .. } => write!(f, "no way there: a walk ends at {reached:.2}"),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What is at a place.
+
+use crate::body::checked_scale;
+use crate::error::modest;
+use crate::space::{CellId, LandblockId, Location, Position, SetupId, Vec3};
+use crate::sweep::{Mover, Surface, Sweep};
+use crate::{Error, Result, World};
+
+/// The surface under a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Floor {
+    /// Its height, in metres. Under water it is the bed's, into which a body sinks further.
+    pub z: f32,
+    /// Of length 1. A body can stand where its z is at least
+    /// [`Plane::WALKABLE_Z`](crate::geometry::Plane::WALKABLE_Z).
+    pub normal: Vec3,
+    /// The cell that it is in.
+    pub cell: CellId,
+    /// What it is part of.
+    pub surface: Surface,
+}
+
+impl World {
+    /// The position that a location names. One without a height stands on the terrain.
+    pub fn locate(&self, location: Location) -> Result<Position> {
+        let (cell, x, y) = (location.cell(), location.x(), location.y());
+        let z = match location.z() {
+            Some(z) => z,
+            None => self.terrain_at(cell.landblock(), x, y)?.ok_or(Error::NoSuchCell(cell))?.z,
+        };
+        location.at_height(z).checked()
+    }
+
+    /// Whether the world has this outdoor cell or room.
+    pub fn has_cell(&self, id: CellId) -> Result<bool> {
+        match self.map.try_site(id) {
+            Err(Error::NoSuchCell(_)) => Ok(false),
+            found => found.map(|_| true),
+        }
+    }
+
+    /// The cell that holds `point`: a room if one does, or else the outdoor cell under it.
+    ///
+    /// `point` is in metres from the south-west corner of `near`'s landblock, and `near` need not be
+    /// right. The answer is `None` in the rock around a dungeon, and over a landblock that the world
+    /// lacks. A body's feet are on the very floor, so ask about a point a little above them.
+    pub fn cell_at(&self, near: CellId, point: Vec3) -> Result<Option<CellId>> {
+        Ok(self.map.true_cell(near, modest("the point", point)?)?.map(|site| site.cell.id))
+    }
+
+    /// The terrain at a point, whatever stands on it. `x` and `y` are metres from the south-west
+    /// corner of `landblock`, and may lie in another.
+    pub fn terrain_at(&self, landblock: LandblockId, x: f32, y: f32) -> Result<Option<Floor>> {
+        let point = modest("the point", Vec3::new(x, y, 0.0))?;
+        let Some(cell) = landblock.outdoor_cell(x, y) else { return Ok(None) };
+        let Some(block) = self.map.try_block(cell.landblock())? else { return Ok(None) };
+        let Vec3 { x, y, .. } = point + block.id.offset_to(landblock);
+        let plane =
+            block.site(cell.index()).and_then(|site| site.cell.square()).map(|s| s.plane_at(x, y));
+        Ok(plane.map(|plane| Floor {
+            z: plane.height_at(x, y),
+            normal: plane.normal,
+            cell,
+            surface: Surface::Terrain,
+        }))
+    }
+
+    /// The first surface of the map straight below `point`, which is as for [`Self::cell_at`].
+    /// Outdoors and under the terrain, it is the terrain.
+    pub fn floor_below(&self, near: CellId, point: Vec3) -> Result<Option<Floor>> {
+        const DEEPEST_ROOM: f32 = 1000.0;
+        let home = near.landblock();
+        let Some(site) = self.map.true_cell(near, modest("the point", point)?)? else {
+            return Ok(None);
+        };
+        let terrain = match site.cell.id.is_indoors() {
+            true => None,
+            false => self.terrain_at(home, point.x, point.y)?,
+        };
+        let depth = terrain.map_or(DEEPEST_ROOM, |terrain| point.z - terrain.z);
+        if depth <= 0.0 {
+            return Ok(terrain);
+        }
+        let hit = self.cast_from(
+            home,
+            site,
+            crate::geometry::Sphere::new(point, 0.0),
+            -Vec3::Z * depth,
+            None,
+        );
+        let on_top =
+            hit.filter(|hit| terrain.is_none() || hit.obstacle.surface != Surface::Terrain);
+        let floor = on_top.map(|hit| {
+            let crate::Obstacle { normal, surface, .. } = hit.obstacle;
+            Floor { z: hit.position.origin.z, normal, cell: hit.position.cell, surface }
+        });
+        Ok(floor.or(terrain))
+    }
+
+    /// A mover with the spheres and the step heights of a setup, at a `scale` from 0.01 to 100.
+    pub fn mover(&self, setup: SetupId, scale: f32) -> Result<Mover> {
+        Ok(Mover::sphere(1.0).shaped_as(&*self.assets().model(setup.0)?, checked_scale(scale)?))
+    }
+
+    /// Where a body of this shape would end up if it were spawned at `position`: out of the walls,
+    /// and on the ground if that is within its step. `None` if there is no room within 4 m.
+    pub fn free_place(&self, mover: &Mover, position: Position) -> Result<Option<Position>> {
+        mover.check()?;
+        let mut sweep = match Sweep::near(&self.map, mover, &position.checked()?) {
+            Err(Error::NoRoom(_)) => return Ok(None),
+            sweep => sweep?,
+        };
+        sweep.meet(&self.crowd);
+        Ok(sweep.place().map(|outcome| outcome.position))
+    }
+}

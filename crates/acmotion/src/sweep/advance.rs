@@ -1,0 +1,165 @@
+//! Cuts a move into steps, bends each along what the body already touches, and keeps or undoes it.
+
+use super::explain::Struck;
+use super::{Contact, Outcome, Response, Stance, Surface, Sweep, Verdict};
+use crate::geometry::Plane;
+use crate::space::{EPSILON, Quat, Vec3};
+
+/// Why a sweep has no outcome. The body stays where it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// Nothing was left of the first step once it was bent.
+    Stuck,
+    /// It would end in no cell.
+    Void,
+    /// It would take more than [`Sweep::MOST_STEPS`].
+    TooFar,
+}
+
+impl Sweep<'_> {
+    pub(crate) const MOST_STEPS: f32 = 1000.0;
+
+    /// Moves `by` metres in world axes, turning to `rotation` on the way.
+    #[inline]
+    pub(crate) fn advance(&mut self, by: Vec3, rotation: Quat) -> Result<Outcome, Failure> {
+        let radius = self.mover.foot.radius;
+        let mut steps = 1;
+        if by.length_squared() > radius * radius {
+            let needed = by.length() / radius;
+            if !(0.0..=Self::MOST_STEPS).contains(&needed) {
+                return Err(Failure::TooFar);
+            }
+            steps = libm::ceilf(needed) as u32;
+        }
+        let (stride, first_rotation) = (by * (1.0 / steps as f32), self.from.rotation);
+        if self.mover.turns_freely || by == Vec3::ZERO {
+            self.from.turn(self.mover, rotation);
+            self.at = self.from;
+        }
+        if by == Vec3::ZERO {
+            self.find_cells();
+            return Ok(self.outcome());
+        }
+
+        for step in 1..=steps {
+            let bent = self.bend(stride);
+            if !(EPSILON * EPSILON..f32::INFINITY).contains(&bent.length_squared()) {
+                if step == 1 {
+                    self.note_open(Response::Blocked);
+                    return Err(Failure::Stuck);
+                }
+                break;
+            }
+            if !self.mover.turns_freely {
+                let share = step as f32 / steps as f32;
+                let turn =
+                    if step < steps { first_rotation.slerp(rotation, share) } else { rotation };
+                self.at.turn(self.mover, turn);
+            }
+            self.keep_clear_of_ground();
+            (self.sliding, self.contact) = (None, None);
+            self.at.origin += bent;
+
+            let verdict = self.settle();
+            if verdict == Verdict::Clear && self.at.site.is_none() {
+                let cell = self.position_of(&self.from).cell;
+                let back = (-bent).try_normalize().unwrap_or(Vec3::Z);
+                self.note(&Struck::new(cell, Surface::Void, back), Response::Blocked);
+                return Err(Failure::Void);
+            }
+            self.end_step(verdict);
+            if self.stalls > 0 || self.mover.traits.is_missile && self.normal.is_some() {
+                break;
+            }
+        }
+        Ok(self.outcome())
+    }
+
+    /// How far a sweep that failed had got.
+    pub(crate) fn last_good(&mut self) -> Outcome {
+        self.contact = self.last_contact;
+        self.outcome()
+    }
+
+    /// What is left of `stride` along the ground and the last wall.
+    #[inline]
+    fn bend(&mut self, stride: Vec3) -> Vec3 {
+        self.sliding = self.sliding.filter(|wall| stride.dot(*wall) < 0.0);
+        match (self.contact.map(|contact| contact.plane.normal), self.sliding) {
+            (None, None) => stride,
+            (None, Some(wall)) => stride - wall * stride.dot(wall),
+            (Some(ground), Some(wall)) => (ground.cross(wall).try_normalize())
+                .map_or(Vec3::ZERO, |crease| crease * crease.dot(stride)),
+            (Some(ground), None) => match stride.dot(ground) {
+                into if into <= 0.0 => stride - ground * into,
+                _ if ground.z.abs() <= EPSILON => stride,
+                _ => stride.with_z(-(stride.x * ground.x + stride.y * ground.y) / ground.z),
+            },
+        }
+    }
+
+    /// Terrain holds the foot by its lowest point, so on a slope the sphere dips into it.
+    #[inline]
+    fn keep_clear_of_ground(&mut self) {
+        let Some(Contact { plane, is_firm: true }) = self.contact else { return };
+        let radius = self.mover.foot.radius;
+        let distance = plane.distance(self.from.foot());
+        if distance < radius - EPSILON {
+            let lift = (radius - distance) / plane.normal.z;
+            if lift.abs() < radius {
+                self.at.origin.z += lift;
+            }
+        }
+    }
+
+    #[inline]
+    fn end_step(&mut self, verdict: Verdict) {
+        let is_stalled = if verdict == Verdict::Clear {
+            self.note_open(Response::Clear);
+            let (from, at) = (&self.from, &self.at);
+            let is_stalled = at.origin.is_near(from.origin)
+                && at.site == from.site
+                && at.rotation.is_near(from.rotation);
+            self.from = self.at;
+            is_stalled
+        } else {
+            self.undo_step()
+        };
+        if let Some(normal) = self.normal {
+            self.sliding = normal.with_z(0.0).try_normalize();
+        }
+        if self.mover.has_gravity {
+            self.stalls = if is_stalled { self.stalls + 1 } else { 0 };
+            if self.stalls > 2 {
+                self.give_floor();
+            }
+        }
+        (self.last_contact, self.stance) = (self.contact, Stance::on(self.contact));
+    }
+
+    /// Returns whether the body is left with nothing to stand on.
+    fn undo_step(&mut self) -> bool {
+        let mut stands = false;
+        if let Some(last) = self.last_contact {
+            self.is_stopped = true;
+            if last.plane.distance(self.from.foot()).abs() < self.mover.foot.radius + EPSILON {
+                self.contact = Some(last);
+                stands = self.stance == Stance::Standing;
+            }
+        }
+        self.normal.get_or_insert(Vec3::Z);
+        self.at = self.from;
+        self.find_cells();
+        !stands
+    }
+
+    /// A body that is wedged so that it cannot fall stands where it is.
+    #[cold]
+    fn give_floor(&mut self) {
+        let underside = self.from.foot() - Vec3::Z * self.mover.foot.radius;
+        self.contact = Some(Contact { plane: Plane::new(Vec3::Z, underside), is_firm: true });
+        if self.stance == Stance::Airborne {
+            (self.normal, self.hit_map) = (Some(Vec3::Z), true);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+use crate::Result;
+use crate::assets::Model;
+use crate::crowd::{Pk, Traits};
+use crate::error::within;
+use crate::geometry::Sphere;
+use crate::space::{Quat, Vec3};
+
+/// The shape and the habits of something that a query moves or places. It needs no body.
+///
+/// Take [`Mover::HUMAN`], make one from a [sphere](Mover::sphere) or from
+/// [a setup](crate::World::mover), or ask [a body](crate::Body::mover) for its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover {
+    pub(crate) foot: Sphere,
+    pub(crate) head: Option<Sphere>,
+    pub(crate) step_up: f32,
+    pub(crate) step_down: f32,
+    pub(crate) edges: Edges,
+    pub(crate) turns_freely: bool,
+    pub(crate) has_gravity: bool,
+    pub(crate) meets_bodies: bool,
+    pub(crate) traits: Traits,
+    /// Whether both centres are on its own z axis, so that a change of heading leaves them be.
+    is_straight: bool,
+}
+
+/// What a walker does where it cannot step down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edges {
+    /// It slides along the edge, or along the foot of the steep slope.
+    Hold,
+    /// It goes on, and falls.
+    Fall,
+    /// It falls, but does not walk into a slope that it cannot climb.
+    HoldUphill,
+}
+
+impl Mover {
+    /// The player: spheres of radius 0.48 m at heights of 0.475 and 1.35 m. It steps up 0.6 m and
+    /// down 1.5 m.
+    pub const HUMAN: Self = Self {
+        foot: Sphere::new(Vec3::new(0.0, 0.0, 0.475), 0.48),
+        head: Some(Sphere::new(Vec3::new(0.0, 0.0, 1.35), 0.48)),
+        step_up: 0.6,
+        step_down: 1.5,
+        edges: Edges::HoldUphill,
+        turns_freely: true,
+        has_gravity: true,
+        meets_bodies: false,
+        traits: Traits {
+            id: None,
+            pk: Some(Pk::Peaceful),
+            is_creature: true,
+            is_ethereal: false,
+            is_missile: false,
+            aimed_at: None,
+        },
+        is_straight: true,
+    };
+
+    /// One sphere that rests on the mover's origin, with a human's step heights. A query refuses a
+    /// `radius` outside 0.001 to 1,000 m.
+    pub fn sphere(radius: f32) -> Self {
+        let foot = Sphere::new(Vec3::Z * radius, radius);
+        Self { foot, head: None, traits: Traits::default(), ..Self::HUMAN }
+    }
+
+    /// A sphere around the mover's origin, which stops at the first thing that it hits. For
+    /// [`World::arc`](crate::World::arc).
+    pub fn missile(radius: f32, has_gravity: bool) -> Self {
+        let traits = Traits { is_missile: true, ..Traits::default() };
+        Self { foot: Sphere::new(Vec3::ZERO, radius), has_gravity, traits, ..Self::sphere(radius) }
+    }
+
+    /// Sets how high a step it climbs and how deep a one it follows down, from 0 to 1,000 m.
+    #[must_use]
+    pub fn with_steps(self, up: f32, down: f32) -> Self {
+        Self { step_up: up, step_down: down, ..self }
+    }
+
+    /// With `true` it stops at the edge of a drop, as a walking body does. Otherwise it goes over.
+    #[must_use]
+    pub fn holding_edges(self, holds: bool) -> Self {
+        Self { edges: if holds { Edges::Hold } else { Edges::HoldUphill }, ..self }
+    }
+
+    /// With `true` the world's bodies block it too, such as doors and creatures. Otherwise only the
+    /// map does.
+    #[must_use]
+    pub fn meeting_bodies(self, meets: bool) -> Self {
+        Self { meets_bodies: meets, ..self }
+    }
+
+    /// The radius of its lower sphere, in metres.
+    pub fn radius(&self) -> f32 {
+        self.foot.radius
+    }
+
+    /// From its origin to the top of its spheres, in metres.
+    pub fn height(&self) -> f32 {
+        let top = |sphere: Sphere| sphere.center.z + sphere.radius;
+        self.head.map(top).into_iter().fold(top(self.foot), f32::max)
+    }
+
+    /// The highest step that it always climbs, in metres.
+    pub fn step_up(&self) -> f32 {
+        self.step_up
+    }
+
+    /// The deepest step that it follows down, in metres.
+    pub fn step_down(&self) -> f32 {
+        self.step_down
+    }
+
+    /// With a setup's steps and its first two spheres, or a small one if it has none.
+    pub(crate) fn shaped_as(self, model: &Model, scale: f32) -> Self {
+        let mut spheres = model.spheres.iter().map(|sphere| sphere.scaled(scale));
+        let (foot, head) = (spheres.next().unwrap_or(Self::sphere(0.1).foot), spheres.next());
+        let on_axis = |sphere: Sphere| sphere.center.x == 0.0 && sphere.center.y == 0.0;
+        Self {
+            foot,
+            head,
+            step_up: model.step_up * scale,
+            step_down: model.step_down * scale,
+            turns_freely: model.turns_freely,
+            is_straight: on_axis(foot) && head.is_none_or(on_axis),
+            ..self
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        within("the mover's radius", self.foot.radius, 0.001..=1000.0)?;
+        within("the mover's step up", self.step_up, 0.0..=1000.0)?;
+        within("the mover's step down", self.step_down, 0.0..=1000.0)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn arms(&self, rotation: Quat) -> [Vec3; 3] {
+        let (foot, head) = (self.foot.center, self.head.unwrap_or(self.foot).center);
+        let arms = [foot, head, foot.with_z(foot.z - self.foot.radius)];
+        if self.is_straight && rotation.is_upright() { arms } else { arms.map(|a| rotation * a) }
+    }
+
+    /// How far its spheres reach sideways from its origin. Spheres and cylinders test the head
+    /// with the foot's radius, so the larger counts for both.
+    #[inline]
+    pub(crate) fn girth(&self, rotation: Quat) -> f32 {
+        let head = self.head.unwrap_or(self.foot);
+        let radius = if head.radius > self.foot.radius { head.radius } else { self.foot.radius };
+        if self.is_straight && rotation.is_upright() {
+            return radius;
+        }
+        radius + self.foot.center.length().max(head.center.length())
+    }
+}

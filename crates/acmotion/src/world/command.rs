@@ -1,0 +1,335 @@
+//! What a body can be told.
+
+use std::ops::Deref;
+
+use super::World;
+use crate::body::{Body, EventKind, Stage, checked_scale};
+use crate::crowd::{Pk, Traits};
+use crate::error::{modest, within};
+use crate::motion::{Hold, Motion, MotionState, Skills, checked_speed};
+use crate::space::{BodyId, Location, MotionTableId, Position, Vec3};
+use crate::steer::{Aim, Goal, MoveFailure, MoveParams};
+use crate::{Error, Result};
+
+/// Gives one body commands, and reads it as a [`Body`] does.
+///
+/// An error means a wrong call, and changes nothing. What the game would refuse, such as a jump in
+/// mid-air or a motion that the table lacks, is `Ok(false)`.
+///
+/// Keys, jumps and server states each cancel a move-to or a turn-to.
+pub struct BodyMut<'w> {
+    world: &'w mut World,
+    id: BodyId,
+}
+
+impl<'w> BodyMut<'w> {
+    pub(super) fn new(world: &'w mut World, id: BodyId) -> Self {
+        Self { world, id }
+    }
+
+    #[inline]
+    fn split(&mut self) -> (&mut Body, Stage<'_>) {
+        let World { map, crowd, slots, coming_events, time, turns, .. } = &mut *self.world;
+        let body = slots[self.id.index as usize].body.as_mut().expect("the handle was checked");
+        *turns += 1;
+        (body, Stage { map, crowd, events: coming_events, now: *time, turn: *turns })
+    }
+
+    /// For a command that needs a motion table and takes over from the steering. With `lets_go` it
+    /// also ends sticking.
+    #[inline]
+    fn take_over(&mut self, lets_go: bool) -> Result<(&mut Body, Stage<'_>)> {
+        let (body, mut stage) = self.split();
+        if !body.motor.has_table() {
+            return Err(Error::NoMotionTable);
+        }
+        let (steering, motor) = (&mut body.steering, &mut body.motor);
+        let ended = if lets_go { steering.release(motor) } else { steering.cancel(motor) };
+        stage.tell(
+            body.id,
+            ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Cancelled }),
+        );
+        Ok((body, stage))
+    }
+
+    /// A key goes down: a movement, a stance, a posture or an action.
+    pub fn press(&mut self, motion: Motion, hold: Hold) -> Result<bool> {
+        self.press_at(motion, hold, 1.0)
+    }
+
+    /// As [`Self::press`], with the motion played at `speed` times its own.
+    pub fn press_at(&mut self, motion: Motion, hold: Hold, speed: f32) -> Result<bool> {
+        let speed = checked_speed("speed", speed)?;
+        Ok(self.take_over(false)?.0.motor.press(motion, hold, speed))
+    }
+
+    /// A key comes up.
+    pub fn release(&mut self, motion: Motion) -> Result<bool> {
+        Ok(self.take_over(false)?.0.motor.release(motion))
+    }
+
+    /// Lets go of every key. The stance and any velocity stay.
+    pub fn stop_all(&mut self) -> Result<()> {
+        self.take_over(false)?.0.motor.stop_all();
+        Ok(())
+    }
+
+    /// Whether keys that are pressed with [`Hold::Default`] run.
+    pub fn set_run_key(&mut self, down: bool) -> Result<()> {
+        self.split().0.motor.set_run_key(down);
+        Ok(())
+    }
+
+    /// Jumps at once. `extent` is the charge, from 0 to 1.
+    pub fn jump(&mut self, extent: f32) -> Result<bool> {
+        within("extent", extent, 0.0..=1.0)?;
+        let (body, mut stage) = self.take_over(false)?;
+        let is_accepted = body.steering.jump(extent, &mut body.motor);
+        if is_accepted && body.on_ground() {
+            body.take_off(&mut stage);
+        }
+        Ok(is_accepted)
+    }
+
+    /// The jump key goes down. A charge that begins at rest is a standing long jump: the body stays
+    /// put, whatever movement keys are pressed, and takes off at their speed.
+    pub fn charge_jump(&mut self) -> Result<bool> {
+        let (body, stage) = self.take_over(false)?;
+        Ok(body.motor.charge_jump(stage.now))
+    }
+
+    /// The extent that the jump has been charged to: the seconds held, up to 1.
+    pub fn jump_charge(&self) -> Option<f32> {
+        self.motor.charge(self.world.time)
+    }
+
+    /// The jump key comes up. Gives the extent if the body jumped.
+    pub fn release_jump(&mut self) -> Result<Option<f32>> {
+        let Some(extent) = self.jump_charge() else { return Ok(None) };
+        Ok(self.jump(extent)?.then_some(extent))
+    }
+
+    /// A server's state replaces all that the body was doing. A change of speed alone keeps the
+    /// stride.
+    pub fn apply_state(&mut self, state: &MotionState) -> Result<()> {
+        state.validate()?;
+        self.take_over(true)?.0.motor.apply_state(state);
+        Ok(())
+    }
+
+    /// Drops the clips that lead into its cycle, so that it shows the cycle at once. This suits a
+    /// body that is first seen in mid-run, or a door that is first seen open.
+    pub fn drop_links(&mut self) -> Result<()> {
+        self.split().0.motor.drop_links();
+        Ok(())
+    }
+
+    /// Changes its skills and burden, even in mid-stride.
+    pub fn set_skills(&mut self, skills: Skills) -> Result<()> {
+        skills.validate()?;
+        self.split().0.motor.set_skills(skills);
+        Ok(())
+    }
+
+    /// Turns toward a place or a body, and walks or runs straight there. It ends with
+    /// [`EventKind::Arrived`] or [`EventKind::MoveFailed`].
+    pub fn move_to(&mut self, goal: impl Into<Goal>, params: MoveParams) -> Result<()> {
+        params.validate()?;
+        let aim = self.aim(goal.into())?;
+        let (body, mut stage) = self.take_over(true)?;
+        let outcome =
+            body.steering.move_to(&aim, params, &body.subject(stage.now), &mut body.motor);
+        stage.tell(body.id, outcome);
+        Ok(())
+    }
+
+    /// Turns to `heading`, in degrees clockwise from north. It ends as a move-to does.
+    pub fn turn_to(&mut self, heading: f32, params: MoveParams) -> Result<()> {
+        params.validate()?;
+        within("heading", heading, -1e6..=1e6)?;
+        let (body, mut stage) = self.take_over(true)?;
+        let outcome =
+            body.steering.turn_to(heading, params, &body.subject(stage.now), &mut body.motor);
+        stage.tell(body.id, outcome);
+        Ok(())
+    }
+
+    /// Turns to face a place or a body. It ends as a move-to does.
+    pub fn turn_toward(&mut self, goal: impl Into<Goal>, params: MoveParams) -> Result<()> {
+        params.validate()?;
+        let aim = self.aim(goal.into())?;
+        let (body, mut stage) = self.take_over(true)?;
+        let me = body.subject(stage.now);
+        let outcome = body.steering.turn_toward(&aim, params, &me, &mut body.motor);
+        stage.tell(body.id, outcome);
+        Ok(())
+    }
+
+    /// Holds the body 0.3 m from `target` and facing it, for a second.
+    pub fn stick_to(&mut self, target: BodyId) -> Result<()> {
+        self.world.body(target)?;
+        let (body, stage) = self.take_over(true)?;
+        body.steering.stick_to(target, stage.now, &mut body.motor);
+        Ok(())
+    }
+
+    fn aim(&mut self, goal: Goal) -> Result<Aim> {
+        if !self.motor.has_table() {
+            return Err(Error::NoMotionTable);
+        }
+        match goal {
+            Goal::Place(place) => Ok(Aim::Place(place.checked()?)),
+            Goal::Body(id) => {
+                let mut other = self.world.body_mut(id)?;
+                let (other, _) = other.split();
+                other.steering.be_followed();
+                Ok(Aim::Body(id, other.as_target()))
+            }
+        }
+    }
+
+    /// Takes a position from the server, and glides there over the next steps. One that is far
+    /// off, or cannot be reached, it is placed at.
+    pub fn correct(&mut self, to: Position) -> Result<()> {
+        let to = to.checked()?;
+        let (body, mut stage) = self.split();
+        if let Some(rotation) = body.steering.correct(to, &body.position(), &body.motor) {
+            body.turn(rotation, &mut stage);
+        }
+        Ok(())
+    }
+
+    /// Leashes the local player to the server's last word on its position. Its movement fades out
+    /// between 10 and 50 m from there, and between 5 and 20 m indoors.
+    pub fn leash_to(&mut self, anchor: Position) -> Result<()> {
+        let anchor = anchor.checked()?;
+        let body = self.split().0;
+        body.steering.leash_to(&anchor, &body.position());
+        Ok(())
+    }
+
+    /// Moves as far `by` metres in world axes as collision allows, in no time. It is `false` if the
+    /// body could not move at all.
+    pub fn sweep(&mut self, by: Vec3) -> Result<bool> {
+        modest("the move", by)?;
+        let (body, mut stage) = self.split();
+        if let Some(log) = &mut body.log {
+            log.clear();
+        }
+        Ok(body.move_by(by, body.position().rotation, &mut stage))
+    }
+
+    /// Places the body as a spawn does. Its keys and its velocity stay. Its move, its corrections
+    /// and the moves of those who follow it end, even if there is no room and it stays put.
+    pub fn teleport(&mut self, to: Location) -> Result<()> {
+        let to = self.world.locate(to)?;
+        self.world.lose_followers(self.id);
+        let (body, mut stage) = self.split();
+        let ended = body.steering.reset(&mut body.motor);
+        stage.tell(
+            body.id,
+            ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Teleported }),
+        );
+        body.place(&to, &mut stage)
+    }
+
+    /// Puts the body exactly there, whatever is in the way, and changes nothing else.
+    pub fn set_position(&mut self, position: Position) -> Result<()> {
+        let position = position.checked()?;
+        let (body, mut stage) = self.split();
+        body.put(&position, &mut stage)
+    }
+
+    /// Sets its velocity in m/s and world axes, which is limited to 50. A creature that this lifts
+    /// off the ground takes off at its walking speed instead, if it has one: see [`Self::launch`].
+    pub fn set_velocity(&mut self, velocity: Vec3) -> Result<()> {
+        let velocity = modest("velocity", velocity)?;
+        self.split().0.physics.set_velocity(velocity);
+        Ok(())
+    }
+
+    /// Leaves the ground now with exactly this velocity, as a jump that a server reports does.
+    pub fn launch(&mut self, velocity: Vec3) -> Result<()> {
+        let velocity = modest("velocity", velocity)?;
+        let (body, mut stage) = self.split();
+        if body.on_ground() {
+            body.take_off(&mut stage);
+        }
+        body.physics.set_velocity(velocity);
+        Ok(())
+    }
+
+    /// Sets how it spins in the air, in radians a second about world axes. Ground stops it.
+    pub fn set_spin(&mut self, spin: Vec3) -> Result<()> {
+        self.split().0.physics.spin = modest("spin", spin)?;
+        Ok(())
+    }
+
+    /// Whether it and other bodies pass through each other. It turns solid only once nobody
+    /// overlaps it.
+    pub fn set_ethereal(&mut self, ethereal: bool) -> Result<()> {
+        let (body, mut stage) = self.split();
+        body.set_ethereal(ethereal, &mut stage);
+        Ok(())
+    }
+
+    /// Which other players it collides with. It has no effect unless it is a player.
+    pub fn set_pk(&mut self, pk: Pk) -> Result<()> {
+        let (body, mut stage) = self.split();
+        let traits = body.mover.traits;
+        body.set_traits(Traits { pk: traits.pk.and(Some(pk)), ..traits }, &mut stage);
+        Ok(())
+    }
+
+    /// Whether it falls.
+    pub fn set_gravity(&mut self, has_gravity: bool) -> Result<()> {
+        let body = self.split().0;
+        body.mover.has_gravity = has_gravity;
+        body.motor.set_gravity(has_gravity);
+        Ok(())
+    }
+
+    /// Whether it [sleds](crate::BodyDef::sledding).
+    pub fn set_sledding(&mut self, is_sledding: bool) -> Result<()> {
+        self.split().0.material.is_sledding = is_sledding;
+        Ok(())
+    }
+
+    /// Changes its size, from 0.01 to 100. It stays where it is.
+    pub fn set_scale(&mut self, scale: f32) -> Result<()> {
+        let scale = checked_scale(scale)?;
+        let (body, mut stage) = self.split();
+        body.rescale(scale, &mut stage)
+    }
+
+    /// Starts afresh with other motions, or with none: at rest, and with no key down.
+    pub fn set_motion_table(&mut self, id: Option<MotionTableId>) -> Result<()> {
+        let table = id.map(|id| self.world.assets().library().motion_table(id)).transpose()?;
+        if self.motor.has_table() {
+            self.take_over(true)?;
+        }
+        self.split().0.motor.set_table(table);
+        Ok(())
+    }
+
+    /// Whether its sweeps record what they meet, for [`Body::last_sweep`]. It changes no result.
+    pub fn explain(&mut self, on: bool) {
+        let log = &mut self.split().0.log;
+        *log = on.then(|| log.take().unwrap_or_default());
+    }
+}
+
+impl Deref for BodyMut<'_> {
+    type Target = Body;
+
+    #[inline]
+    fn deref(&self) -> &Body {
+        self.world.body(self.id).expect("the handle was checked")
+    }
+}
+
+impl std::fmt::Debug for BodyMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Body::fmt(self, f)
+    }
+}
