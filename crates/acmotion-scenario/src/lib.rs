@@ -15,10 +15,18 @@
 //! ```
 
 mod error;
+mod explain;
 mod json;
 mod read;
+mod runner;
 mod scenario;
+mod schedule;
+mod summary;
+mod trace;
 mod write;
 
 pub use error::{Error, Result};
+pub use explain::Explainer;
+pub use runner::Runner;
 pub use scenario::*;
+pub use summary::Summary;

@@ -225,6 +225,13 @@ impl Command {
         }
     }
 
+    pub(crate) fn motion(&self) -> Option<Motion> {
+        match *self {
+            Self::Motion { motion, .. } | Self::Stop(motion) => Some(motion),
+            _ => None,
+        }
+    }
+
     pub(crate) fn needs_motion_table(&self) -> bool {
         use Command::*;
         !matches!(self, Skills { .. } | Sweep(_) | Velocity(_) | Teleport(_) | Correct(_))

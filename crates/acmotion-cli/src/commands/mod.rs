@@ -26,6 +26,7 @@ macro_rules! commands {
 
 commands! {
     // Moving bodies
+    Sim => sim,
 
     // Game files
     Verify => verify,

@@ -1,8 +1,13 @@
 //! Scenario files, runs and traces, through the public API.
 
+mod conformance;
 mod files;
+mod runs;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use acmotion::Assets;
 
 fn corpus() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance")
@@ -16,4 +21,11 @@ fn cases() -> Vec<PathBuf> {
         files.filter(|path| path.extension().is_some_and(|e| e == "json")).collect();
     cases.sort();
     cases
+}
+
+/// The conformance world, baked once for all tests.
+fn assets() -> Assets {
+    static ASSETS: LazyLock<Assets> =
+        LazyLock::new(|| Assets::open(corpus().join("world")).unwrap());
+    ASSETS.clone()
 }

@@ -1,0 +1,269 @@
+//! Plays a scenario in a world.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use acmotion::{Body, BodyDef, BodyId, BodyKind, Goal, Motion, MoveParams, SweepStep, World};
+
+use crate::schedule::{Due, Schedule};
+use crate::{Actor, Command, Error, Kind, Result, Scenario, Target};
+
+/// A scenario in progress. A clone is a snapshot, which goes on exactly as the original would.
+#[derive(Clone)]
+pub struct Runner {
+    world: World,
+    cast: Arc<Cast>,
+    schedule: Schedule,
+    /// What the commands of the last tick met, each with its body's index.
+    remarks: Vec<(usize, Remark)>,
+    tick: u32,
+}
+
+/// What became of a command, where the world keeps no record of it.
+#[derive(Clone)]
+pub(crate) enum Remark {
+    /// The engine refused the step with this `do`, and this motion if it has one.
+    Refused(&'static str, Option<Motion>),
+    /// A part of a `sweep` step, while the body explains itself.
+    Swept(SweepStep),
+}
+
+/// What a run never changes.
+struct Cast {
+    scenario: Scenario,
+    ids: Vec<BodyId>,
+    by_name: HashMap<String, BodyId>,
+    by_id: HashMap<BodyId, usize>,
+    /// The body and the place in its script of each step that the schedule numbers.
+    steps: Vec<(usize, usize)>,
+}
+
+impl Runner {
+    /// Plays tick 0: the bodies enter `world` one by one.
+    pub fn new(scenario: &Scenario, mut world: World) -> Result<Self> {
+        let (mut ids, mut steps, mut first_runs) = (Vec::new(), Vec::new(), Vec::new());
+        for (body, actor) in scenario.bodies.iter().enumerate() {
+            ids.push(
+                world
+                    .spawn(definition(actor))
+                    .map_err(|error| cannot_enter(body, actor, &error))?,
+            );
+            for (index, step) in actor.script.iter().enumerate() {
+                let repeat = actor.repeat.unwrap_or(0);
+                first_runs.push(Due { tick: step.tick, step: steps.len() as u32, repeat });
+                steps.push((body, index));
+            }
+        }
+        let names = scenario.bodies.iter().map(|actor| actor.name.clone());
+        let cast = Cast {
+            scenario: scenario.clone(),
+            by_name: names.zip(ids.iter().copied()).collect(),
+            by_id: ids.iter().copied().zip(0..).collect(),
+            ids,
+            steps,
+        };
+        Ok(Self {
+            world,
+            cast: Arc::new(cast),
+            schedule: Schedule::new(first_runs),
+            remarks: Vec::new(),
+            tick: 0,
+        })
+    }
+
+    /// Plays the next tick: its steps, and then time. It may go on past the scenario's last.
+    pub fn step(&mut self) -> Result<()> {
+        self.step_with(&[])
+    }
+
+    /// Plays the next tick with more commands, each for the body with that index. The result is that
+    /// of a scenario whose scripts end with them.
+    pub fn step_with(&mut self, extra: &[(usize, Command)]) -> Result<()> {
+        self.tick = self.tick.saturating_add(1);
+        self.remarks.clear();
+        let cast = Arc::clone(&self.cast);
+        let mut extra: Vec<_> = extra.iter().collect();
+        extra.sort_by_key(|(body, _)| body);
+        let mut extra = extra.into_iter().peekable();
+        loop {
+            let scripted = self.schedule.pop(self.tick).map(|step| cast.steps[step]);
+            let goes_first = |body: usize| scripted.is_none_or(|(next, _)| body < next);
+            while let Some((body, command)) = extra.next_if(|(body, _)| goes_first(*body)) {
+                self.give(*body, command)
+                    .map_err(|cause| self.failed(format!("bodies[{body}]"), cause))?;
+            }
+            let Some((body, index)) = scripted else { break };
+            self.give(body, &cast.scenario.bodies[body].script[index].command)
+                .map_err(|cause| self.failed(format!("bodies[{body}].script[{index}]"), cause))?;
+        }
+        self.world
+            .advance(cast.scenario.dt)
+            .map_err(|error| self.failed(String::new(), error.to_string()))
+    }
+
+    /// The last tick played.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// Whether the scenario's last tick has been played.
+    pub fn is_done(&self) -> bool {
+        self.tick >= self.cast.scenario.ticks
+    }
+
+    /// The scenario as it was given.
+    pub fn scenario(&self) -> &Scenario {
+        &self.cast.scenario
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, for what changes no result: threads, loading and explaining. The scenario's bodies
+    /// must stay in it.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// The handle of the scenario's body with this index.
+    pub fn id(&self, index: usize) -> BodyId {
+        self.cast.ids[index]
+    }
+
+    /// The index in the scenario of the body with this handle.
+    pub fn index_of(&self, id: BodyId) -> Option<usize> {
+        self.cast.by_id.get(&id).copied()
+    }
+
+    /// The name of the scenario's body with this index.
+    pub fn name(&self, index: usize) -> &str {
+        &self.cast.scenario.bodies[index].name
+    }
+
+    /// The scenario's body with this index.
+    #[inline]
+    pub fn body(&self, index: usize) -> &Body {
+        self.world.body(self.cast.ids[index]).expect("a scenario's bodies stay in its world")
+    }
+
+    /// The scenario's bodies, in its order.
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        (0..self.cast.ids.len()).map(|index| self.body(index))
+    }
+
+    fn failed(&self, field: String, cause: String) -> Error {
+        Error::new(field, format!("in tick {}: {cause}", self.tick))
+    }
+
+    pub(crate) fn remarks(&self) -> &[(usize, Remark)] {
+        &self.remarks
+    }
+
+    fn give(&mut self, index: usize, command: &Command) -> Result<(), String> {
+        if index >= self.cast.ids.len() {
+            return Err("there is no such body".into());
+        }
+        if let Command::MoveTo { goal: Target::Body(name), .. } = command
+            && !self.cast.by_name.contains_key(name)
+        {
+            return Err(format!("no body is called {name:?}"));
+        }
+        match self.apply(index, command) {
+            Ok(true) => {}
+            // A refusal is part of the run, not an error.
+            Ok(false) | Err(acmotion::Error::NoRoom(_) | acmotion::Error::NoSuchCell(_)) => {
+                self.remarks.push((index, Remark::Refused(command.name(), command.motion())));
+            }
+            Err(error) => return Err(error.to_string()),
+        }
+        Ok(())
+    }
+
+    /// Whether the engine took the command.
+    fn apply(&mut self, index: usize, command: &Command) -> acmotion::Result<bool> {
+        let (world, id) = (&mut self.world, self.cast.ids[index]);
+        let taken = |()| true;
+        match *command {
+            Command::Motion { motion, speed, hold } => {
+                world.body_mut(id)?.press_at(motion, hold, speed)
+            }
+            Command::Stop(motion) => world.body_mut(id)?.release(motion),
+            Command::StopAll => world.body_mut(id)?.stop_all().map(taken),
+            Command::RunKey(down) => world.body_mut(id)?.set_run_key(down).map(taken),
+            Command::Jump { extent } => world.body_mut(id)?.jump(extent),
+            Command::ChargeJump => world.body_mut(id)?.charge_jump(),
+            Command::ReleaseJump => Ok(world.body_mut(id)?.release_jump()?.is_some()),
+            Command::UpdateMotion(ref state) => world.body_mut(id)?.apply_state(state).map(taken),
+            Command::Skills { run, jump, burden } => {
+                let mut skills = world.body(id)?.skills();
+                skills.run = run.unwrap_or(skills.run);
+                skills.jump = jump.unwrap_or(skills.jump);
+                skills.burden = burden.unwrap_or(skills.burden);
+                world.body_mut(id)?.set_skills(skills).map(taken)
+            }
+            Command::MoveTo { ref goal, distance } => {
+                let goal = match goal {
+                    Target::Place(place) => Goal::Place(world.locate(*place)?),
+                    Target::Body(name) => Goal::Body(self.cast.by_name[name]),
+                };
+                world
+                    .body_mut(id)?
+                    .move_to(goal, MoveParams::default().with_distance(distance))
+                    .map(taken)
+            }
+            Command::TurnTo { heading } => {
+                world.body_mut(id)?.turn_to(heading, MoveParams::default()).map(taken)
+            }
+            Command::Sweep(by) => {
+                let mut body = world.body_mut(id)?;
+                let moved = body.sweep(by)?;
+                self.remarks.extend(
+                    body.last_sweep().iter().map(|step| (index, Remark::Swept(step.clone()))),
+                );
+                Ok(moved)
+            }
+            Command::Velocity(to) => world.body_mut(id)?.set_velocity(to).map(taken),
+            Command::Teleport(to) => world.body_mut(id)?.teleport(to).map(taken),
+            Command::Correct(to) => {
+                let to = world.locate(to)?;
+                world.body_mut(id)?.correct(to).map(taken)
+            }
+        }
+    }
+}
+
+fn definition(actor: &Actor) -> BodyDef {
+    let kind = match actor.kind {
+        Kind::Player => BodyKind::Player,
+        Kind::Creature => BodyKind::Creature,
+        Kind::Object => BodyKind::Object,
+        Kind::Missile => BodyKind::Missile,
+    };
+    let body = BodyDef::new(kind, actor.setup)
+        .at(actor.at)
+        .scale(actor.scale)
+        .gravity(actor.gravity)
+        .ethereal(actor.ethereal)
+        .friction(actor.friction)
+        .elasticity(actor.elasticity)
+        .skills(actor.skills);
+    match actor.motion_table {
+        Some(table) => body.motion_table(table),
+        None => body,
+    }
+}
+
+fn cannot_enter(index: usize, actor: &Actor, error: &acmotion::Error) -> Error {
+    use acmotion::Error::{MissingRecord, NoRoom, NoSuchCell};
+    let field = match *error {
+        NoRoom(_) | NoSuchCell(_) => ".at",
+        MissingRecord { id, .. } if id == actor.setup.0 => ".setup",
+        MissingRecord { id, .. } if actor.motion_table.is_some_and(|table| table.0 == id) => {
+            ".motion_table"
+        }
+        _ => "",
+    };
+    Error::new(format!("bodies[{index}]{field}"), format!("{:?} cannot enter: {error}", actor.name))
+}
