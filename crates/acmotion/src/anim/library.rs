@@ -1,4 +1,4 @@
-//! Motion tables and rest poses, baked when first asked for.
+//! Motion tables, baked when first asked for, and rest poses.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::MotionTable;
 use super::animation::{Animation, sound_frame};
-use crate::{AnimationId, Error, Frame, MotionTableId, Result, SetupId};
+use crate::{AnimationId, Error, Frame, MotionTableId, Result};
 
 /// The placement that a figure shows without a clip, if its setup has one.
 const RESTING_PLACEMENT: u32 = 0x65;
@@ -25,7 +25,6 @@ struct Shelves {
     tables: FxHashMap<MotionTableId, Arc<MotionTable>>,
     /// `None` for one that is missing or bad.
     animations: FxHashMap<AnimationId, Option<Arc<Animation>>>,
-    rest_poses: FxHashMap<SetupId, Arc<[Frame]>>,
     bad_animations: Vec<AnimationId>,
 }
 
@@ -56,17 +55,6 @@ impl Library {
         self.source.get(id.0)?.map_or(Ok(None), |record| Animation::bake(id, &record))
     }
 
-    /// A frame for each of a setup's parts, for when no clip poses it.
-    pub fn rest_pose(&self, id: SetupId) -> Result<Arc<[Frame]>> {
-        let shelves = &mut *self.shelves();
-        if let Some(pose) = shelves.rest_poses.get(&id) {
-            return Ok(pose.clone());
-        }
-        let setup =
-            self.source.get(id.0)?.ok_or(Error::MissingRecord { kind: "setup", id: id.0 })?;
-        Ok(shelves.rest_poses.entry(id).or_insert(rest_pose(&setup)?).clone())
-    }
-
     /// What is wrong with each animation that was left out of a table for being bad.
     pub fn faults(&self) -> Vec<Error> {
         let bad = self.shelves().bad_animations.clone();
@@ -79,6 +67,7 @@ impl Library {
     }
 }
 
+/// A frame for each of a setup's parts, for when no clip poses it.
 pub(crate) fn rest_pose(setup: &records::Setup) -> Result<Arc<[Frame]>> {
     let placed = setup.placement(RESTING_PLACEMENT).map_or(&[][..], |pose| &pose.parts);
     let part = |index| {

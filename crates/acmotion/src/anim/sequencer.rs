@@ -11,7 +11,10 @@ use super::sequence::Sequence;
 use super::{Clip, Hook, MotionTable};
 use crate::error::within;
 use crate::motion::{MAX_SPEED, Motor, Nature, checked_speed};
-use crate::{AnimationId, Error, Frame, Hold, Motion, MotionState, Result, Skills, Vec3};
+use crate::{
+    AnimationId, Assets, Error, Frame, Hold, Motion, MotionState, MotionTableId, Result, SetupId,
+    Skills, Vec3,
+};
 
 /// Gives a [`Sequencer`] its animations. A slice of records is one, and so is a `&dyn` [`Source`].
 pub trait Animations {
@@ -92,6 +95,15 @@ impl Sequencer {
             Ok(baked.entry(id).or_insert(animation.map(Arc::new)).clone())
         })?;
         Ok(Self::from_baked(rest_pose(setup)?, Arc::new(table)))
+    }
+
+    /// A figure from the game's files, at rest in its table's default stance. It shares its clips
+    /// with every other figure and body of these assets. An animation that is bad is left out, and
+    /// listed in [`Assets::faults`].
+    pub fn from_assets(assets: &Assets, setup: SetupId, table: MotionTableId) -> Result<Self> {
+        let missing = Error::MissingRecord { kind: "setup", id: setup.0 };
+        let setup = assets.record(setup.0)?.ok_or(missing)?;
+        Ok(Self::from_baked(rest_pose(&setup)?, assets.library().motion_table(table)?))
     }
 
     fn from_baked(rest: Arc<[Frame]>, table: Arc<MotionTable>) -> Self {

@@ -443,6 +443,11 @@ impl Motor {
         self.jump.is_standing
     }
 
+    /// It takes effect when the channels are next applied.
+    pub fn set_standing_long_jump(&mut self, on: bool) {
+        self.jump.is_standing = on;
+    }
+
     /// Asks for a jump, which ends any charge. If it is accepted the body must leave the ground,
     /// and [`Self::take_off`] then gives its velocity.
     pub fn jump(&mut self, extent: f32) -> bool {

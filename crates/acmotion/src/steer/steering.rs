@@ -101,11 +101,6 @@ impl Steering {
         self.0.as_deref().is_some_and(|state| matches!(state.task, Task::Journey(_)))
     }
 
-    /// Whether corrections are queued, so that a step may glide fast or end in a placement.
-    pub fn is_correcting(&self) -> bool {
-        self.0.as_deref().is_some_and(|state| !state.corrections.is_idle())
-    }
-
     /// The body that it is steered toward or stuck to, which `adjust` and `update` must be shown.
     #[inline]
     pub fn target(&self) -> Option<BodyId> {

@@ -6,7 +6,7 @@ use super::World;
 use crate::body::{Body, EventKind, Stage, checked_scale};
 use crate::crowd::{Pk, Traits};
 use crate::error::{modest, within};
-use crate::motion::{Hold, Motion, MotionState, Skills, checked_speed};
+use crate::motion::{Hold, KeyState, Motion, MotionState, Skills, checked_speed};
 use crate::space::{BodyId, Location, MotionTableId, Position, Vec3};
 use crate::steer::{Aim, Goal, MoveFailure, MoveParams};
 use crate::{Error, Result};
@@ -77,6 +77,20 @@ impl<'w> BodyMut<'w> {
     /// Whether keys that are pressed with [`Hold::Default`] run.
     pub fn set_run_key(&mut self, down: bool) -> Result<()> {
         self.split().0.motor.set_run_key(down);
+        Ok(())
+    }
+
+    /// Replaces every key at once, as a server does with what a client reports.
+    pub fn apply_keys(&mut self, keys: &KeyState) -> Result<()> {
+        keys.validate()?;
+        self.take_over(false)?.0.motor.apply_keys(keys);
+        Ok(())
+    }
+
+    /// Takes a message's word that the body is charging a standing long jump, or no longer is. Call
+    /// it before applying the state or the keys of that message.
+    pub fn set_standing_long_jump(&mut self, on: bool) -> Result<()> {
+        self.split().0.motor.set_standing_long_jump(on);
         Ok(())
     }
 
