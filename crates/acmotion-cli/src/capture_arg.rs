@@ -4,46 +4,55 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use acmotion_net::{Capture, Captured, Entry, ObjectId, Warning};
-use anyhow::{Context, Result, bail};
+use acmotion_net::{Capture, Captured, Entry, Error, ObjectId, Warning};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::output;
 
 /// An open capture. Its warnings go to standard error as they are met.
-pub struct CaptureInput {
+pub struct CaptureInput<'a> {
     /// The file's name, fit to print.
     pub name: String,
-    /// Whether more may still arrive, as from a running `tcpdump`.
-    pub is_live: bool,
     /// Whether damage kept a part of the file from being read.
     pub is_damaged: bool,
-    capture: Capture<Box<dyn Read>>,
+    capture: Capture<Announced<'a>>,
 }
 
-impl CaptureInput {
+impl<'a> CaptureInput<'a> {
     /// Opens a file, or standard input for `-` or no path.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let (name, is_live, reader): (_, _, Box<dyn Read>) = match path {
+        Self::open_live(path, || Ok(()))
+    }
+
+    /// The same, but calls `before_waiting` before each read, which on a pipe may take long.
+    pub fn open_live(
+        path: Option<&Path>,
+        before_waiting: impl FnMut() -> io::Result<()> + 'a,
+    ) -> Result<Self> {
+        let (name, reader): (_, Box<dyn Read>) = match path {
             Some(path) if path != "-" => {
                 let name = acmotion_text::printable(path.display()).to_string();
+                ensure!(!path.is_dir(), "{name} is a folder: name a pcap or pcapng file");
                 let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-                let kind = file.metadata().with_context(|| format!("cannot read {name}"))?;
-                if kind.is_dir() {
-                    bail!("{name} is a folder: name a pcap or pcapng file");
-                }
-                (name, !kind.is_file(), Box::new(file))
+                (name, Box::new(file))
             }
             _ if io::stdin().is_terminal() => bail!("name a capture file, or pipe one in"),
-            _ => ("standard input".into(), true, Box::new(io::stdin())),
+            _ => ("standard input".into(), Box::new(io::stdin())),
         };
+        let reader = Announced { reader, before_waiting: Box::new(before_waiting) };
         let capture = Capture::new(reader).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, is_live, is_damaged: false, capture })
+        Ok(Self { name, is_damaged: false, capture })
     }
 
     /// The next message, or `None` at the end.
     pub fn next_message(&mut self) -> Result<Option<Captured>> {
         while let Some(entry) = self.capture.next() {
-            match entry.with_context(|| format!("cannot read {}", self.name))? {
+            // Unwrapped, so that `main` can recognise a closed pipe.
+            let entry = entry.map_err(|error| match error {
+                Error::Io(error) => anyhow::Error::new(error),
+                other => other.into(),
+            });
+            match entry.with_context(|| format!("stopped in {}", self.name))? {
                 Entry::Message(message) => return Ok(Some(message)),
                 Entry::Warning(warning) => {
                     self.is_damaged |= matches!(warning, Warning::Damaged { .. });
@@ -61,6 +70,18 @@ impl CaptureInput {
             "{} has no movement messages: {game} of its {all} packets are the game's",
             self.name
         )
+    }
+}
+
+struct Announced<'a> {
+    reader: Box<dyn Read>,
+    before_waiting: Box<dyn FnMut() -> io::Result<()> + 'a>,
+}
+
+impl Read for Announced<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        (self.before_waiting)()?;
+        self.reader.read(into)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `acmotion decode`: the movement messages of a capture, as lines of JSON.
 
+use std::cell::RefCell;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -77,7 +78,9 @@ fn decode_hex(args: &Args, hex: &str, out: &mut impl Write) -> Result<ExitCode> 
 fn decode_capture(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
     let (from, to) = (args.from.unwrap_or(f64::MIN), args.to.unwrap_or(f64::MAX));
     ensure!(from <= to, "--from {from} is after --to {to}");
-    let mut input = CaptureInput::open(args.capture.as_deref())?;
+    // Lines from a running `tcpdump` come out as its packets come in.
+    let out = RefCell::new(out);
+    let mut input = CaptureInput::open_live(args.capture.as_deref(), || out.borrow_mut().flush())?;
     let (mut line, mut has_movement) = (String::new(), false);
     // Times can go backwards in a merged capture, so reading goes on past `--to`.
     while let Some(found) = input.next_message()? {
@@ -86,10 +89,7 @@ fn decode_capture(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
             line.clear();
             found.message.write_json(Some(found.time), &mut line);
             line.push('\n');
-            out.write_all(line.as_bytes())?;
-            if input.is_live {
-                out.flush()?;
-            }
+            out.borrow_mut().write_all(line.as_bytes())?;
         }
     }
     if !has_movement {

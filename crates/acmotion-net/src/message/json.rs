@@ -25,7 +25,7 @@ impl Message {
 /// A JSON object that is being written.
 struct Object<'a> {
     line: &'a mut String,
-    separator: &'static str,
+    is_empty: bool,
 }
 
 impl Object<'_> {
@@ -34,20 +34,24 @@ impl Object<'_> {
         fill: impl for<'a, 'b> FnOnce(&'a mut Object<'b>) -> &'a mut Object<'b>,
     ) {
         line.push('{');
-        fill(&mut Object { line, separator: "\"" });
+        fill(&mut Object { line, is_empty: true });
         line.push('}');
     }
 
-    #[inline]
+    /// Inlined so that each key is a copy of known length, not a call.
+    #[inline(always)]
     fn put(&mut self, key: &str, value: &impl Json) -> &mut Self {
-        self.line.push_str(std::mem::replace(&mut self.separator, ",\""));
+        if !std::mem::take(&mut self.is_empty) {
+            self.line.push(',');
+        }
+        self.line.push('"');
         self.line.push_str(key);
         self.line.push_str("\":");
         value.write(self.line);
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn some(&mut self, key: &str, value: &Option<impl Json>) -> &mut Self {
         match value {
             Some(value) => self.put(key, value),
@@ -291,7 +295,11 @@ json! {
     } else {
         line.push_str("null");
     };
-    &str: |text, line| line.extend(["\"", text, "\""]);
+    &str: |text, line| {
+        line.push('"');
+        line.push_str(text);
+        line.push('"');
+    };
     Seq: |seq, line| seq.0.write(line);
     ObjectId, CellId, SetupId, MotionTableId: |id, line| Hex(id.0).write(line);
     Vec3: |vector, line| <[f32; 3]>::from(vector).as_slice().write(line);

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::SocketAddr;
 
 use packet::{FragmentHeader, Packet};
+use rustc_hash::FxHashMap;
 
 /// Past this many flows, the half that has been silent longest is forgotten.
 const MAX_FLOWS: usize = 4096;
@@ -20,7 +21,7 @@ const FRAGMENT_OVERHEAD: usize = 512;
 /// connections in both directions, and its memory is bounded whatever it is fed.
 #[derive(Default)]
 pub struct Reassembler {
-    flows: HashMap<(SocketAddr, SocketAddr), Flow>,
+    flows: FxHashMap<(SocketAddr, SocketAddr), Flow>,
     unfinished: Unfinished,
     /// Counts packets with fragments. It is the only clock here.
     now: u64,

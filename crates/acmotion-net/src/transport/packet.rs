@@ -109,7 +109,8 @@ impl<'a> Packet<'a> {
 }
 
 fn skip_optional_headers(flags: u32, mut body: &[u8]) -> Option<&[u8]> {
-    for (_, length) in OPTIONAL_HEADERS.iter().filter(|(flag, _)| flags & flag != 0) {
+    let candidates = OPTIONAL_HEADERS.iter().take_while(|(flag, _)| *flag <= flags);
+    for (_, length) in candidates.filter(|(flag, _)| flags & flag != 0) {
         let length = match length {
             Length::Bytes(length) => *length,
             Length::Counted => (u32::from_le_bytes(*body.first_chunk()?) as usize)
@@ -122,6 +123,7 @@ fn skip_optional_headers(flags: u32, mut body: &[u8]) -> Option<&[u8]> {
     Some(body)
 }
 
+#[inline]
 fn read_fragment<'a>(from: &mut Reader<'a>) -> Option<(FragmentHeader, &'a [u8])> {
     let header: FragmentHeader = from.get().ok()?;
     let bytes = from.bytes(usize::from(header.size).checked_sub(FRAGMENT_HEADER_SIZE)?).ok()?;

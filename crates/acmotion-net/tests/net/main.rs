@@ -1,0 +1,6 @@
+//! Tests of the crate through its public API.
+
+mod captures;
+mod messages;
+mod packets;
+mod random;
