@@ -29,6 +29,9 @@ pub enum Error {
     /// The server has not yet named and placed the local player.
     #[error("the local player is not in the world")]
     NoPlayer,
+    /// A mirror holds as many objects as it can.
+    #[error("the server has more than 65,536 objects in view")]
+    TooManyObjects,
 }
 
 /// Why some bytes are not a valid message.

@@ -5,13 +5,20 @@
 //! - [`Message`] is a movement message, to and from bytes.
 //! - [`Reassembler`] joins UDP packets into messages.
 //! - [`Capture`] reads the messages of a pcap or pcapng file, and [`CaptureWriter`] writes one.
+//! - [`Mirror`] keeps a moving body for each of the server's objects, and gives the messages that
+//!   a client must send.
+//! - [`Replay`] runs a capture through a mirror and measures how well it predicts.
 
 mod capture;
 mod error;
 mod message;
+mod mirror;
+mod replay;
 mod transport;
 
 pub use capture::{Capture, CaptureWriter, Captured, Entry, Warning};
 pub use error::{DecodeError, Error, Result};
 pub use message::*;
+pub use mirror::{Mirror, Object, Outcome};
+pub use replay::{Comparison, Errors, Ground, Recorder, Refusal, Replay, ReplayOptions, Score};
 pub use transport::Reassembler;

@@ -2,5 +2,9 @@
 
 mod captures;
 mod messages;
+mod mirror;
 mod packets;
+mod player;
 mod random;
+mod replay;
+mod scene;

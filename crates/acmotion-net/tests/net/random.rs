@@ -7,11 +7,13 @@ pub struct Random {
     pub rng: fastrand::Rng,
     /// Whether numbers may be huge, infinite or NaN.
     pub wild: bool,
+    /// Whether sequence numbers stay small, so that few messages are stale.
+    pub calm_counters: bool,
 }
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self { rng: fastrand::Rng::with_seed(seed), wild: false }
+        Self { rng: fastrand::Rng::with_seed(seed), wild: false, calm_counters: false }
     }
 
     pub fn any_message(&mut self) -> Message {
@@ -105,7 +107,7 @@ impl Random {
     }
 
     fn seq(&mut self) -> Seq {
-        Seq(self.rng.u16(..))
+        Seq(if self.calm_counters { self.rng.u16(..2) } else { self.rng.u16(..) })
     }
 
     fn index(&mut self) -> MotionIndex {

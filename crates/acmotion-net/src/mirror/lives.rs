@@ -1,0 +1,196 @@
+//! Objects come, change and go.
+
+use acmotion::{Body, Position, Vec3};
+
+use super::object::{Figure, Standing};
+use super::player::Client;
+use super::{Mirror, Object, Outcome};
+use crate::{Activity, Description, ObjectId, PhysicsState, Result, Seq};
+
+/// A server does not say when an object goes out of sight: both sides drop it after this many
+/// seconds, and it is created again if it comes back.
+const UNSEEN_SECONDS: f64 = 25.0;
+/// In metres. Nothing further off can be in a landblock next to the player's.
+const SIGHT: f32 = 550.0;
+/// Retail servers send old messages again about a minute later.
+const DELETED_SECONDS: f64 = 120.0;
+
+impl Mirror {
+    /// Names the local player, as the server's `PlayerCreate` does. Use it when joining a session
+    /// that is under way. Naming another player is a new login, and forgets the other objects.
+    pub fn set_player(&mut self, id: ObjectId) {
+        if self.player.replace(id).is_some_and(|former| former != id) {
+            let own = self.objects.remove(&id);
+            self.begin_session();
+            self.objects.extend(own.map(|own| (id, own)));
+        }
+    }
+
+    fn begin_session(&mut self) {
+        for mut object in std::mem::take(&mut self.objects).into_values() {
+            self.remove_body(&mut object);
+        }
+        self.client = Client::after(&self.client);
+    }
+
+    /// Returns false for a life that is over. In a later one the counters start again.
+    pub(super) fn enter_life(&mut self, object: &mut Object, instance: Seq) -> bool {
+        if object.counters.instance.is_behind(instance) {
+            self.remove_body(object);
+            *object = Object::new(object.id, self.assumed_state);
+            if self.is_player(object) {
+                self.begin_session();
+            }
+        }
+        object.counters.instance.advance(instance);
+        !object.counters.instance.is_ahead_of(instance)
+    }
+
+    /// Each part of a description counts only if nothing newer has come, since a create message
+    /// can be late or repeated.
+    pub(super) fn describe(&mut self, object: &mut Object, it: &Description) -> Result<Outcome> {
+        let seqs = it.seqs;
+        if !self.enter_life(object, seqs.instance) {
+            return Ok(Outcome::Stale);
+        }
+        if object.is_deleted() {
+            if object.counters.position.is_ahead_of(seqs.position) {
+                return Ok(Outcome::Stale);
+            }
+            *object = Object::new(object.id, self.assumed_state);
+            object.counters.instance.advance(seqs.instance);
+        }
+        let counters = &mut object.counters;
+        let is_placed_anew = counters.position.advance(seqs.position)
+            || object.body.is_none() && !counters.position.is_ahead_of(seqs.position);
+        let has_teleported = counters.teleport.steps_to(seqs.teleport);
+        let moves_anew = counters.movement.advance(seqs.movement);
+        let flies_anew = counters.vector.advance(seqs.vector);
+        counters.server_control.advance(seqs.server_control);
+        counters.force_position.advance(seqs.force_position);
+
+        let figure = Some(Figure::of(it));
+        let is_reshaped = std::mem::replace(&mut object.figure, figure) != figure;
+        let has_new_state = self.take_state(object, seqs.state, it.state)? == Outcome::Applied;
+        let movement = match &it.activity {
+            Some(Activity::Moving { movement, .. }) if moves_anew => Some(movement),
+            _ => None,
+        };
+        object.movement = movement.cloned().or(object.movement.take());
+
+        let here = self.position_of(object);
+        let given = it.position.filter(|it| it.cell.0 != 0).filter(|_| it.parent.is_none());
+        if is_placed_anew {
+            object.reported = given;
+        }
+        // A description of the player lags behind the player, unless it tells of a teleport.
+        let keeps_place = self.is_player(object) && here.is_some() && !has_teleported;
+        let place = if is_placed_anew && !keeps_place { given } else { here };
+        match place {
+            None => self.remove_body(object),
+            Some(place) if is_reshaped || here.is_none() => self.spawn(object, place)?,
+            Some(place) => {
+                if is_placed_anew && !keeps_place {
+                    match has_teleported {
+                        true => self.teleport(object, place)?,
+                        false => self.bring_to(object, place)?,
+                    }
+                }
+                if movement.is_some() && !self.is_player(object) {
+                    self.carry_out(object)?;
+                }
+            }
+        }
+        if flies_anew && !self.is_player(object) && (it.velocity.is_some() || it.omega.is_some()) {
+            self.throw(object, it.velocity.unwrap_or(Vec3::ZERO), it.omega.unwrap_or(Vec3::ZERO))?;
+        }
+        let is_news = is_reshaped || is_placed_anew || moves_anew || flies_anew || has_new_state;
+        Ok(if is_news { Outcome::Applied } else { Outcome::Stale })
+    }
+
+    /// Gives the object a new body, already in the middle of its latest movement.
+    pub(super) fn spawn(&mut self, object: &mut Object, at: Position) -> Result<()> {
+        let former = object.body.and_then(|body| self.world.body(body).ok());
+        let held_keys = former.filter(|_| self.is_player(object)).map(Body::keys);
+        self.remove_body(object);
+        let body = self.world.spawn(object.body_def(at, self.skills_of(object)))?;
+        object.body = Some(body);
+        match held_keys {
+            Some(keys) => self.world.body_mut(body)?.apply_keys(&keys)?,
+            None => self.carry_out(object)?,
+        }
+        Ok(self.world.body_mut(body)?.drop_links()?)
+    }
+
+    pub(super) fn take_state(
+        &mut self,
+        object: &mut Object,
+        seq: Seq,
+        state: PhysicsState,
+    ) -> Result<Outcome> {
+        if !object.counters.state.advance(seq) {
+            return Ok(Outcome::Stale);
+        }
+        object.state = state;
+        if let Some(body) = object.body {
+            let mut body = self.world.body_mut(body)?;
+            body.set_ethereal(object.is_ethereal())?;
+            body.set_gravity(state.contains(PhysicsState::GRAVITY))?;
+            body.set_sledding(state.contains(PhysicsState::SLEDDING))?;
+        }
+        Ok(Outcome::Applied)
+    }
+
+    pub(super) fn pick_up(&mut self, object: &mut Object, position_seq: Seq) -> Outcome {
+        if !object.counters.position.advance(position_seq) {
+            return Outcome::Stale;
+        }
+        self.remove_body(object);
+        object.reported = None;
+        Outcome::Applied
+    }
+
+    pub(super) fn delete(&mut self, object: &mut Object) -> Outcome {
+        self.remove_body(object);
+        object.standing = Standing::DeletedAt(self.world.time());
+        Outcome::Applied
+    }
+
+    fn remove_body(&mut self, object: &mut Object) {
+        if let Some(body) = object.body.take() {
+            // It fails only if the caller has removed the body already.
+            let _ = self.world.remove(body);
+        }
+    }
+
+    pub(super) fn position_of(&self, object: &Object) -> Option<Position> {
+        Some(self.world.body(object.body?).ok()?.position())
+    }
+
+    pub(super) fn player_position(&self) -> Option<Position> {
+        self.position_of(self.objects.get(&self.player?)?)
+    }
+
+    pub(super) fn forget_the_departed(&mut self) {
+        let (now, player) = (self.world.time(), self.player_position());
+        let mut objects = std::mem::take(&mut self.objects);
+        objects.retain(|_, object| {
+            let place = self.position_of(object).or(object.reported);
+            let is_far = place.zip(player).is_some_and(|(it, player)| {
+                it.cell.landblock() != player.cell.landblock() && it.distance_to(&player) > SIGHT
+            });
+            match object.standing {
+                Standing::DeletedAt(then) => return now - then < DELETED_SECONDS,
+                _ if !is_far => object.standing = Standing::Present,
+                Standing::Present => object.standing = Standing::OutOfSightSince(now),
+                Standing::OutOfSightSince(then) if now - then < UNSEEN_SECONDS => {}
+                Standing::OutOfSightSince(_) => {
+                    self.remove_body(object);
+                    return false;
+                }
+            }
+            true
+        });
+        self.objects = objects;
+    }
+}

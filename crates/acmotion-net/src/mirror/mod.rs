@@ -1,0 +1,223 @@
+//! A world that follows a server.
+
+mod counters;
+mod keys;
+mod lives;
+mod moves;
+mod object;
+mod orders;
+mod player;
+mod recorded;
+
+use std::collections::BTreeMap;
+
+use acmotion::{BodyId, World};
+pub use object::Object;
+use player::Client;
+
+use crate::{Error, Message, ObjectId, PhysicsState, Result, Seq};
+
+/// A busy town has a few thousand, packs included.
+const MAX_OBJECTS: usize = 1 << 16;
+
+/// What a [`Mirror`] made of a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It took effect, or will once the object has a position.
+    Applied,
+    /// A newer message had already come, or the object is deleted.
+    Stale,
+    /// The retail client would not act on it: an echo of the player's own movement, another
+    /// object's position in mid-air, or a message that only servers read.
+    Ignored,
+}
+
+/// The server's world as the retail client would show it: a moving, animated body for each object.
+///
+/// Give it each message with [`receive`](Self::receive) and time with [`advance`](Self::advance) or
+/// [`tick`](Self::tick). Drive the local player through [`player_mut`](Self::player_mut), and
+/// send the server what [`take_outgoing`](Self::take_outgoing) gives. A clone is a snapshot.
+#[derive(Clone)]
+pub struct Mirror {
+    world: World,
+    objects: BTreeMap<ObjectId, Object>,
+    player: Option<ObjectId>,
+    client: Client,
+    /// The state of an object that nothing has described.
+    pub(crate) assumed_state: PhysicsState,
+    /// When to look next for objects to forget.
+    next_tidy: f64,
+}
+
+impl Mirror {
+    /// A mirror that puts the server's objects into `world`, beside any bodies that it has.
+    pub fn new(world: World) -> Self {
+        Self {
+            world,
+            objects: BTreeMap::new(),
+            player: None,
+            client: Client::default(),
+            assumed_state: PhysicsState::GRAVITY,
+            next_tidy: 0.0,
+        }
+    }
+
+    /// The bodies, their poses and the last tick's events.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to load landblocks, set threads or add bodies of your own.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// The local player, once the server or [`set_player`](Self::set_player) has named it.
+    pub fn player(&self) -> Option<ObjectId> {
+        self.player
+    }
+
+    /// An object that the server has mentioned and not deleted.
+    pub fn object(&self, id: ObjectId) -> Option<&Object> {
+        self.objects.get(&id).filter(|object| !object.is_deleted())
+    }
+
+    /// Every such object, in order of id.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.objects.values().filter(|object| !object.is_deleted())
+    }
+
+    /// The body that stands for an object, if it is in the world.
+    pub fn body_of(&self, id: ObjectId) -> Option<BodyId> {
+        self.objects.get(&id)?.body
+    }
+
+    /// The object that a body stands for, such as the body of an event.
+    pub fn object_of(&self, body: BodyId) -> Option<ObjectId> {
+        self.objects.values().find(|object| object.body == Some(body)).map(Object::id)
+    }
+
+    /// Runs exactly one step of `dt` seconds.
+    pub fn tick(&mut self, dt: f32) -> Result<()> {
+        self.report_keys_if_changed();
+        self.world.tick(dt)?;
+        self.after_time_passed();
+        Ok(())
+    }
+
+    /// Lets `seconds` pass, gathered into steps as retail does. Call it once a frame.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.report_keys_if_changed();
+        self.world.advance(seconds)?;
+        self.after_time_passed();
+        Ok(())
+    }
+
+    fn after_time_passed(&mut self) {
+        self.report_position_if_due();
+        if self.world.time() >= self.next_tidy {
+            self.next_tidy = self.world.time() + 1.0;
+            self.forget_the_departed();
+        }
+    }
+
+    /// Acts on one message from the server.
+    ///
+    /// # Errors
+    /// If the engine refuses what it asks for, such as a cell or figure that the game files lack,
+    /// or a speed that is not a number. The mirror stays usable, and later messages still apply.
+    pub fn receive(&mut self, message: &Message) -> Result<Outcome> {
+        self.report_keys_if_changed();
+        match *message {
+            Message::UpdateMotion { object, instance_seq, ref motion } => {
+                self.update(object, instance_seq, |mirror, it| mirror.take_motion(it, motion))
+            }
+            Message::UpdatePosition { object, ref position } => {
+                self.update(object, position.instance_seq, |mirror, it| {
+                    mirror.take_position(it, position)
+                })
+            }
+            Message::PositionAndMovement { object, ref position, ref motion } => {
+                self.update(object, position.instance_seq, |mirror, it| {
+                    let outcomes =
+                        (mirror.take_position(it, position), mirror.take_motion(it, motion));
+                    Ok(match (outcomes.0?, outcomes.1?) {
+                        (Outcome::Applied, _) => Outcome::Applied,
+                        (only, Outcome::Stale) | (_, only) => only,
+                    })
+                })
+            }
+            Message::VectorUpdate { object, velocity, omega, instance_seq, vector_seq } => self
+                .update(object, instance_seq, |mirror, it| {
+                    mirror.take_vector(it, vector_seq, velocity, omega)
+                }),
+            Message::SetState { object, state, instance_seq, state_seq } => {
+                self.update(object, instance_seq, |mirror, it| {
+                    mirror.take_state(it, state_seq, state)
+                })
+            }
+            Message::CreateObject { object, ref description }
+            | Message::UpdateObject { object, ref description } => {
+                self.with_object(object, |mirror, it| mirror.describe(it, description))
+            }
+            Message::DeleteObject { object, instance_seq } => {
+                self.update(object, instance_seq, |mirror, it| Ok(mirror.delete(it)))
+            }
+            Message::PickupEvent { object, instance_seq, position_seq } => {
+                self.update(object, instance_seq, |mirror, it| Ok(mirror.pick_up(it, position_seq)))
+            }
+            Message::ParentEvent { object, parent, parent_instance_seq, position_seq, .. } => {
+                let holder = self.objects.get(&parent);
+                if holder.is_some_and(|it| it.counters.instance.is_ahead_of(parent_instance_seq)) {
+                    return Ok(Outcome::Stale);
+                }
+                self.with_object(object, |mirror, it| Ok(mirror.pick_up(it, position_seq)))
+            }
+            Message::PlayerCreate { object } => {
+                self.set_player(object);
+                Ok(Outcome::Applied)
+            }
+            // The position that follows carries the same news, and says where.
+            Message::PlayerTeleport { .. }
+            | Message::MoveToState { .. }
+            | Message::AutonomousPosition { .. }
+            | Message::Jump { .. } => Ok(Outcome::Ignored),
+        }
+    }
+
+    /// Calls `act` unless the message is about an earlier life of the object, or a deleted one.
+    fn update(
+        &mut self,
+        id: ObjectId,
+        instance: Seq,
+        act: impl FnOnce(&mut Self, &mut Object) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        self.with_object(id, |mirror, object| {
+            if !mirror.enter_life(object, instance) || object.is_deleted() {
+                return Ok(Outcome::Stale);
+            }
+            act(mirror, object)
+        })
+    }
+
+    /// Lends out an object, new if need be, while the rest of the mirror can still change.
+    fn with_object(
+        &mut self,
+        id: ObjectId,
+        act: impl FnOnce(&mut Self, &mut Object) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let mut object = match self.objects.remove(&id) {
+            Some(object) => object,
+            None if self.objects.len() >= MAX_OBJECTS => return Err(Error::TooManyObjects),
+            None => Object::new(id, self.assumed_state),
+        };
+        let outcome = act(self, &mut object);
+        self.objects.insert(id, object);
+        outcome
+    }
+
+    fn is_player(&self, object: &Object) -> bool {
+        self.player == Some(object.id)
+    }
+}

@@ -1,0 +1,148 @@
+//! One of the server's objects, and the body that stands for it.
+
+use acmotion::{BodyDef, BodyId, BodyKind, MotionTableId, Position, SetupId, Skills};
+
+use super::counters::Counters;
+use crate::{Description, Movement, ObjectId, PhysicsState};
+
+/// What a [`Mirror`](super::Mirror) knows of one of the server's objects.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub(super) id: ObjectId,
+    pub(super) body: Option<BodyId>,
+    pub(super) state: PhysicsState,
+    /// `None` until a create message comes.
+    pub(super) figure: Option<Figure>,
+    pub(crate) counters: Counters,
+    pub(super) reported: Option<Position>,
+    /// The latest movement, for a body that is made after it came.
+    pub(super) movement: Option<Movement>,
+    pub(super) run_rate: Option<f32>,
+    pub(super) standing: Standing,
+}
+
+/// Whether an object is still of interest. Times are the world's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Standing {
+    Present,
+    OutOfSightSince(f64),
+    /// It is remembered for a while, so that a late packet does not bring it back.
+    DeletedAt(f64),
+}
+
+/// What cannot change without a new body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Figure {
+    setup: SetupId,
+    motion_table: Option<MotionTableId>,
+    scale: Option<f32>,
+    friction: Option<f32>,
+    elasticity: Option<f32>,
+}
+
+impl Figure {
+    /// What an object that was never described is taken to be.
+    const HUMAN: Self = Self {
+        setup: SetupId::HUMAN,
+        motion_table: Some(MotionTableId::HUMAN),
+        scale: None,
+        friction: None,
+        elasticity: None,
+    };
+
+    pub fn of(description: &Description) -> Self {
+        let &Description { setup, motion_table, scale, friction, elasticity, .. } = description;
+        let motion_table = motion_table.filter(|table| table.0 != 0);
+        Self { setup: setup.unwrap_or(SetupId::HUMAN), motion_table, scale, friction, elasticity }
+    }
+}
+
+impl Object {
+    pub(super) fn new(id: ObjectId, state: PhysicsState) -> Self {
+        Self {
+            id,
+            body: None,
+            state,
+            figure: None,
+            counters: Counters::default(),
+            reported: None,
+            movement: None,
+            run_rate: None,
+            standing: Standing::Present,
+        }
+    }
+
+    /// The server's id for it.
+    pub fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// Its body. It has none while it is held, in a pack, or not yet given a position.
+    pub fn body(&self) -> Option<BodyId> {
+        self.body
+    }
+
+    /// Its physics state, which also says whether to draw it.
+    pub fn state(&self) -> PhysicsState {
+        self.state
+    }
+
+    /// Whether a create message has described it. Until then it has the human figure.
+    pub fn is_described(&self) -> bool {
+        self.figure.is_some()
+    }
+
+    /// The latest position that the server gave.
+    pub fn reported_position(&self) -> Option<Position> {
+        self.reported
+    }
+
+    pub(super) fn is_deleted(&self) -> bool {
+        matches!(self.standing, Standing::DeletedAt(_))
+    }
+
+    pub(super) fn is_ethereal(&self) -> bool {
+        self.state.contains(PhysicsState::ETHEREAL) || self.state.contains(PhysicsState::HIDDEN)
+    }
+
+    pub(super) fn has_motions(&self) -> bool {
+        self.figure.unwrap_or(Figure::HUMAN).motion_table.is_some()
+    }
+
+    /// The game's own description says what is a creature, but it is skipped. Doors and levers have
+    /// motions too, and no gravity.
+    pub(super) fn kind(&self) -> BodyKind {
+        match self.state {
+            state if state.contains(PhysicsState::MISSILE) => BodyKind::Missile,
+            _ if self.id.is_player() => BodyKind::Player,
+            state if self.has_motions() && state.contains(PhysicsState::GRAVITY) => {
+                BodyKind::Creature
+            }
+            _ => BodyKind::Object,
+        }
+    }
+
+    pub(super) fn body_def(&self, at: Position, skills: Skills) -> BodyDef {
+        let figure = self.figure.unwrap_or(Figure::HUMAN);
+        let mut def = BodyDef::new(self.kind(), figure.setup)
+            .at(at.into())
+            .fixed()
+            .skills(skills)
+            .ethereal(self.is_ethereal())
+            .gravity(self.state.contains(PhysicsState::GRAVITY))
+            .sledding(self.state.contains(PhysicsState::SLEDDING));
+        if let Some(table) = figure.motion_table {
+            def = def.motion_table(table);
+        }
+        if let Some(scale) = figure.scale {
+            def = def.scale(scale);
+        }
+        if let Some(friction) = figure.friction {
+            def = def.friction(friction);
+        }
+        if let Some(elasticity) = figure.elasticity {
+            def = def.elasticity(elasticity);
+        }
+        def
+    }
+}
