@@ -57,8 +57,11 @@ impl Content {
             match part {
                 Err(error) => errors.push(error),
                 Ok(part) => {
-                    content.files.push(file);
+                    let start = content.placements.len();
                     content.placements.extend(part.placements);
+                    content
+                        .files
+                        .push(ContentFile { placements: start..content.placements.len(), ..file });
                     content.skipped.extend(part.skipped);
                     for (wcid, weenie) in part.weenies {
                         weenies.entry(wcid).or_default().update(weenie);

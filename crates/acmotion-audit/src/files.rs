@@ -1,5 +1,6 @@
 //! Finds the files that paths name, and reads their text.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub struct ContentFile {
     pub relative: PathBuf,
     /// Its absolute path, with links resolved.
     pub real: PathBuf,
+    /// Which of [`Content::placements`](crate::Content::placements) are this file's.
+    pub placements: Range<usize>,
 }
 
 /// The files in the order given, each once, and those of a folder in the order of their names.
@@ -30,7 +33,12 @@ pub(crate) fn find(paths: &[impl AsRef<Path>], errors: &mut Vec<Error>) -> Vec<C
     for path in paths.iter().map(AsRef::as_ref) {
         if !path.is_dir() {
             let relative = path.file_name().unwrap_or_default().into();
-            files.push(ContentFile { path: path.into(), relative, real: real_path(path) });
+            files.push(ContentFile {
+                path: path.into(),
+                relative,
+                real: real_path(path),
+                placements: 0..0,
+            });
             continue;
         }
         let before = (files.len(), errors.len());
@@ -73,7 +81,7 @@ fn walk(folder: &Path, files: &mut Vec<ContentFile>, errors: &mut Vec<Error>) {
             above.push(real);
         } else if entry.file_type().is_file() && is_content(entry.path()) {
             let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path()).into();
-            files.push(ContentFile { path: entry.path().into(), relative, real });
+            files.push(ContentFile { path: entry.path().into(), relative, real, placements: 0..0 });
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Reading a server's content, judging it and correcting it.
 
+mod judging;
 mod reading;
 
 use std::path::PathBuf;

@@ -36,6 +36,8 @@ commands! {
     Decode => decode,
 
     // Content
+    Where => locate,
+    Audit => audit,
 
     // Routes
 
