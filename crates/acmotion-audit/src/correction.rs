@@ -21,6 +21,9 @@ pub(crate) fn correct(
     written: Position,
     first: Trial,
 ) -> acmotion::Result<Option<Position>> {
+    if is_in_dungeon_rock(world, written)? {
+        return Ok(None);
+    }
     let (mut place, mut trial) = (written, first);
     for _ in 0..MOST_STEPS {
         let next = match (trial.verdict, trial.site) {
@@ -39,6 +42,15 @@ pub(crate) fn correct(
         trial = try_place(world, subject, place)?;
     }
     Ok(None)
+}
+
+/// A cell that ends in `0000` puts a point that misses a dungeon's rooms outdoors, where nobody
+/// meant it to be.
+fn is_in_dungeon_rock(world: &World, written: Position) -> acmotion::Result<bool> {
+    let first_room = written.cell.landblock().cell(0x100);
+    Ok(written.cell.index() == 0
+        && world.has_cell(first_room)?
+        && Site::of(world, Position { cell: first_room, ..written })?.is_none())
 }
 
 /// Every point of a landblock is over some outdoor cell, a dungeon's rock too. So only a room, or

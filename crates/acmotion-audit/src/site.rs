@@ -3,6 +3,8 @@ use acmotion::{Floor, Position, Vec3, World};
 /// How far above a position its cell and floor are looked for, in metres. Content rounds heights,
 /// so a position is often just under its floor.
 const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.2);
+/// More metres than lie between the map's corners, and fewer than the engine refuses.
+const BEYOND_THE_MAP: f32 = 80_000.0;
 
 /// Where a position really is, whatever cell it claims.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,20 +22,12 @@ impl Site {
     /// dungeon's rock, or where the world has no landblock.
     pub fn of(world: &World, written: Position) -> acmotion::Result<Option<Self>> {
         let landblock = written.cell.landblock();
-        if !world.has_cell(landblock.cell(1))? {
+        if written.origin.length() > BEYOND_THE_MAP {
             return Ok(None);
         }
         let near = if world.has_cell(written.cell)? { written.cell } else { landblock.cell(1) };
-        let Some(mut cell) = world.cell_at(near, written.origin + LIFT)? else { return Ok(None) };
+        let Some(cell) = world.cell_at(near, written.origin + LIFT)? else { return Ok(None) };
         let origin = written.origin_in(cell.landblock());
-        if cell.landblock() != landblock {
-            if !world.has_cell(cell)? {
-                return Ok(None);
-            }
-            // Over the border, it may be in one of the neighbour's buildings.
-            let room = world.cell_at(cell, origin + LIFT)?;
-            cell = room.filter(|room| room.landblock() == cell.landblock()).unwrap_or(cell);
-        }
         let rotation = written.rotation.try_normalize().unwrap_or_default();
         let floor = world.floor_below(cell, origin + LIFT)?;
         Ok(Some(Self { position: Position { cell, origin, rotation }, floor }))

@@ -1,13 +1,12 @@
 //! The rules that say what is wrong with a place.
 
+use acmotion::geometry::Plane;
 use acmotion::{Mover, Position, World};
 
 use crate::site::Site;
 
 /// The most that a body with gravity may be above its floor, in metres.
 pub(crate) const HIGHEST: f32 = 1.0;
-/// The least z of the normal of a floor that a body can stand on.
-const STEEPEST: f32 = 0.664;
 /// The most that the engine may shift a body sideways or upward, in metres.
 const FURTHEST: f32 = 0.3;
 
@@ -82,7 +81,9 @@ pub(crate) fn try_place(
         _ if !is_open && site.position.cell != written.cell => Verdict::WrongCell,
         None => Verdict::Blocked,
         _ if falls && site.height().is_none_or(|height| height > HIGHEST) => Verdict::InAir,
-        _ if falls && site.floor.is_some_and(|floor| floor.normal.z < STEEPEST) => Verdict::Steep,
+        _ if falls && site.floor.is_some_and(|floor| floor.normal.z < Plane::WALKABLE_Z) => {
+            Verdict::Steep
+        }
         Some(shift) if shift.with_z(0.0).length().max(shift.z) > FURTHEST => Verdict::Moved,
         Some(_) => Verdict::Ok,
     };

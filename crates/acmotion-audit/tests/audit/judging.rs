@@ -77,6 +77,7 @@ fn each_fault_gets_its_verdict_and_its_correction() {
         (GIANT, "0xA9B4010B, 60.7, 60.5, 96.225", Blocked, None),
         (GENERATOR, "0x01D90102, 10, -10, 50", Blocked, None),
         (HUMAN, "0xA8B4001C, 1e30, 90, 100", Blocked, None),
+        (HUMAN, "0x01D90000, 10, 10, 500", InAir, None),
         (HUMAN, "0xA8B4001C, 80, 90, 101.1", InAir, Some("0xA8B4001C [80 90 100.005]")),
         (HUMAN, "0xA9B30026, 108, 130, 114", Steep, None),
         (HUMAN, "0xA8B4001C, 80, 90, 99", Moved, Some("0xA8B4001C [80 90 100.005]")),

@@ -59,7 +59,10 @@ struct Ground {
 pub fn run(args: Args) -> Result<ExitCode> {
     let location: Location = args.text.join(" ").parse()?;
     let world = args.dat.open()?.map(|dats| World::new(Assets::new(dats)));
-    let ground = world.map(|world| look_up(&world, &location)).transpose()?;
+    let ground = world.as_ref().map(|world| look_up(world, &location)).transpose()?;
+    for fault in world.iter().flat_map(|world| world.assets().faults()) {
+        output::note(format_args!("warning: {fault}"));
+    }
     let mut out = output::stdout();
     if args.json {
         output::json_line(&mut out, &line(&location, ground))?;

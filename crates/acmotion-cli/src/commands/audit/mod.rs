@@ -74,6 +74,9 @@ fn audit(args: &Args, world: &World, content: &Content, is_whole: bool) -> Resul
     let plan = folder.map(|folder| fix::Plan::new(content, folder)).transpose()?;
     let placements = content.placements();
     let findings = acmotion_audit::judge_all(world, placements, progress("judging placements"))?;
+    for fault in world.assets().faults() {
+        output::note(format_args!("warning: {fault}"));
+    }
     print(|out| match args.json {
         true => json::print(out, placements, Some(&findings)),
         false => table::print_audit(out, content, &findings, args.all),
