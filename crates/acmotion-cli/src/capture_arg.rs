@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use acmotion_net::{Capture, Captured, Entry, Error, ObjectId, Warning};
@@ -88,4 +89,16 @@ impl Read for Announced<'_> {
 /// Reads an object id for `clap`.
 pub fn object_id(text: &str) -> Result<ObjectId, &'static str> {
     text.parse().map_err(|_| "an object id is hex, such as 0x50000001, or decimal")
+}
+
+/// Reads a time into a capture for `clap`.
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it: &f64| it.is_finite()).ok_or("give seconds, such as 12.5")
+}
+
+/// The times that `--from` and `--to` leave.
+pub fn span(from: Option<f64>, to: Option<f64>) -> Result<RangeInclusive<f64>> {
+    let (from, to) = (from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX));
+    ensure!(from <= to, "--from {from} is after --to {to}");
+    Ok(from..=to)
 }

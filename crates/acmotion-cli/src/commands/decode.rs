@@ -37,10 +37,10 @@ pub struct Args {
     #[arg(value_parser = message_type())]
     types: Vec<MessageType>,
     /// Only messages from this many seconds into the capture
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = capture_arg::seconds)]
     from: Option<f64>,
     /// Only messages up to this many seconds into the capture
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = capture_arg::seconds)]
     to: Option<f64>,
 }
 
@@ -76,8 +76,7 @@ fn decode_hex(args: &Args, hex: &str, out: &mut impl Write) -> Result<ExitCode> 
 }
 
 fn decode_capture(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
-    let (from, to) = (args.from.unwrap_or(f64::MIN), args.to.unwrap_or(f64::MAX));
-    ensure!(from <= to, "--from {from} is after --to {to}");
+    let span = capture_arg::span(args.from, args.to)?;
     // Lines from a running `tcpdump` come out as its packets come in.
     let out = RefCell::new(out);
     let mut input = CaptureInput::open_live(args.capture.as_deref(), || out.borrow_mut().flush())?;
@@ -85,7 +84,7 @@ fn decode_capture(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
     // Times can go backwards in a merged capture, so reading goes on past `--to`.
     while let Some(found) = input.next_message()? {
         has_movement |= found.message.message_type().is_movement();
-        if (from..=to).contains(&found.time) && args.wants(&found.message) {
+        if span.contains(&found.time) && args.wants(&found.message) {
             line.clear();
             found.message.write_json(Some(found.time), &mut line);
             line.push('\n');
@@ -126,8 +125,4 @@ fn message_type() -> impl TypedValueParser<Value = MessageType> {
     PossibleValuesParser::new(printed().map(MessageType::name)).try_map(move |name| {
         printed().find(|it| it.name().eq_ignore_ascii_case(&name)).ok_or("no such type")
     })
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it: &f64| it.is_finite()).ok_or("give seconds, such as 12.5")
 }

@@ -34,6 +34,7 @@ commands! {
 
     // Captures
     Decode => decode,
+    Replay => replay,
 
     // Content
     Where => locate,

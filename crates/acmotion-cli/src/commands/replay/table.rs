@@ -1,0 +1,39 @@
+//! The scores as a table for people.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use acmotion_net::{Errors, ObjectId, ReplayOptions, Score};
+
+pub fn write(
+    out: &mut impl Write,
+    scores: &[Score],
+    players: &BTreeSet<ObjectId>,
+    options: &ReplayOptions,
+) -> io::Result<()> {
+    if scores.is_empty() {
+        return writeln!(out, "No object was reported twice, so there is nothing to compare.");
+    }
+    let heads = format!("{:>7} {:>7} {:>7} {:>7}", "reports", "median", "95%", "worst");
+    writeln!(out, "{:17}  {:>31}  {:>31}", "error in metres", "all reports", "while moving")?;
+    writeln!(out, "{:17}  {heads}  {heads}  first over {} m", "object", options.tolerance)?;
+    for score in scores {
+        let role = if players.contains(&score.object) { "player" } else { "" };
+        let (all, moving) = (columns(Some(score.all)), columns(score.moving));
+        write!(out, "{} {role:6}  {all}  {moving}  ", score.object)?;
+        match &score.parting {
+            Some(it) => writeln!(out, "{:.2} s, by {:.2} m: {}", it.time, it.error, it.reason())?,
+            None => writeln!(out, "never")?,
+        }
+    }
+    Ok(())
+}
+
+fn columns(errors: Option<Errors>) -> String {
+    match errors {
+        Some(Errors { reports, median, p95, worst, .. }) => {
+            format!("{reports:7} {median:7.3} {p95:7.3} {worst:7.3}")
+        }
+        None => format!("{:7} {1:>7} {1:>7} {1:>7}", 0, "-"),
+    }
+}
