@@ -29,7 +29,7 @@ pub const MOTION_TABLE: u32 = 0x0900_0001;
 /// Places to stand, each with its name and its location as the game's `/loc` prints it.
 pub const PLACES: &[(&str, &str)] = &[
     ("start", "0xA9B40023 [100 66 50.005] 0.9962 0 0 -0.0872"),
-    ("road", "0xA9B40002 [12 47 56.005] 0.7071 0 0 -0.7071"),
+    ("road", "0xA9B40002 [12 47 66.463] 0.7071 0 0 -0.7071"),
     ("door", "0xA9B40025 [108 100.5 50.005] 1 0 0 0"),
     ("hall", "0xA9B40101 [108 106 50.105] 1 0 0 0"),
     ("stairs", "0xA9B40102 [103.2 111.3 50.105] 0.7071 0 0 -0.7071"),

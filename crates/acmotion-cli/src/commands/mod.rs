@@ -26,6 +26,7 @@ macro_rules! commands {
 
 commands! {
     // Moving bodies
+    Demo => demo,
     Sim => sim,
 
     // Game files
