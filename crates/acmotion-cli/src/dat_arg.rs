@@ -37,6 +37,12 @@ impl OptionalDatArg {
     pub fn open(&self) -> Result<Option<Dats>> {
         find(self.dat.as_deref())
     }
+
+    /// Whether the built-in world is asked for by name.
+    #[cfg(feature = "window")]
+    pub fn is_demo(&self) -> bool {
+        self.dat.as_ref().is_some_and(|folder| folder.as_os_str() == "demo")
+    }
 }
 
 fn find(named: Option<&Path>) -> Result<Option<Dats>> {

@@ -44,4 +44,6 @@ commands! {
     // Routes
 
     // The window
+    #[cfg(feature = "window")]
+    Play => play,
 }

@@ -140,7 +140,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(input.is_damaged)))
 }
 
-fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
+pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
     let (mut messages, mut has_any) = (Vec::new(), false);
     while let Some(found) = input.next_message()? {
         has_any = true;

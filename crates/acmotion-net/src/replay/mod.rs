@@ -268,6 +268,11 @@ impl Replay {
         });
     }
 
+    /// Whether the last message has been taken.
+    pub fn is_done(&self) -> bool {
+        self.next >= self.recording.messages.len()
+    }
+
     /// The time of the last tick, in seconds into the capture.
     pub fn time(&self) -> f64 {
         self.epoch + self.ticks as f64 * Self::TICK

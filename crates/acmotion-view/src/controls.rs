@@ -1,0 +1,227 @@
+//! From keys to what the player wants at each tick.
+
+use winit::keyboard::KeyCode;
+
+use crate::overlay::Overlay;
+
+/// What a key does for as long as it is down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Forward,
+    Back,
+    TurnLeft,
+    TurnRight,
+    StepLeft,
+    StepRight,
+    Walk,
+    Jump,
+}
+
+/// What a key or a button does once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    AutoRun,
+    Pause,
+    /// Pauses, and moves by this many ticks.
+    Step(i32),
+    Rewind,
+    Restart,
+    /// Puts the cursor in the panel's field for a location.
+    TypeLocation,
+    /// Goes to the location that is typed in the panel.
+    GoTo,
+    NextBody,
+    ResetCamera,
+    Save,
+    Overlay(Overlay),
+    Panel,
+    Help,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Hold(Control),
+    Once(Action),
+}
+
+/// The list that the help key shows.
+pub const HELP: [(&str, &str); 21] = [
+    ("W or Up", "run forward"),
+    ("X, S or Down", "walk back"),
+    ("A, D or Left, Right", "turn"),
+    ("Z, C", "sidestep"),
+    ("Shift", "walk, while held"),
+    ("Q", "keep running"),
+    ("Space", "hold to charge a jump, let go to jump"),
+    ("Drag", "orbit the camera"),
+    ("Wheel", "zoom"),
+    ("V", "put the camera back"),
+    ("Tab", "follow the next body"),
+    ("P", "pause or resume"),
+    ("Comma, full stop", "one tick back, one tick on"),
+    ("R or Backspace", "rewind a second"),
+    ("Home", "rewind to the start"),
+    ("L", "type or paste a location to go to"),
+    ("1 to 5", "overlays"),
+    ("F5", "save as a scenario"),
+    ("F2", "hide or show the panel"),
+    ("F1 or H", "hide or show these keys"),
+    ("Ctrl+Q", "quit"),
+];
+
+/// Keys go by their place on the keyboard, not by their letter.
+pub fn binding(key: KeyCode) -> Option<Binding> {
+    use Binding::{Hold, Once};
+    Some(match key {
+        KeyCode::KeyW | KeyCode::ArrowUp => Hold(Control::Forward),
+        KeyCode::KeyX | KeyCode::KeyS | KeyCode::ArrowDown => Hold(Control::Back),
+        KeyCode::KeyA | KeyCode::ArrowLeft => Hold(Control::TurnLeft),
+        KeyCode::KeyD | KeyCode::ArrowRight => Hold(Control::TurnRight),
+        KeyCode::KeyZ => Hold(Control::StepLeft),
+        KeyCode::KeyC => Hold(Control::StepRight),
+        KeyCode::ShiftLeft | KeyCode::ShiftRight => Hold(Control::Walk),
+        KeyCode::Space => Hold(Control::Jump),
+        KeyCode::KeyQ => Once(Action::AutoRun),
+        KeyCode::KeyL => Once(Action::TypeLocation),
+        KeyCode::KeyV => Once(Action::ResetCamera),
+        KeyCode::Tab => Once(Action::NextBody),
+        KeyCode::KeyP => Once(Action::Pause),
+        KeyCode::Comma => Once(Action::Step(-1)),
+        KeyCode::Period => Once(Action::Step(1)),
+        KeyCode::KeyR | KeyCode::Backspace => Once(Action::Rewind),
+        KeyCode::Home => Once(Action::Restart),
+        KeyCode::Digit1 => Once(Action::Overlay(Overlay::Shapes)),
+        KeyCode::Digit2 => Once(Action::Overlay(Overlay::Cells)),
+        KeyCode::Digit3 => Once(Action::Overlay(Overlay::Walkable)),
+        KeyCode::Digit4 => Once(Action::Overlay(Overlay::Contact)),
+        KeyCode::Digit5 => Once(Action::Overlay(Overlay::Sweep)),
+        KeyCode::F5 => Once(Action::Save),
+        KeyCode::F2 => Once(Action::Panel),
+        KeyCode::F1 | KeyCode::KeyH => Once(Action::Help),
+        _ => return None,
+    })
+}
+
+impl Action {
+    /// Whether holding the key down does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Step(_) | Self::Rewind)
+    }
+}
+
+/// What the player wants for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wish {
+    /// Forward or back, which way to turn, and which way to sidestep.
+    pub axes: [Option<Control>; 3],
+    pub walk: bool,
+    pub jump: bool,
+}
+
+/// The keys that are down.
+#[derive(Default)]
+pub struct Controls {
+    /// In the order of pressing.
+    held: Vec<Held>,
+    auto_run: bool,
+}
+
+struct Held {
+    key: KeyCode,
+    control: Control,
+    phase: Phase,
+}
+
+/// A key counts for at least one tick, however short the tap.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Fresh,
+    Tapped,
+    Counted,
+}
+
+impl Controls {
+    pub fn press(&mut self, key: KeyCode, control: Control) {
+        if matches!(control, Control::Forward | Control::Back) {
+            self.auto_run = false;
+        }
+        self.held.retain(|held| held.key != key);
+        self.held.push(Held { key, control, phase: Phase::Fresh });
+    }
+
+    pub fn release(&mut self, key: KeyCode) {
+        self.held.retain(|held| held.key != key || held.phase != Phase::Counted);
+        for held in self.held.iter_mut().filter(|held| held.key == key) {
+            held.phase = Phase::Tapped;
+        }
+    }
+
+    /// For when the keyboard goes elsewhere, and no more releases will come.
+    pub fn release_all(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Forgets keys that went down and up while no tick ran.
+    pub fn drop_taps(&mut self) {
+        self.held.retain(|held| held.phase != Phase::Tapped);
+    }
+
+    pub fn toggle_auto_run(&mut self) {
+        self.auto_run = !self.auto_run;
+    }
+
+    /// The wish for the next tick. Of two opposed keys the later wins, as in the game.
+    pub fn take_wish(&mut self) -> Wish {
+        let latest = |among: &[Control]| {
+            self.held.iter().map(|held| held.control).rfind(|control| among.contains(control))
+        };
+        let wish = Wish {
+            axes: [
+                latest(&[Control::Forward, Control::Back])
+                    .or(self.auto_run.then_some(Control::Forward)),
+                latest(&[Control::TurnLeft, Control::TurnRight]),
+                latest(&[Control::StepLeft, Control::StepRight]),
+            ],
+            walk: latest(&[Control::Walk]).is_some(),
+            jump: latest(&[Control::Jump]).is_some(),
+        };
+        self.drop_taps();
+        self.held.iter_mut().for_each(|held| held.phase = Phase::Counted);
+        wish
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tap_between_two_ticks_counts_for_one() {
+        let mut controls = Controls::default();
+        controls.press(KeyCode::Space, Control::Jump);
+        controls.release(KeyCode::Space);
+        assert!(controls.take_wish().jump);
+        assert_eq!(controls.take_wish(), Wish::default());
+    }
+
+    #[test]
+    fn the_later_of_two_opposed_keys_wins_until_it_is_let_go() {
+        let mut controls = Controls::default();
+        controls.press(KeyCode::KeyA, Control::TurnLeft);
+        controls.press(KeyCode::KeyD, Control::TurnRight);
+        assert_eq!(controls.take_wish().axes[1], Some(Control::TurnRight));
+        controls.release(KeyCode::KeyD);
+        assert_eq!(controls.take_wish().axes[1], Some(Control::TurnLeft));
+    }
+
+    #[test]
+    fn a_forward_key_ends_auto_run() {
+        let mut controls = Controls::default();
+        controls.toggle_auto_run();
+        assert_eq!(controls.take_wish().axes[0], Some(Control::Forward));
+        controls.press(KeyCode::KeyS, Control::Back);
+        controls.take_wish();
+        controls.release(KeyCode::KeyS);
+        assert_eq!(controls.take_wish(), Wish::default());
+    }
+}

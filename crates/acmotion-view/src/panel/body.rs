@@ -1,0 +1,113 @@
+//! The panel's account of the body in view.
+
+use acmotion::{Body, Motion, Support};
+use acmotion_scenario::Command;
+use egui::{ProgressBar, Ui};
+
+use super::heading;
+use crate::controls::Action;
+use crate::playback::Playback;
+use crate::session::{Session, is_incident};
+
+/// The rule for the run rate is known below 800.
+const MAX_RUN_SKILL: u32 = 799;
+
+pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+    let Some(body) = session.subject() else {
+        ui.label("There is no body in the world.");
+        return;
+    };
+    let position = body.position();
+    ui.horizontal(|ui| {
+        if ui.button("Copy /loc").clicked() {
+            ui.ctx().copy_text(position.to_string());
+        }
+        if !session.is_live() && ui.button("Next body").on_hover_text("Tab").clicked() {
+            actions.push(Action::NextBody);
+        }
+        let name = session.run().name(body.id()).unwrap_or_default();
+        ui.add(egui::Label::new(acmotion_text::printable(name).to_string()).truncate());
+    });
+    let at = position.origin;
+    ui.monospace(format!("{} [{:.2} {:.2} {:.2}]", position.cell, at.x, at.y, at.z));
+    let trail = &session.watch().trail;
+    let stride = trail.iter().rev().nth(1).map_or(0.0, |before| before.distance_to(&position));
+    let speed = f64::from(stride) / session.run().dt();
+    ui.monospace(format!("heading {:>5.1}°  {speed:>5.2} m/s", position.heading()));
+    if let Some([reported, ours]) = session.watch().reports.back() {
+        ui.label(format!("Last report (orange): {:.2} m from ours", ours.distance_to(reported)));
+    }
+}
+
+pub fn run_skill(ui: &mut Ui, playback: &mut Playback) {
+    let Some(body) = playback.session.subject() else { return };
+    let waiting = playback.commands.iter().find_map(|command| match command {
+        Command::Skills { run, .. } => *run,
+        _ => None,
+    });
+    let mut skill = waiting.unwrap_or(body.skills().run);
+    ui.spacing_mut().slider_width = 150.0;
+    if ui.add(egui::Slider::new(&mut skill, 0..=MAX_RUN_SKILL).text("run skill")).changed() {
+        playback.commands.retain(|command| !matches!(command, Command::Skills { .. }));
+        playback.commands.push(Command::Skills { run: Some(skill), jump: None, burden: None });
+    }
+}
+
+pub fn state(ui: &mut Ui, session: &Session) {
+    let Some(body) = session.subject() else { return };
+    heading(ui, "Motion");
+    motion(ui, body);
+    heading(ui, "Clips");
+    clips(ui, body);
+    heading(ui, "Hooks");
+    for (tick, name) in session.watch().hooks.iter().rev() {
+        ui.monospace(format!("tick {tick}: {name}"));
+    }
+    if let Some((tick, steps)) = &session.watch().incident {
+        heading(ui, &format!("Last sweep that met something, at tick {tick}"));
+        let mut lines: Vec<_> =
+            steps.iter().filter(|s| is_incident(s)).map(|s| s.to_string()).collect();
+        lines.dedup();
+        lines.into_iter().for_each(|line| _ = ui.label(line));
+    }
+}
+
+fn motion(ui: &mut Ui, body: &Body) {
+    let slope = |z: f32| z.clamp(-1.0, 1.0).acos().to_degrees();
+    let support = match body.support() {
+        Support::Walkable(plane) => format!("on a {:.0}° floor", slope(plane.normal.z)),
+        Support::Steep(plane) => format!("on a {:.0}° slope, too steep", slope(plane.normal.z)),
+        _ => format!("in the air, {:+.2} m/s up", body.velocity().z),
+    };
+    let state = body.motion_state();
+    let channel = |motion: Option<Motion>, speed: f32| {
+        motion.map_or("none".into(), |motion| format!("{motion} × {speed:.2}"))
+    };
+    for (name, value) in [
+        ("support", support),
+        ("stance", state.stance.to_string()),
+        ("forward", channel(Some(state.forward), state.forward_speed)),
+        ("sidestep", channel(state.sidestep, state.sidestep_speed)),
+        ("turn", channel(state.turn, state.turn_speed)),
+    ] {
+        ui.monospace(format!("{name:<9}{value}"));
+    }
+    for action in &state.actions {
+        ui.monospace(format!("action   {}", channel(Some(action.motion), action.speed)));
+    }
+}
+
+/// The first clip plays, and the last loops.
+fn clips(ui: &mut Ui, body: &Body) {
+    let mut cursor = body.playing().map(|(_, cursor)| cursor as f32);
+    for clip in body.clips() {
+        let (low, high) = (clip.low, clip.high);
+        let text = format!("{} {low}-{high} {:>5.1}/s", clip.animation, clip.rate);
+        let (share, text) = match cursor.take() {
+            Some(at) => ((at - low as f32) / (high - low + 1) as f32, format!("{text} at {at:.2}")),
+            None => (0.0, text),
+        };
+        let text = egui::RichText::new(text).monospace();
+        ui.add(ProgressBar::new(share).corner_radius(2).text(text));
+    }
+}

@@ -1,0 +1,136 @@
+//! Turns the clock's time into whole ticks.
+
+use std::time::{Duration, Instant};
+
+use acmotion::BodyId;
+use acmotion_scenario::Command;
+
+use crate::Result;
+use crate::controls::Controls;
+use crate::poses::{Pose, Poses};
+use crate::session::Session;
+
+/// After a longer frame, in seconds, play slows down rather than leaps.
+const LONGEST_FRAME: f64 = 0.25;
+
+/// One frame spends no longer than this on ticks, so that the window stays alive.
+const TICK_BUDGET: Duration = Duration::from_millis(50);
+
+pub struct Playback {
+    pub session: Session,
+    pub controls: Controls,
+    /// For the next tick of live play.
+    pub commands: Vec<Command>,
+    pub paused: bool,
+    /// Of the clock's.
+    pub speed: f64,
+    /// The tick that a seek is on its way to.
+    target: Option<u32>,
+    poses: Poses,
+    /// How far the moment that is drawn is from the tick before the last to the last.
+    share: f64,
+}
+
+impl Playback {
+    pub fn new(session: Session) -> Self {
+        let (controls, commands, mut poses): (_, _, Poses) = Default::default();
+        poses.cut_to(session.world());
+        Self {
+            session,
+            controls,
+            commands,
+            paused: false,
+            speed: 1.0,
+            target: None,
+            poses,
+            share: 1.0,
+        }
+    }
+
+    /// Lets `seconds` pass, and calls `ticked` after each tick that plays.
+    pub fn advance(&mut self, seconds: f64, ticked: impl FnMut(&Session)) -> Result<()> {
+        let deadline = Instant::now() + TICK_BUDGET;
+        if self.target.is_some() {
+            return self.pursue(Some(deadline));
+        }
+        if self.paused {
+            self.controls.drop_taps();
+            self.share = 1.0;
+            return Ok(());
+        }
+        self.run_for(seconds.min(LONGEST_FRAME) * self.speed, Some(deadline), ticked)
+    }
+
+    /// Plays the ticks that fall due in `seconds` of the run's own time. Those that are still
+    /// due at the deadline are put off.
+    pub fn run_for(
+        &mut self,
+        seconds: f64,
+        deadline: Option<Instant>,
+        mut ticked: impl FnMut(&Session),
+    ) -> Result<()> {
+        self.share += seconds / self.session.run().dt();
+        while self.share > 1.0 && self.tick()? {
+            ticked(&self.session);
+            self.share -= 1.0;
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                break;
+            }
+        }
+        self.share = self.share.min(1.0);
+        Ok(())
+    }
+
+    /// Plays one tick, with the keys if the play is live. False at the end of a recorded run.
+    pub fn tick(&mut self) -> Result<bool> {
+        let session = &mut self.session;
+        if !session.is_live() && session.tick() >= session.length() {
+            self.paused = true;
+            return Ok(false);
+        }
+        let played = session.play(self.controls.take_wish(), std::mem::take(&mut self.commands));
+        self.poses.push(session.world());
+        self.paused |= played.is_err();
+        played.map(|()| true)
+    }
+
+    /// The tick that is shown, or soon will be.
+    pub fn cursor(&self) -> u32 {
+        self.target.unwrap_or(self.session.tick())
+    }
+
+    /// Sets off for `tick`, which may take some frames to reach.
+    pub fn seek(&mut self, tick: u32) {
+        self.target = Some(tick.min(self.session.length()));
+        self.commands.clear();
+    }
+
+    /// Goes on with a seek, until it is over or the deadline passes.
+    pub fn pursue(&mut self, deadline: Option<Instant>) -> Result<()> {
+        let mut outcome = Ok(());
+        while let Some(target) = self.target
+            && deadline.is_none_or(|deadline| Instant::now() < deadline)
+        {
+            match self.session.approach(target) {
+                Ok(false) => {}
+                end => (self.target, outcome) = (None, end.map(drop)),
+            }
+        }
+        self.poses.cut_to(self.session.world());
+        self.share = 1.0;
+        outcome
+    }
+
+    /// The time since tick 0 of the moment that is drawn.
+    pub fn seconds(&self) -> f64 {
+        (f64::from(self.session.tick()) + self.share - 1.0) * self.session.run().dt()
+    }
+
+    pub fn poses(&self) -> impl Iterator<Item = Pose<'_>> {
+        self.poses.all(self.share as f32)
+    }
+
+    pub fn pose(&self, id: BodyId) -> Option<Pose<'_>> {
+        self.poses.of(id, self.share as f32)
+    }
+}
