@@ -91,7 +91,7 @@ impl Content {
     }
 
     /// What is valid but was not read, and may hold content: rows that a query makes, stored
-    /// routines, and JSON of another shape.
+    /// routines, JSON of another shape, and empty files.
     pub fn skipped(&self) -> &[Error] {
         &self.skipped
     }

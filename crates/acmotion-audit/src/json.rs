@@ -117,9 +117,19 @@ fn syntax(text: &str, error: &serde_json::Error) -> Flaw {
         return Flaw::new(text.trim_end().len(), "the file ends before its JSON does");
     }
     let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let at = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let (before, rest) = text.split_at(text.floor_char_boundary(at));
+    let before = before.trim_end();
+    if before.ends_with(',') && rest.starts_with(['}', ']']) {
+        return Flaw::new(before.len(), "JSON allows no comma after the last item");
+    }
+    if rest.starts_with("//") || rest.starts_with("/*") {
+        return Flaw::new(at, "JSON allows no comments");
+    }
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
-    Flaw::new(earlier_lines.map(str::len).sum(), format!("{cause} at column {}", error.column()))
+    let found = excerpt(rest.lines().next().unwrap_or_default());
+    Flaw::new(at, format!("not valid JSON: {cause} at column {}, found {found}", error.column()))
 }
 
 /// A JSON value that is still text, so that we know where in the file it is.

@@ -97,6 +97,7 @@ impl<'a> Lexer<'a> {
             Some(&quote @ (b'\'' | b'"')) => (Kind::String, self.closing_quote(quote, b'\\')?),
             Some(&byte) if is_word(byte) => {
                 let length = bytes[start..].iter().take_while(|&&byte| is_word(byte)).count();
+                refuse_wide_space(&self.text[start..start + length], start)?;
                 (Kind::Word, start + length)
             }
             Some(&mark) => (Kind::Mark(mark), start + 1),
@@ -159,6 +160,19 @@ impl<'a> Lexer<'a> {
         }
         Err(Flaw::new(self.at, format!("this {} is never closed", char::from(quote))))
     }
+}
+
+/// Text that is copied from a web page has no-break spaces, which MySQL takes for letters. One
+/// beside a table's name would make it another table, whose rows are passed over.
+#[inline]
+fn refuse_wide_space(word: &str, at: usize) -> Result<(), Flaw> {
+    if word.is_ascii() {
+        return Ok(());
+    }
+    word.chars().find(|c| c.is_whitespace()).map_or(Ok(()), |space| {
+        let code = u32::from(space);
+        Err(Flaw::new(at, format!("U+{code:04X} only looks like a space; type a plain one")))
+    })
 }
 
 #[inline]

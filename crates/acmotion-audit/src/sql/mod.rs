@@ -29,6 +29,10 @@ pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
         sheet: Sheet::default(),
         variables: FxHashMap::default(),
     };
+    if text.trim().is_empty() {
+        // A failed export leaves such a file.
+        reader.sheet.skipped.push(Flaw::new(0, "the file is empty"));
+    }
     loop {
         let first = reader.lexer.next()?;
         match first.kind {

@@ -146,6 +146,7 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
         (plain.replace(" 7,", " @unset,"), 2, "weenie_Class_Id must be a whole number"),
         (plain.replace("origin_Z", "z"), 1, "lack `origin_Z`"),
         (plain.replace("INSERT", "INSRT"), 1, "found `INSRT`"),
+        (plain.replace("INTO `landblock_instance`", "INTO\u{A0}landblock_instance"), 1, "U+00A0"),
         (format!("{INSERT}{ROW}\n{ROW};"), 3, "expected `,` or `;`"),
         (format!("DELETE FROM weenie\n{plain}"), 2, "lacks its `;`"),
         (format!("SET @a = 1\n{plain}"), 2, "lacks its `;`"),
@@ -156,6 +157,9 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
         (format!("{INSERT}{}", "(".repeat(100_000)), 2, "the file ends"),
         ("[".repeat(100_000), 1, "the file ends"),
         (json_map().replace("\"w\"", "w"), 2, "key must be a string at column"),
+        ("{\"wcid\": 1,\n}".to_owned(), 1, "no comma after the last item"),
+        ("{\n// A door\n\"wcid\": 1}".to_owned(), 2, "no comments"),
+        ("{\"wcid\":\n NaN}".to_owned(), 2, "at column 2, found `NaN}`"),
         (json_map().replace("\"w\"", "\"v\""), 2, "lacks `w`"),
         (json_map().replace("84", "\"east\"").replace("2\"east\"", "284"), 1, "origin.x must be"),
     ] {
@@ -169,9 +173,11 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
 fn what_may_hide_content_is_reported() {
     let query = "INSERT INTO weenie_properties_int (object_Id, type, value) SELECT 1, 2, 3;";
     let content =
-        read(&[("a.sql", query), ("spells.json", r#"[{"key": 1, "value": 2}]"#)]).unwrap();
+        read(&[("a.sql", query), ("spells.json", r#"[{"key": 1, "value": 2}]"#), ("b.sql", "\n")])
+            .unwrap();
     let causes: Vec<_> = content.skipped().iter().map(|note| &note.cause).collect();
     assert!(causes[0].contains("a query") && causes[1].contains("not a spawn map"), "{causes:?}");
+    assert_eq!(causes[2], "the file is empty");
 }
 
 #[test]

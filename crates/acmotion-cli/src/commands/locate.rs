@@ -85,7 +85,9 @@ fn look_up(world: &World, location: &Location) -> Result<Ground> {
     };
     let terrain = world.terrain_at(outdoors.cell().landblock(), outdoors.x(), outdoors.y())?;
     let floor = terrain.map(|terrain| terrain.z);
-    Ok(Ground { position: floor.map(|z| outdoors.at_height(z)), floor })
+    // As content does: 5 mm above the ground, to the millimetre.
+    let standing = |z: f32| outdoors.at_height((z * 1e3 + 5.0).round() / 1e3);
+    Ok(Ground { position: floor.map(standing), floor })
 }
 
 fn line(location: &Location, ground: Option<Ground>) -> Line {

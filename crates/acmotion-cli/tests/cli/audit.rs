@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-pub const WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/world");
+use crate::files::{WORLD, world_with_damaged};
 
 const SPAWNS: &str = "INSERT INTO landblock_instance (guid, weenie_Class_Id, obj_Cell_Id, \
     origin_X, origin_Y, origin_Z, angles_W, angles_X, angles_Y, angles_Z)
@@ -131,4 +131,15 @@ fn a_reader_that_leaves_early_does_not_hide_a_fault() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_acmotion"));
     command.args(["audit", "patch", "--dat", WORLD]).current_dir(&folder);
     assert_eq!(command.stdout(writer).stderr(Stdio::null()).status().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_damaged_record_of_the_map_is_named_and_does_not_pass() {
+    let (folder, world) = (patch(), world_with_damaged(0x0100_0045));
+    let in_town = SPAWNS.replace("0xA8B4", "0xA9B4").replace("105", "100");
+    fs::write(folder.path().join("patch/maps/A8B4.sql"), in_town).unwrap();
+    assert_eq!(audit(&folder, &["patch"]).0, 0);
+    let (status, _, err) =
+        run_in(folder.path(), &["audit", "patch", "--dat", world.path().to_str().unwrap()]);
+    assert!(status == 1 && err.contains("record 0x01000045"), "{status}: {err}");
 }

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::audit::{WORLD, json_lines, run_in};
+use crate::audit::{json_lines, run_in};
+use crate::files::WORLD;
 
 fn locate(args: &[&str]) -> (i32, String, String) {
     run_in(&std::env::temp_dir(), &[&["where"], args].concat())
@@ -21,6 +22,8 @@ fn the_table_gives_a_teleport_into_the_true_cell() {
     let (_, out, _) = locate(&["0xA9B40013 [60.7 60.5 104]", "--dat", WORLD]);
     assert!(out.contains("z 103.620, 0.380 m below the point"), "{out}");
     assert!(out.contains("@teleloc 0xA9B40105 [60.7 60.5 104] 1 0 0 0"), "{out}");
+    let (_, out, _) = locate(&["42.1N 33.6E", "--dat", WORLD]);
+    assert!(out.contains("@teleloc 0xA9B40019 [84 12 100.005] 1 0 0 0"), "{out}");
 }
 
 #[test]

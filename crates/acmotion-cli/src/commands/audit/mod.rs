@@ -74,7 +74,8 @@ fn audit(args: &Args, world: &World, content: &Content, is_whole: bool) -> Resul
     let plan = folder.map(|folder| fix::Plan::new(content, folder)).transpose()?;
     let placements = content.placements();
     let findings = acmotion_audit::judge_all(world, placements, progress("judging placements"))?;
-    for fault in world.assets().faults() {
+    let damage = world.assets().faults();
+    for fault in &damage {
         output::note(format_args!("warning: {fault}"));
     }
     print(|out| match args.json {
@@ -84,7 +85,8 @@ fn audit(args: &Args, world: &World, content: &Content, is_whole: bool) -> Resul
     if let Some(plan) = plan {
         plan.write(&findings)?;
     }
-    let is_sound = findings.iter().all(|finding| finding.verdict == Verdict::Ok);
+    // With a model left out of the map, `ok` proves nothing.
+    let is_sound = damage.is_empty() && findings.iter().all(|finding| finding.verdict == Verdict::Ok);
     Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
