@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use acmotion::{EventKind, Position, Response, Surface, SweepStep, Vec3};
+use acmotion::{Event, EventKind, Obstacle, Position, Response, Surface, SweepStep, Vec3};
 use acmotion_text::printable;
 
 use crate::Runner;
@@ -14,8 +14,16 @@ const PAUSE: f64 = 0.5;
 /// Tells a run tick by tick.
 #[derive(Debug, Clone)]
 pub struct Explainer {
-    /// For each body, what its sweeps have met of late, and the last tick in which they did.
-    ongoing: Vec<Vec<(String, u32)>>,
+    /// For each body, what its sweeps have met of late.
+    ongoing: Vec<Vec<Told>>,
+}
+
+#[derive(Debug, Clone)]
+struct Told {
+    words: String,
+    last_tick: u32,
+    /// What held the body back, unless it got past.
+    in_the_way: Option<Obstacle>,
 }
 
 impl Explainer {
@@ -35,7 +43,7 @@ impl Explainer {
     pub fn write_tick(&mut self, runner: &Runner, out: &mut impl Write) -> io::Result<()> {
         let pause = (PAUSE / runner.scenario().dt).ceil() as u32;
         for ongoing in &mut self.ongoing {
-            ongoing.retain(|&(_, last)| runner.tick() - last <= pause);
+            ongoing.retain(|told| runner.tick() - told.last_tick <= pause);
         }
         for (index, remark) in runner.remarks() {
             let words = match remark {
@@ -50,17 +58,14 @@ impl Explainer {
             };
             write_line(runner, *index, runner.body(*index).position(), &words, out)?;
         }
-        for (index, body) in runner.bodies().enumerate() {
-            for step in body.last_sweep() {
-                self.write_step(runner, index, step, out)?;
+        let mut events = vec![Vec::new(); self.ongoing.len()];
+        for event in runner.world().events() {
+            if let Some(index) = runner.index_of(event.body) {
+                events[index].push(event);
             }
         }
-        for event in runner.world().events() {
-            if let (Some(words), Some(index)) =
-                (event_words(&event.kind), runner.index_of(event.body))
-            {
-                write_line(runner, index, runner.body(index).position(), &words, out)?;
-            }
+        for (index, events) in events.iter().enumerate() {
+            self.write_body(runner, index, events, out)?;
         }
         Ok(())
     }
@@ -69,11 +74,40 @@ impl Explainer {
     pub fn finish(self, runner: &Runner, out: &mut impl Write) -> io::Result<()> {
         for ((index, body), ongoing) in runner.bodies().enumerate().zip(self.ongoing) {
             let footing = if body.on_ground() { "on the ground" } else { "off the ground" };
-            let words = match ongoing.iter().max_by_key(|(_, last)| last) {
-                Some((words, _)) => format!("ended {footing}; last {words}"),
-                None => format!("ended {footing}"),
-            };
+            let hindrances = ongoing.iter().filter(|told| told.in_the_way.is_some());
+            let words =
+                match hindrances.max_by_key(|told| told.last_tick).and_then(|t| t.in_the_way) {
+                    Some(obstacle) => {
+                        let obstacle = with_names(runner, obstacle.to_string(), Some(obstacle));
+                        format!("ended {footing}, held back by {obstacle}")
+                    }
+                    None => format!("ended {footing}"),
+                };
             write_line(runner, index, body.position(), &words, out)?;
+        }
+        Ok(())
+    }
+
+    fn write_body(
+        &mut self,
+        runner: &Runner,
+        index: usize,
+        events: &[&Event],
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let body = runner.body(index);
+        // The sweep knows what a body landed on and the event how fast: they make one line.
+        let has_landed = events.iter().any(|event| matches!(event.kind, EventKind::Landed { .. }));
+        let mut landed_on = None;
+        for step in body.last_sweep() {
+            if has_landed && step.response == Response::Landed {
+                landed_on = step.obstacle.or(landed_on);
+            } else {
+                self.write_step(runner, index, step, out)?;
+            }
+        }
+        for words in events.iter().filter_map(|event| event_words(&event.kind, landed_on)) {
+            write_line(runner, index, body.position(), &with_names(runner, words, landed_on), out)?;
         }
         Ok(())
     }
@@ -85,30 +119,41 @@ impl Explainer {
         step: &SweepStep,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        if step.response == Response::Clear {
+        use Response::{Blocked, Clear, HeldAtEdge, Slid, TooSteep};
+        if step.response == Clear {
             return Ok(());
         }
-        let mut words = step.to_string();
-        if let Some(Surface::Body(other)) = step.obstacle.map(|obstacle| obstacle.surface)
-            && let Some(other_index) = runner.index_of(other)
-        {
-            words = words.replacen(&other.to_string(), runner.name(other_index), 1);
-        }
+        let words = with_names(runner, step.to_string(), step.obstacle);
         let ongoing = &mut self.ongoing[index];
-        if let Some((_, last)) = ongoing.iter_mut().find(|(told, _)| *told == words) {
-            *last = runner.tick();
+        if let Some(told) = ongoing.iter_mut().find(|told| told.words == words) {
+            told.last_tick = runner.tick();
             return Ok(());
         }
         write_line(runner, index, step.position, &words, out)?;
-        ongoing.push((words, runner.tick()));
+        let holds_back = matches!(step.response, Blocked | HeldAtEdge | Slid | TooSteep);
+        let in_the_way = step.obstacle.filter(|_| holds_back);
+        ongoing.push(Told { words, last_tick: runner.tick(), in_the_way });
         Ok(())
     }
 }
 
-fn event_words(event: &EventKind) -> Option<String> {
+/// The engine knows a body only by its handle, and the scenario's author only by its name.
+fn with_names(runner: &Runner, words: String, obstacle: Option<Obstacle>) -> String {
+    if let Some(Surface::Body(other)) = obstacle.map(|obstacle| obstacle.surface)
+        && let Some(index) = runner.index_of(other)
+    {
+        return words.replacen(&other.to_string(), runner.name(index), 1);
+    }
+    words
+}
+
+fn event_words(event: &EventKind, landed_on: Option<Obstacle>) -> Option<String> {
     Some(match event {
         EventKind::TookOff => "left the ground".into(),
-        EventKind::Landed { speed, .. } => format!("reached the ground at {:.1} m/s", speed.abs()),
+        EventKind::Landed { speed, .. } => {
+            let on = landed_on.map_or(String::new(), |obstacle| format!(" on {obstacle}"));
+            format!("landed at {:.1} m/s{on}", speed.abs())
+        }
         EventKind::Arrived => "arrived".into(),
         EventKind::MoveFailed { reason, .. } => format!("its move ended: {reason}"),
         EventKind::NoProgress => "is getting no nearer to its goal".into(),

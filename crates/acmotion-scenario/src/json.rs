@@ -27,6 +27,25 @@ impl Fault<'_> {
     }
 }
 
+/// Names what people write that JSON lacks, if that is what the parser stopped at.
+fn usual_slip(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at_checked(offset)?;
+    let starts = |openings: &[&str]| openings.iter().any(|opening| rest.starts_with(opening));
+    Some(if text.trim().is_empty() {
+        "the file is empty"
+    } else if starts(&["//", "/*", "#"]) {
+        "comments are not allowed"
+    } else if starts(&["NaN", "Infinity"]) {
+        "a number must be finite"
+    } else if starts(&["]", "}"]) && before.trim_end().ends_with(',') {
+        "no comma may follow the last item"
+    } else if starts(&["'", "“", "”"]) {
+        "text takes straight double quotes"
+    } else {
+        return None;
+    })
+}
+
 /// The text of one well-formed value, as a slice of its document.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a>(&'a str);
@@ -40,7 +59,11 @@ impl<'a> Value<'a> {
                 lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
             let (what, _) = message.split_once(" at line").unwrap_or((&message, ""));
-            error_at(text, offset, format!("not JSON: {what} at column {}", error.column()))
+            let cause = match usual_slip(text, offset) {
+                Some(slip) => format!("not JSON: {slip}"),
+                None => format!("not JSON: {what} at column {}", error.column()),
+            };
+            error_at(text, offset, cause)
         })
     }
 

@@ -231,8 +231,10 @@ fn burden(value: Value<'_>) -> Parsed<'_, f32> {
 }
 
 fn vector(value: Value<'_>) -> Parsed<'_, Vec3> {
+    // The engine's own limit, met here so that no run stops halfway.
+    let axis = |value| Value::number(value, -1e5..=1e5);
     match value.list(3).as_deref() {
-        Ok(&[x, y, z]) => Ok(Vec3::new(real(x)?, real(y)?, real(z)?)),
+        Ok(&[x, y, z]) => Ok(Vec3::new(axis(x)?, axis(y)?, axis(z)?)),
         _ => Err(value.must_be("three numbers, [x, y, z]")),
     }
 }

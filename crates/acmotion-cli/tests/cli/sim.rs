@@ -63,6 +63,14 @@ fn explain_tells_of_sweeps_and_refused_steps() {
 }
 
 #[test]
+fn explain_tells_a_landing_in_one_line_and_what_holds_a_body_back_at_the_end() {
+    let (_, out, _) = sim(json!({"at": "0xA8B40019 [84 12 103]"}), &["--explain"]);
+    let landing = out.lines().next().unwrap();
+    assert!(landing.contains("landed at 7.") && landing.contains("m/s on the terrain"), "{out}");
+    assert!(out.contains("ended on the ground, held back by post in cell"), "{out}");
+}
+
+#[test]
 fn a_bad_scenario_names_the_file_and_the_field_and_prints_no_trace() {
     for (body, words) in [
         (json!({"speed": 1}), "walk.json: line 1: bodies[0].speed: unknown field"),

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use acmotion::World;
+use acmotion::{Assets, World};
 use acmotion_scenario::{Runner, Scenario};
 use serde_json::Value;
 
@@ -70,7 +70,11 @@ pub fn compare(expected: &str, actual: &str) -> Result<(), String> {
 }
 
 pub fn trace(scenario: &Scenario) -> acmotion_scenario::Result<String> {
-    let mut runner = Runner::new(scenario, World::new(crate::assets()))?;
+    trace_in(scenario, crate::assets())
+}
+
+fn trace_in(scenario: &Scenario, assets: Assets) -> acmotion_scenario::Result<String> {
+    let mut runner = Runner::new(scenario, World::new(assets))?;
     let mut lines = Vec::new();
     runner.write_trace(&mut lines).unwrap();
     while !runner.is_done() {
@@ -80,11 +84,11 @@ pub fn trace(scenario: &Scenario) -> acmotion_scenario::Result<String> {
     Ok(String::from_utf8(lines).unwrap())
 }
 
-fn check(case: &Path) -> Result<(), String> {
+pub fn check(case: &Path, assets: Assets) -> Result<(), String> {
     let packed = std::fs::read(case.with_extension("trace.jsonl.gz")).unwrap();
     let mut expected = String::new();
     flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut expected).unwrap();
-    let actual = Scenario::load(case).and_then(|scenario| trace(&scenario));
+    let actual = Scenario::load(case).and_then(|scenario| trace_in(&scenario, assets));
     compare(&expected, &actual.map_err(|error| error.to_string())?)
 }
 
@@ -92,8 +96,9 @@ fn check_group(group: &str, count: usize) {
     let mut cases = crate::cases();
     cases.retain(|case| case.parent().unwrap().ends_with(group));
     assert_eq!(cases.len(), count);
-    let failure =
-        |case: &Path| Some(format!("{}: {}", case.file_stem()?.display(), check(case).err()?));
+    let failure = |case: &Path| {
+        Some(format!("{}: {}", case.file_stem()?.display(), check(case, crate::assets()).err()?))
+    };
     let failures: Vec<_> = cases.iter().filter_map(|case| failure(case)).collect();
     assert!(
         failures.is_empty(),

@@ -32,7 +32,7 @@ fn numbers_and_names_read_back_exactly() {
         let mut real = |limit: f32| (random.f32() * limit) / 10_f32.powi(random.i32(0..12));
         let origin = Vec3::new(real(24.0), real(24.0), -real(100.0));
         let at = Position::new(CellId(0xA9B4_0001), origin).with_heading(real(360.0));
-        let velocity = Vec3::new(real(1e6), -real(50.0), real(1.0));
+        let velocity = Vec3::new(real(1e5), -real(50.0), real(1.0));
         let name: String = (0..8)
             .map(|_| random.choice("\"\\\n\u{1b}é日a{".chars().collect::<Vec<_>>()).unwrap())
             .collect();
@@ -69,7 +69,7 @@ fn an_error_names_the_line_the_field_and_the_cause() {
         ("0.9", "1e30", &*format!("{speed}{range}, not 1e30")),
         ("0.9", "1e999", &format!("{speed}{range}, not 1e999")),
         ("0.9", "\"NaN\"", &format!("{speed}{range}, not \"NaN\"")),
-        ("0.9", "NaN", &format!("{speed}not JSON")),
+        ("0.9", "NaN", &format!("{speed}not JSON: a number must be finite")),
         (
             "\"burden\"",
             "\"speed\"",
@@ -97,7 +97,7 @@ fn an_error_names_the_line_the_field_and_the_cause() {
         ),
         ("\"distance\"", "\"to\"", "line 18: bodies[1].script[4]: move_to takes one of"),
         ("[1, 0, 2.5]", "[1, 0]", "line 22: bodies[2].script[0].to: must be three numbers"),
-        ("[1, 0, 2.5]", "[1, 0, 1e30]", "line 22: bodies[2].script[0].to[2]: must be a number"),
+        ("[1, 0, 2.5]", "[1, 0, 100001]", "line 22: bodies[2].script[0].to[2]: must be a number"),
         (
             "\"repeat\": 20",
             "\"repeat\": 0",
@@ -116,6 +116,20 @@ fn an_error_names_the_line_the_field_and_the_cause() {
     ] {
         let error = error_with(old, new);
         assert!(error.starts_with(start), "{error}");
+    }
+}
+
+#[test]
+fn the_usual_slips_of_syntax_are_named() {
+    for (text, cause) in [
+        (" \n", "the file is empty"),
+        ("// a run\n{}", "comments are not allowed"),
+        ("{\"dt\": -Infinity}", "a number must be finite"),
+        ("{\"dt\": 1,\n}", "no comma may follow the last item"),
+        ("{\"bodies\": [{},]}", "no comma may follow the last item"),
+        ("{“dt”: 1}", "text takes straight double quotes"),
+    ] {
+        assert_eq!(text.parse::<Scenario>().unwrap_err().cause, format!("not JSON: {cause}"));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod files;
+mod odd_records;
 mod runs;
 
 use std::path::{Path, PathBuf};
