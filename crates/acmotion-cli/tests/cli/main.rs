@@ -1,6 +1,8 @@
 //! The command, run as a user runs it.
 
 mod audit;
+mod decode;
 mod files;
 mod locate;
+mod replay;
 mod sim;

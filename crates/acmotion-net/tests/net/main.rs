@@ -1,6 +1,7 @@
 //! Tests of the crate through its public API.
 
 mod captures;
+mod corpus;
 mod messages;
 mod mirror;
 mod packets;
