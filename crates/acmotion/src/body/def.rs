@@ -173,6 +173,7 @@ impl BodyDef {
             kind: self.kind,
             scale,
             awaits_room: false,
+            is_hidden: false,
             progress: Vec3::ZERO,
             collision_pose: model.has_mesh.then(Box::default),
             model,

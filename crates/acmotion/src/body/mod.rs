@@ -41,6 +41,8 @@ pub struct Body {
     scale: f32,
     /// Whether it stays ethereal only until nobody overlaps it.
     awaits_room: bool,
+    /// Whether it is in portal space, where its animation and its velocity wait.
+    pub(crate) is_hidden: bool,
     /// How far its last step really took it, in m/s. Kept only while it is steered or followed.
     progress: Vec3,
     /// For a model with meshes: the key frame that others collide with, and its parts' frames.
@@ -235,7 +237,13 @@ impl Body {
         self.motor.hash(feed);
         self.steering.hash(feed);
         let traits = self.mover.traits;
-        let flags = [traits.is_ethereal, traits.is_missile, self.awaits_room, self.has_gravity()];
+        let flags = [
+            self.is_hidden,
+            traits.is_ethereal,
+            traits.is_missile,
+            self.awaits_room,
+            self.has_gravity(),
+        ];
         feed(flags.into_iter().fold(0, |bits, flag| bits << 1 | u32::from(flag)));
         [self.model.id, self.scale.to_bits(), (self.gathered as f32).to_bits()]
             .into_iter()

@@ -37,6 +37,9 @@ impl Body {
         target: Option<&Target>,
         events: &mut Vec<Event>,
     ) -> Wish {
+        if self.is_hidden {
+            return Wish { by: None, rotation: self.position().rotation, ethereal: None };
+        }
         let (body, mut ethereal) = (self.id, None);
         let mut offset = self.motor.advance(dt, |&hook| {
             if let HookKind::Ethereal { on } = hook.kind {

@@ -287,6 +287,16 @@ impl<'w> BodyMut<'w> {
         Ok(())
     }
 
+    /// Whether it is in portal space. It then stays where it is put and its animation waits,
+    /// whatever it is told. A change drops the clips that lead into its cycle.
+    pub fn set_hidden(&mut self, is_hidden: bool) -> Result<()> {
+        let body = self.split().0;
+        if std::mem::replace(&mut body.is_hidden, is_hidden) != is_hidden {
+            body.motor.drop_links();
+        }
+        Ok(())
+    }
+
     /// Which other players it collides with. It has no effect unless it is a player.
     pub fn set_pk(&mut self, pk: Pk) -> Result<()> {
         let (body, mut stage) = self.split();
