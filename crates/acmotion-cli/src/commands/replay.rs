@@ -6,13 +6,14 @@ mod table;
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use acmotion::Assets;
 use acmotion_build::demo::LevelGround;
 use acmotion_net::{Captured, Ground, ObjectId, Recorder, Refusal, Replay, ReplayOptions};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use paths::Paths;
 
 use crate::capture_arg::{self, CaptureInput};
@@ -80,9 +81,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(plot) = &args.plot {
         let is_png = plot.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
         ensure!(is_png, "--plot takes a file that ends in .png");
+        let folder = plot.parent().filter(|it| !it.as_os_str().is_empty());
+        ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: no such folder", plot.display());
     }
     let dats = if args.stand_in { None } else { args.dat.open()? };
-    let messages = read_messages(&mut input, *span.end())?;
+    let messages = read_messages(&mut input, &span)?;
     for id in args.player.iter().chain(&args.object) {
         let is_named = |it: &Captured| it.message.object() == Some(*id);
         let is_known = messages.iter().any(is_named) || args.player == Some(*id) && is_one_sided(&messages);
@@ -140,17 +143,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(input.is_damaged)))
 }
 
-pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
-    let (mut messages, mut has_any) = (Vec::new(), false);
+pub(super) /// Everything up to the end of `span`, since what comes before its start sets the scene.
+fn read_messages(input: &mut CaptureInput, span: &RangeInclusive<f64>) -> Result<Vec<Captured>> {
+    let (mut messages, mut latest) = (Vec::new(), None);
     while let Some(found) = input.next_message()? {
-        has_any = true;
-        if found.time <= until {
+        latest = Some(found.time.max(latest.unwrap_or(f64::MIN)));
+        if found.time <= *span.end() {
             let name = &input.name;
             ensure!(messages.len() < MAX_MESSAGES, "{name} has over 5 million messages: give --to");
             messages.push(found);
         }
     }
-    ensure!(has_any, input.why_empty());
+    let latest = latest.with_context(|| input.why_empty())?;
+    ensure!(latest >= *span.start(), "{} ends at {latest:.1} s, before --from", input.name);
     Ok(messages)
 }
 
@@ -163,7 +168,7 @@ fn is_one_sided(messages: &[Captured]) -> bool {
 fn introduce(replay: &Replay, options: &ReplayOptions) {
     if options.ground == Ground::Level {
         output::note(
-            "note: no game files, so each object is a stand-in human with retail's measured \
+            "note: without game files, each object is a stand-in human with retail's measured \
              speeds, on level ground. Errors are horizontal. Give --dat DIR for the real map",
         );
     }

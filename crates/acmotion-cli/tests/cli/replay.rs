@@ -31,7 +31,10 @@ fn session() -> TempDir {
     let start = report(at(10.0, 2.0));
     let place = |x, y| Message::AutonomousPosition { report: report(at(x, y)), contact: true };
     let messages = [
-        (0.0, Message::MoveToState { state, report: start, contact: true, standing_long_jump: false }),
+        (
+            0.0,
+            Message::MoveToState { state, report: start, contact: true, standing_long_jump: false },
+        ),
         (0.1, Message::UpdateMotion { object, instance_seq: Seq(0), motion }),
         (1.0, place(10.0, 5.7)),
         (2.0, place(10.0, 9.7)),
@@ -70,7 +73,8 @@ fn the_table_names_the_player_and_the_first_parting_and_the_stand_in_is_admitted
 #[test]
 fn json_has_the_same_figures_and_options_narrow_them() {
     let folder = session();
-    let score = |args| lines(&replay(&folder, &format!("--stand-in --json {args}")).1, "score").remove(0);
+    let score =
+        |args| lines(&replay(&folder, &format!("--stand-in --json {args}")).1, "score").remove(0);
     let whole = score("");
     assert_eq!([&whole["reports"], &whole["player"]], [&json!(3), &json!(true)]);
     assert!(whole["median"].as_f64().unwrap() < 0.15, "{whole}");

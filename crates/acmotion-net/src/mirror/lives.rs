@@ -26,6 +26,13 @@ impl Mirror {
         }
     }
 
+    /// Forgets the player and every object. Call it when the connection ends, since the next
+    /// server's counters owe nothing to this one's.
+    pub fn log_out(&mut self) {
+        self.player = None;
+        self.begin_session();
+    }
+
     fn begin_session(&mut self) {
         for mut object in std::mem::take(&mut self.objects).into_values() {
             self.remove_body(&mut object);
@@ -76,6 +83,8 @@ impl Mirror {
             Some(Activity::Moving { movement, .. }) if moves_anew => Some(movement),
             _ => None,
         };
+        // A body that was never told a motion can only be on its way to its last report.
+        let was_only_placed = is_reshaped && !object.has_movement() && !self.is_player(object);
         object.movement = movement.cloned().or(object.movement.take());
 
         let here = self.position_of(object);
@@ -85,7 +94,8 @@ impl Mirror {
         }
         // A description of the player lags behind the player, unless it tells of a teleport.
         let keeps_place = self.is_player(object) && here.is_some() && !has_teleported;
-        let place = if is_placed_anew && !keeps_place { given } else { here };
+        let takes_report = is_placed_anew && !keeps_place || was_only_placed;
+        let place = if takes_report { object.reported } else { here };
         match place {
             None => self.remove_body(object),
             Some(place) if is_reshaped || here.is_none() => self.spawn(object, place)?,
@@ -115,6 +125,7 @@ impl Mirror {
         self.remove_body(object);
         let body = self.world.spawn(object.body_def(at, self.skills_of(object)))?;
         object.body = Some(body);
+        self.world.body_mut(body)?.set_hidden(object.is_hidden())?;
         match held_keys {
             Some(keys) => self.world.body_mut(body)?.apply_keys(&keys)?,
             None => self.carry_out(object)?,
@@ -135,6 +146,7 @@ impl Mirror {
         if let Some(body) = object.body {
             let mut body = self.world.body_mut(body)?;
             body.set_ethereal(object.is_ethereal())?;
+            body.set_hidden(object.is_hidden())?;
             body.set_gravity(state.contains(PhysicsState::GRAVITY))?;
             body.set_sledding(state.contains(PhysicsState::SLEDDING))?;
         }

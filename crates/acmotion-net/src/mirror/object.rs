@@ -101,8 +101,17 @@ impl Object {
         matches!(self.standing, Standing::DeletedAt(_))
     }
 
+    pub(super) fn is_hidden(&self) -> bool {
+        self.state.contains(PhysicsState::HIDDEN)
+    }
+
     pub(super) fn is_ethereal(&self) -> bool {
-        self.state.contains(PhysicsState::ETHEREAL) || self.state.contains(PhysicsState::HIDDEN)
+        self.state.contains(PhysicsState::ETHEREAL) || self.is_hidden()
+    }
+
+    /// Whether the server has ever said what it is doing.
+    pub(crate) fn has_movement(&self) -> bool {
+        self.movement.is_some()
     }
 
     pub(super) fn has_motions(&self) -> bool {

@@ -89,6 +89,7 @@ struct Recording {
     messages: Vec<Captured>,
     recorder: Recorder,
     run_rates: Vec<(usize, f32)>,
+    later_logins: Vec<usize>,
     other_clients: usize,
 }
 
@@ -110,6 +111,7 @@ impl Replay {
         let other_clients = survey::keep_one_client(&mut messages, options.player);
         let recorder = survey::find_recorder(&messages, options.player);
         let run_rates = survey::run_rates(&messages, recorder.object());
+        let later_logins = survey::later_logins(&messages);
         let mut mirror = Mirror::new(World::new(assets));
         match recorder.object() {
             Some(player) => mirror.set_player(player),
@@ -121,7 +123,13 @@ impl Replay {
         }
         Self {
             epoch: messages.first().map_or(0.0, |first| first.time) - Self::TICK,
-            recording: Arc::new(Recording { messages, recorder, run_rates, other_clients }),
+            recording: Arc::new(Recording {
+                messages,
+                recorder,
+                run_rates,
+                later_logins,
+                other_clients,
+            }),
             mirror,
             leveller,
             options,
@@ -170,6 +178,9 @@ impl Replay {
     }
 
     fn take(&mut self, captured: &Captured) -> Result<()> {
+        if self.recording.later_logins.binary_search(&self.next).is_ok() {
+            self.mirror.log_out();
+        }
         let mut message = captured.message.clone();
         let Some(object) = message.object().or(self.mirror.player()) else { return Ok(()) };
         if let Some(leveller) = &mut self.leveller {
@@ -197,10 +208,9 @@ impl Replay {
             return Ok(());
         };
         self.mirror.world_mut().body_mut(body)?.explain(true);
-        let is_placed = message.client_report().is_some() && outcome == Outcome::Applied
-            || outcome == Outcome::Applied
-                && self.mirror.object(object).and_then(|it| it.reported_position())
-                    == place_in(&message);
+        let latest = self.mirror.object(object).and_then(|it| it.reported_position());
+        let is_placed = outcome == Outcome::Applied
+            && (message.client_report().is_some() || latest == place_in(&message));
         if let Some((reported, in_world)) = places.filter(|_| continues || is_placed) {
             self.trails.insert(object, Trail { reported, in_world, hindrance: None });
         }
@@ -239,6 +249,8 @@ impl Replay {
             reported_move: metres(&trail.in_world, &in_world),
             predicted_move: metres(&trail.in_world, &ours),
             hindrance: trail.hindrance.clone(),
+            is_blind: self.mirror.player() != Some(object)
+                && !self.mirror.object(object)?.has_movement(),
         })
     }
 
@@ -261,8 +273,11 @@ impl Replay {
             let hinders = |step: &&SweepStep| {
                 !matches!(step.response, Response::Clear | Response::PassedThrough)
             };
-            if let Some(step) = body.last_sweep().iter().rfind(hinders) {
-                trail.hindrance = Some(step.clone());
+            for step in body.last_sweep().iter().filter(hinders) {
+                // A body that keeps pushing at a wall names it only the first time.
+                if step.obstacle.is_some() || trail.hindrance.is_none() {
+                    trail.hindrance = Some(step.clone());
+                }
             }
             true
         });

@@ -32,6 +32,8 @@ pub struct Comparison {
     pub predicted_move: f32,
     /// What last stood in the body's way since the previous report.
     pub hindrance: Option<SweepStep>,
+    /// Whether nothing had said what the object was doing.
+    pub(super) is_blind: bool,
 }
 
 impl Comparison {
@@ -47,6 +49,7 @@ impl Comparison {
             write!(f, "ours went {ours:.2} m and the report {theirs:.2} m; ")?;
             match &self.hindrance {
                 Some(step) => write!(f, "{step}"),
+                None if self.is_blind => f.write_str("the server had sent no motion for it"),
                 None => f.write_str("the sweep met nothing"),
             }
         })

@@ -115,6 +115,21 @@ pub(super) fn run_rates(messages: &[Captured], mut player: Option<ObjectId>) -> 
     rates
 }
 
+/// The index of each `PlayerCreate` that begins another session. Servers send old messages again,
+/// so only the client's count of its actions, which then starts afresh, shows a true login.
+pub(super) fn later_logins(messages: &[Captured]) -> Vec<usize> {
+    let (mut logins, mut named_at, mut count) = (Vec::new(), None, None);
+    for (at, Captured { message, .. }) in messages.iter().enumerate() {
+        if let Message::PlayerCreate { .. } = message {
+            named_at = Some(at);
+        } else if let Some(report) = message.client_report() {
+            let is_afresh = count.replace(report.action_seq) >= Some(report.action_seq);
+            logins.extend(named_at.take().filter(|_| is_afresh));
+        }
+    }
+    logins
+}
+
 /// One client's share of a capture.
 struct Session {
     first: usize,

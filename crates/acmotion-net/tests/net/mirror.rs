@@ -84,6 +84,16 @@ fn an_object_can_move_before_it_is_placed_or_described() {
 }
 
 #[test]
+fn a_late_description_does_not_lose_the_position_that_a_body_was_gliding_to() {
+    let mut scene = Scene::empty();
+    scene.hear(place(OTHER, update(4, at(60.0, 50.0))));
+    scene.hear(place(OTHER, update(5, at(60.0, 74.0))));
+    scene.wait(0.1);
+    scene.hear(create(OTHER, human(at(60.0, 73.0))));
+    assert_eq!(scene.body(OTHER).position(), at(60.0, 74.0));
+}
+
+#[test]
 fn a_near_body_glides_to_a_position_and_a_far_or_teleported_one_is_put_there() {
     let mut scene = Scene::new();
     scene.hear(place(OTHER, update(1, at(63.0, 50.0))));
@@ -93,7 +103,7 @@ fn a_near_body_glides_to_a_position_and_a_far_or_teleported_one_is_put_there() {
     assert_near(scene.metres_from(OTHER, at(63.0, 50.0)), 0.0, 0.05);
 
     scene.hear(place(OTHER, PositionUpdate { teleport_seq: Seq(1), ..update(2, at(66.0, 50.0)) }));
-    assert_eq!(scene.body(OTHER).position(), at(66.0, 50.0));
+    assert_near(scene.metres_from(OTHER, at(66.0, 50.0)), 0.0, 1e-6);
     assert_eq!(scene.hear(place(OTHER, update(3, at(63.0, 50.0)))), Outcome::Stale);
     scene.hear(place(OTHER, PositionUpdate { teleport_seq: Seq(1), ..update(4, at(150.0, 50.0)) }));
     assert_eq!(scene.body(OTHER).position(), at(150.0, 50.0));

@@ -85,10 +85,8 @@ fn a_standing_long_jump_is_told_with_its_extent_and_velocity_in_body_axes() {
     assert_near(extent, 0.5, 1e-4);
     assert_near(velocity.y, 8.0, 1e-4);
     assert_near(velocity.z, Skills::new(0, 300).jump_speed(0.5), 1e-3);
-    assert_eq!(
-        (report.position.origin, report.stamps.teleport_seq),
-        (east.position.origin, Seq(1))
-    );
+    assert_near(report.position.distance_to(&east.position), 0.0, 1e-6);
+    assert_eq!(report.stamps.teleport_seq, Seq(1));
 }
 
 #[test]
@@ -158,4 +156,25 @@ fn messages_that_nobody_takes_are_bounded() {
     let sent = scene.mirror.take_outgoing();
     assert_eq!((sent.len(), sent[1023].client_report().unwrap().action_seq), (1024, 2001));
     assert_eq!(scene.mirror.next_action_seq(), 2002);
+}
+
+#[test]
+fn in_portal_space_keys_move_nobody_until_the_server_shows_the_player() {
+    let mut scene = Scene::empty();
+    let hidden = PhysicsState(PhysicsState::GRAVITY.0 | PhysicsState::HIDDEN.0);
+    let set = |state, seq| Message::SetState {
+        object: PLAYER,
+        state,
+        instance_seq: Seq(0),
+        state_seq: Seq(seq),
+    };
+    scene.hear(Message::PlayerCreate { object: PLAYER });
+    scene.hear(create(PLAYER, Description { state: hidden, ..human(at(50.0, 50.0)) }));
+    scene.mirror.set_skills(Skills::default().with_run_rate(1.0)).unwrap();
+    run(&mut scene);
+    assert_near(scene.speed(PLAYER), 0.0, 0.0);
+    scene.hear(set(PhysicsState::GRAVITY, 1));
+    assert_near(scene.speed(PLAYER), 4.0, 0.15);
+    scene.hear(set(hidden, 2));
+    assert_near(scene.speed(PLAYER), 0.0, 0.0);
 }

@@ -35,7 +35,7 @@ fn finish(mut replay: Replay) -> Vec<Score> {
 fn session() -> Vec<(f64, Message)> {
     let mut scene = Scene::new();
     scene.mirror.set_skills(Skills::default().with_run_rate(2.5)).unwrap();
-    let mut messages = Vec::new();
+    let (mut messages, mut answers) = (Vec::new(), Vec::new());
     for tick in 0..240u16 {
         let mut player = scene.mirror.player_mut().unwrap();
         match tick {
@@ -49,9 +49,15 @@ fn session() -> Vec<(f64, Message)> {
         let time = f64::from(tick) / 30.0;
         for message in scene.mirror.take_outgoing() {
             let position = message.client_report().unwrap().position;
-            scene.hear(place(PLAYER, update(tick + 1, position)));
+
             messages.push((time, message));
-            messages.push((time + 0.15, place(PLAYER, update(tick + 1, position))));
+            let answer = place(PLAYER, update(tick + 1, position));
+            messages.push((time + 4.0 / 30.0, answer.clone()));
+            answers.push((tick + 4, answer));
+        }
+        // The answers move the leash, so they must come as late here as in the capture.
+        for (_, answer) in answers.extract_if(.., |(due, _)| *due == tick) {
+            scene.hear(answer);
         }
         scene.wait(TICK);
     }
@@ -218,4 +224,37 @@ fn a_message_that_the_engine_refuses_is_skipped_and_told() {
     replay.step().unwrap();
     assert!(replay.refusals()[0].error.to_string().contains("forward speed"));
     assert_eq!(finish(replay)[0].all.worst, 0.0);
+}
+
+#[test]
+fn a_second_login_starts_afresh_and_a_repeated_greeting_does_not() {
+    let report = |action_seq, position| Message::AutonomousPosition {
+        report: ClientReport { action_seq, position, stamps: Stamps::default() },
+        contact: true,
+    };
+    let (first, second) = (at(10.0, 10.0), at(150.0, 10.0));
+    let greeting = || Message::PlayerCreate { object: PLAYER };
+    let mut replay = on_level_ground(captured(&[
+        (0.0, greeting()),
+        (0.0, create(PLAYER, human(first))),
+        (0.0, create(OTHER, human(first))),
+        (1.0, report(1, first)),
+        (2.0, greeting()),
+        (3.0, report(2, first)),
+        (4.0, greeting()),
+        (4.0, create(PLAYER, human(second))),
+        (5.0, report(1, second)),
+    ]));
+    while replay.step().unwrap() {
+        assert_eq!(replay.mirror().object(OTHER).is_some(), replay.time() < 3.99);
+    }
+    assert_eq!((replay.scores()[0].all.reports, replay.scores()[0].all.worst), (3, 0.0));
+}
+
+#[test]
+fn a_parting_says_when_no_motion_was_sent() {
+    let reports = [(0.0, 1, 10.0), (1.0, 2, 20.0)];
+    let messages = reports.map(|(time, seq, y)| (time, place(OTHER, update(seq, at(60.0, y)))));
+    let parting = finish(on_level_ground(captured(&messages))).remove(0).parting.unwrap();
+    assert!(parting.reason().to_string().ends_with("the server had sent no motion for it"));
 }
