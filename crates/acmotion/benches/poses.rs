@@ -9,6 +9,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 const PARTS: usize = 34;
 const FRAMES: usize = 24;
 const RATE: f32 = 30.0;
+/// Metres a frame, as in the human's run.
+const STRIDE: f32 = 4.0 / RATE;
 const DT: f32 = 1.0 / 144.0;
 
 /// Key frames in which every part turns by up to 20° from one to the next, as limbs do in a run.
@@ -25,12 +27,17 @@ fn key_frames() -> Vec<Vec<Frame>> {
     (0..FRAMES).map(|_| next()).collect()
 }
 
-fn sequencer(frames: &[Vec<Frame>]) -> Sequencer {
+/// A figure of `parts` parts in a loop of these frames, each of which moves it by `stride` metres.
+fn sequencer(frames: &[Vec<Frame>], parts: usize, stride: f32) -> Sequencer {
     let part = |f: &Frame| records::Frame { origin: f.origin.into(), rotation: f.rotation.into() };
     let frame =
         |parts: &Vec<_>| KeyFrame { parts: parts.iter().map(part).collect(), hooks: vec![] };
-    let animation =
-        Animation { id: 1, frames: frames.iter().map(frame).collect(), ..Animation::default() };
+    let animation = Animation {
+        id: 1,
+        frames: frames.iter().map(frame).collect(),
+        root_motion: Some(vec![records::Frame::at([0.0, stride, 0.0]); frames.len()]),
+        ..Animation::default()
+    };
     let clips = vec![ClipRef { animation: 1, low_frame: 0, high_frame: -1, frame_rate: RATE }];
     let (stance, rest) = (Motion::NON_COMBAT.0, Motion::READY.0);
     let table = MotionTable {
@@ -42,7 +49,7 @@ fn sequencer(frames: &[Vec<Frame>]) -> Sequencer {
         )],
         ..MotionTable::default()
     };
-    let setup = Setup { parts: vec![0; PARTS], ..Setup::default() };
+    let setup = Setup { parts: vec![0; parts], ..Setup::default() };
     Sequencer::new(&setup, &table, &[animation][..]).expect("the records are sound")
 }
 
@@ -50,7 +57,7 @@ fn poses(criterion: &mut Criterion) {
     let frames = key_frames();
     let mut group = criterion.benchmark_group("pose of 34 parts");
 
-    let mut figure = sequencer(&frames);
+    let mut figure = sequencer(&frames, PARTS, STRIDE);
     group.bench_function("Sequencer::advance", |bencher| {
         bencher.iter(|| black_box(figure.advance(black_box(DT))).is_ok());
     });
@@ -73,5 +80,19 @@ fn poses(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, poses);
+/// What a server pays, which needs root motion but no pose: a figure without parts, at 30 ticks a
+/// second and twice the clip's speed.
+fn root_motion(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("advance without a pose");
+    for (name, stride) in [("running", STRIDE), ("at rest", 0.0)] {
+        let mut figure = sequencer(&key_frames(), 0, stride);
+        figure.multiply_cyclic_framerate(2.0).expect("the factor is in range");
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| black_box(figure.advance(black_box(1.0 / 30.0))).is_ok());
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, poses, root_motion);
 criterion_main!(benches);

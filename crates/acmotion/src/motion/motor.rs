@@ -462,9 +462,11 @@ impl Motor {
         allowed
     }
 
-    /// Ends a charge without a jump.
+    /// Ends a charge without a jump. The keys that a standing long jump held back now play.
     pub fn refuse_jump(&mut self) {
-        self.jump = Jump::default();
+        if std::mem::take(&mut self.jump).is_standing {
+            self.apply_again();
+        }
     }
 
     /// Feeds in all that decides what it will do.

@@ -49,7 +49,8 @@ pub(super) struct Journey {
 }
 
 impl Journey {
-    fn new(
+    /// One with no legs, which arrives at once.
+    pub fn new(
         params: MoveParams,
         me: &Subject,
         goal: Position,

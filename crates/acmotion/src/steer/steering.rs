@@ -27,13 +27,17 @@ pub(crate) struct Subject {
 pub(crate) enum Aim {
     Place(Position),
     Body(BodyId, Target),
+    /// As when it casts a spell on itself. It stops, and has arrived.
+    Itself,
 }
 
 impl Aim {
-    fn parts(&self) -> (Position, Option<(BodyId, &Target)>) {
+    /// Where to go, and the body that is there. `None` if there is nowhere to go.
+    fn parts(&self) -> Option<(Position, Option<(BodyId, &Target)>)> {
         match self {
-            Self::Place(place) => (*place, None),
-            Self::Body(id, target) => (target.position, Some((*id, target))),
+            Self::Place(place) => Some((*place, None)),
+            Self::Body(id, target) => Some((target.position, Some((*id, target)))),
+            Self::Itself => None,
         }
     }
 }
@@ -128,7 +132,7 @@ impl Steering {
         me: &Subject,
         motor: &mut Motor,
     ) -> Option<Outcome> {
-        let (goal, body) = aim.parts();
+        let Some((goal, body)) = aim.parts() else { return self.stay(me, motor) };
         self.set_off(Journey::moving(params, me, goal, body), true, me, motor)
     }
 
@@ -151,10 +155,14 @@ impl Steering {
         me: &Subject,
         motor: &mut Motor,
     ) -> Option<Outcome> {
-        let (goal, body) = aim.parts();
+        let Some((goal, body)) = aim.parts() else { return self.stay(me, motor) };
         let facing = bearing(&me.position, &goal).unwrap_or_else(|| me.position.heading());
         let heading = facing + params.final_heading.unwrap_or(0.0);
         self.set_off(Journey::turning(params, me, heading, body), params.stop_first, me, motor)
+    }
+
+    fn stay(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
+        self.set_off(Journey::new(MoveParams::default(), me, me.position, None), true, me, motor)
     }
 
     fn set_off(

@@ -193,6 +193,7 @@ impl<'w> BodyMut<'w> {
         }
         match goal {
             Goal::Place(place) => Ok(Aim::Place(place.checked()?)),
+            Goal::Body(id) if id == self.id => Ok(Aim::Itself),
             Goal::Body(id) => {
                 let mut other = self.world.body_mut(id)?;
                 let (other, _) = other.split();
@@ -203,9 +204,10 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Takes a position from the server, and glides there over the next steps. One that is far
-    /// off, or cannot be reached, it is placed at.
+    /// off, or cannot be reached, it is placed at. The world must have its cell.
     pub fn correct(&mut self, to: Position) -> Result<()> {
         let to = to.checked()?;
+        self.world.map.try_site(to.cell)?;
         let (body, mut stage) = self.split();
         if let Some(rotation) = body.steering.correct(to, &body.position(), &body.motor) {
             body.turn(rotation, &mut stage);
