@@ -6,14 +6,13 @@ mod table;
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use acmotion::Assets;
 use acmotion_build::demo::LevelGround;
 use acmotion_net::{Captured, Ground, ObjectId, Recorder, Refusal, Replay, ReplayOptions};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use paths::Paths;
 
 use crate::capture_arg::{self, CaptureInput};
@@ -85,10 +84,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: no such folder", plot.display());
     }
     let dats = if args.stand_in { None } else { args.dat.open()? };
-    let messages = read_messages(&mut input, &span)?;
+    let messages = read_messages(&mut input, *span.end())?;
+    let has_any = messages.iter().any(|it| span.contains(&it.time));
+    ensure!(has_any, "{} has no movement messages between --from and --to", input.name);
     for id in args.player.iter().chain(&args.object) {
         let is_named = |it: &Captured| it.message.object() == Some(*id);
-        let is_known = messages.iter().any(is_named) || args.player == Some(*id) && is_one_sided(&messages);
+        let is_known =
+            messages.iter().any(is_named) || args.player == Some(*id) && is_one_sided(&messages);
         ensure!(is_known, "{} has no object {id}", input.name);
     }
 
@@ -143,19 +145,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(input.is_damaged)))
 }
 
-pub(super) /// Everything up to the end of `span`, since what comes before its start sets the scene.
-fn read_messages(input: &mut CaptureInput, span: &RangeInclusive<f64>) -> Result<Vec<Captured>> {
-    let (mut messages, mut latest) = (Vec::new(), None);
+pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
+    let (mut messages, mut has_any) = (Vec::new(), false);
     while let Some(found) = input.next_message()? {
-        latest = Some(found.time.max(latest.unwrap_or(f64::MIN)));
-        if found.time <= *span.end() {
+        has_any = true;
+        if found.time <= until {
             let name = &input.name;
             ensure!(messages.len() < MAX_MESSAGES, "{name} has over 5 million messages: give --to");
             messages.push(found);
         }
     }
-    let latest = latest.with_context(|| input.why_empty())?;
-    ensure!(latest >= *span.start(), "{} ends at {latest:.1} s, before --from", input.name);
+    ensure!(has_any, input.why_empty());
     Ok(messages)
 }
 
@@ -195,7 +195,9 @@ fn introduce(replay: &Replay, options: &ReplayOptions) {
 fn warn(name: &str, Refusal { captured, error, .. }: &Refusal) {
     let (kind, time) = (captured.message.message_type(), captured.time);
     let whose = captured.message.object().map_or("the player".into(), |it| it.to_string());
-    output::note(format_args!("warning: {name}: skipped {kind} of {whose} at {time:.6} s: {error}"));
+    output::note(format_args!(
+        "warning: {name}: skipped {kind} of {whose} at {time:.6} s: {error}"
+    ));
 }
 
 fn metres(text: &str) -> Result<f32, &'static str> {

@@ -111,7 +111,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("--stand-in --player 0x50000002", "session.pcap has no object 0x50000002"),
         ("--stand-in --plot session.pcap", "ends in .png"),
         ("--stand-in --plot nowhere/paths.png", "nowhere/paths.png"),
-        ("--stand-in --from 60", "session.pcap ends at 3.0 s"),
+        ("--stand-in --from 60", "session.pcap has no movement messages between"),
         ("--dat nowhere", "nowhere"),
     ];
     for (args, cause) in cases {

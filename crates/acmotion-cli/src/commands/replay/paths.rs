@@ -61,7 +61,8 @@ impl Paths {
             let Some(position) = replay.predicted(object) else { continue };
             let track = self.0.entry(object).or_default();
             let last_report = replay.last_report(object);
-            let mut is_placed = std::mem::replace(&mut track.last_report, last_report) != last_report;
+            let mut is_placed =
+                std::mem::replace(&mut track.last_report, last_report) != last_report;
             for comparison in replay.comparisons().iter().filter(|it| it.object == object) {
                 track.answer(comparison);
                 is_placed = track.legs.is_empty();
@@ -84,7 +85,11 @@ impl Paths {
         let has_map = options.ground == Ground::Map;
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let mut plot = Plot::new(format!("Replay of {file_name}"));
-        plot.subtitle(if has_map { "On the game's map" } else { "Stand-in figures on level ground" });
+        plot.subtitle(if has_map {
+            "On the game's map"
+        } else {
+            "Stand-in figures on level ground"
+        });
         self.0.values_mut().for_each(|track| track.legs.retain(|leg| !leg.predicted.is_empty()));
         let legs = || self.0.values().flat_map(|track| &track.legs);
         let has_dots = legs().map(|leg| leg.reported.len()).sum::<usize>() <= MAX_DOTS;
@@ -93,13 +98,16 @@ impl Paths {
                 0 => (score.object.to_string(), Colour::BLUE, Colour::ORANGE),
                 _ => ("others".into(), Colour::GREEN, PALE_GREY),
             };
-            for Leg { predicted, reported } in self.0.remove(&score.object).unwrap_or_default().legs {
+            for Leg { predicted, reported } in self.0.remove(&score.object).unwrap_or_default().legs
+            {
                 for &report in reported.iter().filter(|_| has_dots) {
                     plot.mark(Mark::new(report, Symbol::Dot, theirs));
                 }
                 let reported = Line::new(reported, theirs).width(REPORTED_WIDTH);
                 plot.line(reported.named(format!("{whose}, reported")));
-                plot.line(Line::new(predicted, ours).width(1.5).named(format!("{whose}, predicted")));
+                plot.line(
+                    Line::new(predicted, ours).width(1.5).named(format!("{whose}, predicted")),
+                );
             }
             if let Some(parting) = score.parting.as_ref().filter(|_| rank < MAX_LABELS) {
                 let legend = format!("first over {} m", options.tolerance);
