@@ -130,6 +130,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output::note(format_args!("warning: {}: skipped {refused} messages in all", input.name));
     }
 
+    let faults = replay.world().assets().faults();
+    for fault in &faults {
+        let fault = acmotion_text::printable(fault);
+        output::note(format_args!("warning: left out of the world: {fault}"));
+    }
+
     let mut scores = replay.scores();
     scores.retain(|score| args.shows(score.object));
     scores.sort_by_key(|it| (!players.contains(&it.object), std::cmp::Reverse(it.all.reports)));
@@ -142,7 +148,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         table::write(&mut out, &scores, &players, &options)?;
     }
     out.flush()?;
-    Ok(ExitCode::from(u8::from(input.is_damaged)))
+    Ok(ExitCode::from(u8::from(input.is_damaged || !faults.is_empty())))
 }
 
 pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {

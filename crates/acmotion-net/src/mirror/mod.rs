@@ -38,6 +38,31 @@ pub enum Outcome {
 /// Give it each message with [`receive`](Self::receive) and time with [`advance`](Self::advance) or
 /// [`tick`](Self::tick). Drive the local player through [`player_mut`](Self::player_mut), and
 /// send the server what [`take_outgoing`](Self::take_outgoing) gives. A clone is a snapshot.
+///
+/// ```no_run
+/// use acmotion::{Assets, Hold, Motion, World};
+/// use acmotion_net::{Message, Mirror};
+///
+/// # fn arrived() -> Vec<Vec<u8>> { Vec::new() }
+/// # fn send(_: &[u8]) {}
+/// # let (forward_went_down, frame_seconds) = (true, 0.016);
+/// let mut mirror = Mirror::new(World::new(Assets::open("C:/Turbine/Asheron's Call")?));
+/// loop {
+///     for bytes in arrived() {
+///         if let Some(message) = Message::decode(&bytes)? {
+///             mirror.receive(&message)?;
+///         }
+///     }
+///     if forward_went_down && let Ok(mut player) = mirror.player_mut() {
+///         player.press(Motion::WALK_FORWARD, Hold::Run)?;
+///     }
+///     mirror.advance(frame_seconds)?;
+///     for message in mirror.take_outgoing() {
+///         send(&message.encode()?);
+///     }
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Mirror {
     world: World,
