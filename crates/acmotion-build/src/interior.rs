@@ -3,7 +3,7 @@
 use acmotion_dat::records::CellShape;
 
 use crate::bsp;
-use crate::error::{Flaw, Result, check_count};
+use crate::error::{Error, Flaw, Result, check_count};
 use crate::math::{Bounds, Vec3};
 use crate::mesh::{Face, Paint};
 use crate::polygon::{Polygon, SLACK, Volume};
@@ -36,8 +36,14 @@ pub(crate) fn join(rooms: &[Room]) -> Result<Vec<Cell>> {
     let mut cells = Vec::with_capacity(rooms.len());
     let mut given = Vec::new();
     for (index, room) in rooms.iter().enumerate() {
-        let (cell, portals) =
-            Cell::new(room).map_err(|error| error.within(format_args!("room {index}")))?;
+        let (cell, portals) = Cell::new(room)
+            .or_else(|error| match error {
+                Error::Invalid { flaw: Flaw::NoVolume, .. } => {
+                    Cell::new(&with_ways_in(rooms, index)).or(Err(error))
+                }
+                _ => Err(error),
+            })
+            .map_err(|error| error.within(format_args!("room {index}")))?;
         cells.push(cell);
         given.extend(
             portals.into_iter().enumerate().map(|(number, portal)| (index, number, portal)),
@@ -56,6 +62,16 @@ pub(crate) fn join(rooms: &[Room]) -> Result<Vec<Cell>> {
         }
     }
     Ok(cells)
+}
+
+/// A bare floor gets its height from the portals of other rooms that lead to it.
+fn with_ways_in(rooms: &[Room], index: usize) -> Room {
+    let mut room = rooms[index].clone();
+    for (from, other) in rooms.iter().enumerate() {
+        let ways = other.portals.iter().filter(|(_, leads)| *leads == Leads::ToRoom(index));
+        room.portals.extend(ways.map(|(points, _)| (points.clone(), Leads::ToRoom(from))));
+    }
+    room
 }
 
 fn add_portal(cells: &mut [Cell], from: usize, polygon: Polygon, leads: Leads) -> Result<(), Flaw> {

@@ -80,3 +80,15 @@ fn level_ground_is_everywhere_on_the_map() {
     assert_eq!(ground.ids(FileKind::Cell).unwrap().len(), census::LANDBLOCKS + 1);
     assert!(demo::LevelGround::new(f32::NAN).is_err());
 }
+
+/// Saved scenarios repeat only in the very same world, so it must not vary between platforms.
+#[test]
+fn the_world_is_the_same_bytes_everywhere() {
+    let world = demo::world();
+    let bytes =
+        world.iter(FileKind::Portal).chain(world.iter(FileKind::Cell)).flat_map(|(_, bytes)| bytes);
+    let fnv = bytes.fold(0xCBF2_9CE4_8422_2325, |hash: u64, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+    });
+    assert_eq!(fnv, 0xF2FC_8285_BF24_67DD, "{fnv:#X}");
+}

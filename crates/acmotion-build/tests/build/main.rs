@@ -2,5 +2,8 @@
 
 mod demo;
 mod refusals;
+mod resolving;
 mod scenes;
+mod streaming;
 mod trees;
+mod walking;

@@ -71,9 +71,14 @@ impl<'a> Sweep<'a> {
     pub(crate) fn feel_for_ground(&mut self) {
         const NEAR: f32 = 0.1;
         let before = self.at;
-        self.at.origin.z -= NEAR;
         self.least_up = Plane::LANDABLE_Z;
-        if !self.finds_ground(NEAR) {
+        // A step can end with only the rim of the foot over an edge, which a short drop misses.
+        let is_found = [NEAR, self.mover.foot.radius].into_iter().any(|depth| {
+            (self.at, self.contact) = (before, None);
+            self.at.origin.z -= depth;
+            self.finds_ground(depth) && self.at.origin.z >= before.origin.z - NEAR
+        });
+        if !is_found {
             (self.at, self.contact) = (before, None);
         }
         self.rest = None;
