@@ -1,9 +1,11 @@
 //! Stand-ins with the sizes of the last retail files, for benchmarks.
 //!
-//! The world has as many landblocks, landblock infos and indoor cells as the game. Its eleven western
-//! columns are mostly dungeons of 256 rooms. The rest is gentle, wooded hills that can be crossed on
-//! foot, where one landblock in 24 has the demo's house, and `0xA9B4` is one of those.
+//! The world has as many landblocks, landblock infos, indoor cells, buildings and outdoor statics as the
+//! game. It is gentle, wooded hills that can be crossed on foot. Dungeons of 256 rooms lie under its ten
+//! western columns. East of them one landblock in 22 has a hamlet, and `0xA9B4` has a town with as many
+//! buildings and statics as Holtburg.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -24,19 +26,30 @@ pub const INFOS: usize = 5346;
 /// Their indoor cells.
 pub const INDOOR_CELLS: usize = 734_976;
 
-/// With this many, dungeons of 256 rooms make up the rest of the cells exactly.
-const HOUSES: usize = 2560;
-const HOUSE_EVERY: usize = 24;
-const HOLTBURG: usize = 0xA9 * 255 + 0xB4;
-/// The corners of the cell that holds a house.
-const HOUSE_CORNERS: [usize; 4] = [40, 41, 49, 50];
+const BUILDINGS: usize = 6979;
+const OUTDOOR_STATICS: usize = 42_942;
+/// The game's GfxObjs, setups, animations, motion tables, environments and scenes, by the top byte of their ids.
+const PORTAL_RECORDS: [(u32, usize); 6] =
+    [(0x01, 15_318), (0x02, 5935), (0x03, 2066), (0x09, 436), (0x0D, 772), (0x12, 179)];
+
+const HOUSE_ROOMS: usize = 11;
+const DUNGEON_ROOMS: usize = 256;
+const ROOMS_UNDERGROUND: usize = INDOOR_CELLS - BUILDINGS * HOUSE_ROOMS;
+const DUNGEONS: usize = ROOMS_UNDERGROUND.div_ceil(DUNGEON_ROOMS);
+const HAMLETS: usize = INFOS - DUNGEONS - 1;
+const HAMLET_EVERY: usize = 22;
+const TOWN: usize = 0xA9 * 255 + 0xB4;
+const TOWN_HOUSES: usize = 12;
+const TOWN_STATICS: usize = 114;
+/// The terrain corners, along each axis, between which a settlement stands on level ground.
+const LEVEL: std::ops::RangeInclusive<usize> = 2..=6;
 
 /// The [demo figure](demo::figure()) with 34 parts, as many as the game's human has.
 pub fn figure() -> RecordSet {
     demo::figure::records(34).expect("the figure is sound, as its tests show")
 }
 
-/// Writes the world, with the 34-part [`figure`], as the two DAT files in `folder`: about 270 MB.
+/// Writes the world, with the 34-part [`figure`], as the two DAT files in `folder`: about 260 MB.
 ///
 /// # Errors
 /// If the folder cannot be made or written, or already holds such a file: nothing is overwritten.
@@ -44,11 +57,7 @@ pub fn write(folder: impl AsRef<Path>) -> Result<()> {
     let folder = folder.as_ref();
     fs::create_dir_all(folder).map_err(|error| io_error(folder, &error))?;
     let templates = demo::furnished(figure(), &templates())?;
-    let portal = write_new(folder, FileKind::Portal, |writer| {
-        Ok(templates
-            .iter(FileKind::Portal)
-            .try_for_each(|(id, bytes)| writer.insert_bytes(id, bytes))?)
-    })?;
+    let portal = write_new(folder, FileKind::Portal, |writer| write_portal(&templates, writer))?;
     write_new(folder, FileKind::Cell, |writer| write_cells(&templates, writer))
         .map(drop)
         .inspect_err(|_| {
@@ -77,45 +86,92 @@ fn io_error(path: &Path, error: &std::io::Error) -> Error {
     Error::Io { path: path.display().to_string(), cause: error.to_string() }
 }
 
-/// A dungeon, a house and a lone tree, in the landblocks 0, 1 and 2.
+/// A dungeon, a smaller one that makes up the count, and the town, in the landblocks 0, 1 and 2.
 fn templates() -> [Landblock; 3] {
     // Rows of rooms that are joined only along the west side, like a comb.
-    let room = |index: u16| {
-        let (x, y) = (f32::from(index % 16) * 10.0, f32::from(index / 16) * -10.0);
+    let room = |index: usize| {
+        let (x, y) = ((index % 16) as f32 * 10.0, (index / 16) as f32 * -10.0);
         let depth = if index.is_multiple_of(16) { 10.0 } else { 8.0 };
         Room::cuboid([x, y - depth, 0.0], [x + 10.0, y, 4.0])
             .painted(textures::STONE, textures::STONE, textures::STONE)
             .open()
     };
-    [
-        Landblock::flat(0, 0.0).with_rooms((0..256).map(room)),
-        Landblock::flat(1, 0.0).with_building(house::house(), [108.0, 108.0, 0.0]),
-        Landblock::flat(2, 0.0).with_static(scenery::oak(), [108.0, 108.0, 0.0]),
-    ]
+    let dungeon = |id, rooms| Landblock::flat(id, 0.0).with_rooms((0..rooms).map(room));
+    let houses = (0..TOWN_HOUSES).fold(Landblock::flat(2, 0.0), |town, index| {
+        let (x, y) = ([108.0, 84.0, 132.0, 60.0][index % 4], [108.0, 84.0, 132.0][index / 4]);
+        town.with_building(house::house(), [x, y, 0.0])
+    });
+    let town = (0..TOWN_STATICS).fold(houses, |town, index| {
+        let model = if index.is_multiple_of(3) { scenery::oak() } else { house::barrel() };
+        let (x, y) = (50.0 + 3.2 * (index / 4) as f32, 50.0 + 24.0 * (index % 4) as f32);
+        town.with_static(model, [x, y, 0.0])
+    });
+    [dungeon(0, DUNGEON_ROOMS), dungeon(1, ROOMS_UNDERGROUND % DUNGEON_ROOMS), town]
+}
+
+/// Copies of each type's smallest record make up the counts, so that the directory is a large one.
+fn write_portal(templates: &RecordSet, writer: &mut DatWriter<File>) -> Result<()> {
+    let records = || templates.iter(FileKind::Portal);
+    records().try_for_each(|(id, bytes)| writer.insert_bytes(id, bytes))?;
+    for (kind, count) in PORTAL_RECORDS {
+        let own: BTreeMap<_, _> = records().filter(|(id, _)| id >> 24 == kind).collect();
+        let Some(smallest) = own.values().min_by_key(|bytes| bytes.len()) else { continue };
+        for id in ((kind << 24) + 1..).filter(|id| !own.contains_key(id)).take(count - own.len()) {
+            writer.insert_bytes(id, &[&id.to_le_bytes(), &smallest[4..]].concat())?;
+        }
+    }
+    Ok(())
+}
+
+/// What a landblock has besides its terrain.
+#[derive(Clone, Copy)]
+enum Site {
+    Dungeon,
+    SmallDungeon,
+    /// The first of the town's houses and statics.
+    Settlement {
+        houses: usize,
+        statics: usize,
+    },
+}
+
+/// For each landblock, from south to north and then from west to east.
+fn sites() -> impl Iterator<Item = Option<Site>> {
+    let mut hamlets = (0..HAMLETS).map(|index| {
+        let share = |total: usize| total * (index + 1) / HAMLETS - total * index / HAMLETS;
+        Site::Settlement {
+            houses: share(BUILDINGS - TOWN_HOUSES),
+            statics: share(OUTDOOR_STATICS - TOWN_STATICS),
+        }
+    });
+    (0..LANDBLOCKS).map(move |index| match index {
+        TOWN => Some(Site::Settlement { houses: TOWN_HOUSES, statics: TOWN_STATICS }),
+        _ if index + 1 < DUNGEONS => Some(Site::Dungeon),
+        _ if index < DUNGEONS => Some(Site::SmallDungeon),
+        _ if index.is_multiple_of(HAMLET_EVERY) => hamlets.next(),
+        _ => None,
+    })
 }
 
 fn write_cells(templates: &RecordSet, writer: &mut DatWriter<File>) -> Result<()> {
-    let [dungeon, house, tree] = [0, 1, 2].map(|landblock| Contents::read(templates, landblock));
-    let (dungeon, house, tree) = (dungeon?, house?, tree?);
-    let dungeons = (INDOOR_CELLS - HOUSES * house.cells.len()) / dungeon.cells.len();
-    let mut outdoors = std::iter::repeat_n(&house, HOUSES)
-        .chain(std::iter::repeat_n(&tree, INFOS - HOUSES - dungeons));
+    let [dungeon, small_dungeon, town] = [0, 1, 2].map(|id| Contents::read(templates, id));
+    let (dungeon, small_dungeon, town) = (dungeon?, small_dungeon?, town?);
     let hills = Hills::new();
-    for index in 0..LANDBLOCKS {
+    for (index, site) in sites().enumerate() {
         let (column, row) = (index / 255, index % 255);
         let block = (column << 24 | row << 16) as u32;
-        let (mut land, contents) = if index < dungeons {
-            (LandBlock::default(), Some(&dungeon))
-        } else {
-            let has_site = index % HOUSE_EVERY == HOLTBURG % HOUSE_EVERY;
-            (hills.landblock(column, row), if has_site { outdoors.next() } else { None })
-        };
-        if let Some(contents) = contents {
-            let level = land.heights[HOUSE_CORNERS[0]];
-            HOUSE_CORNERS.iter().for_each(|&corner| land.heights[corner] = level);
-            contents.write(block, 2.0 * f32::from(level), writer)?;
+        let mut land = hills.landblock(column, row);
+        match site {
+            Some(Site::Dungeon) => dungeon.write(block, 0.0, writer)?,
+            Some(Site::SmallDungeon) => small_dungeon.write(block, 0.0, writer)?,
+            Some(Site::Settlement { houses, statics }) => {
+                let level = land.heights[land.heights.len() / 2];
+                LEVEL.for_each(|x| land.heights[9 * x..][LEVEL].fill(level));
+                town.first(houses, statics).write(block, 2.0 * f32::from(level), writer)?;
+            }
+            None => {}
         }
-        writer.insert(&LandBlock { id: block | 0xFFFF, has_info: contents.is_some(), ..land })?;
+        writer.insert(&LandBlock { id: block | 0xFFFF, has_info: site.is_some(), ..land })?;
     }
     Ok(writer.insert(&Iterations::up_to(1))?)
 }
@@ -133,6 +189,14 @@ impl Contents {
             templates.get(landblock << 16 | (FIRST_ROOM as u32 + room)).transpose()
         });
         Ok(Self { cells: cells.collect::<Result<_, _>>()?, info })
+    }
+
+    fn first(&self, houses: usize, statics: usize) -> Self {
+        let cells = self.cells[..houses * HOUSE_ROOMS].to_vec();
+        let mut info = LandBlockInfo { cell_count: cells.len() as u32, ..self.info.clone() };
+        info.buildings.truncate(houses);
+        info.objects.truncate(statics);
+        Self { info, cells }
     }
 
     /// Writes a copy for the landblock whose cells begin with `block`, on ground of this height.
@@ -182,5 +246,27 @@ impl Hills {
             };
         }
         land
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Writing the files takes too long for a test, so this adds up what would be written.
+    #[test]
+    fn the_sites_add_up_to_the_census() {
+        let templates = demo::furnished(figure(), &templates()).unwrap();
+        let [dungeon, small, town] = [0, 1, 2].map(|id| Contents::read(&templates, id).unwrap());
+        assert_eq!(town.cells.len(), TOWN_HOUSES * HOUSE_ROOMS);
+        let counts =
+            |it: &Contents| [1, it.cells.len(), it.info.buildings.len(), it.info.objects.len()];
+        let each = sites().flatten().map(|site| match site {
+            Site::Dungeon => counts(&dungeon),
+            Site::SmallDungeon => counts(&small),
+            Site::Settlement { houses, statics } => counts(&town.first(houses, statics)),
+        });
+        let sums = each.fold([0; 4], |sums, site| std::array::from_fn(|at| sums[at] + site[at]));
+        assert_eq!(sums, [5346, 734_976, 6979, 42_942]);
     }
 }
