@@ -93,3 +93,18 @@ fn a_teleport_to_nowhere_leaves_the_body_where_it_is() {
     runner.summarize().unwrap();
     assert_eq!(runner.body(3).position(), before);
 }
+
+#[test]
+fn landblocks_far_from_every_body_are_freed_in_time() {
+    let mut scenario = Scenario::new(0.05, 1100);
+    let at: acmotion::Location = "0xA8B40019 [84 12 100.005]".parse().unwrap();
+    scenario.bodies.push(acmotion_scenario::Actor::human("me", at));
+    let mut runner = start(&scenario);
+    let (home, far) = (at.cell().landblock(), acmotion::LandblockId(0x01D9));
+    assert!(runner.world().landblock(far).unwrap().is_some());
+
+    runner.summarize().unwrap();
+
+    let loaded: Vec<_> = runner.world().loaded_landblocks().collect();
+    assert!(loaded.contains(&home) && !loaded.contains(&far), "{loaded:?}");
+}
