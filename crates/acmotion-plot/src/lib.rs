@@ -18,6 +18,7 @@
 mod area;
 mod canvas;
 mod colour;
+mod cutaway;
 mod ground;
 mod map;
 mod overlay;

@@ -1,5 +1,7 @@
 //! What is drawn over a map: lines, marks, labels, the scale bar and the legend.
 
+use std::collections::HashSet;
+
 use crate::area::Area;
 use crate::canvas::{Canvas, Font, Pixel, round_number};
 use crate::viewport::Viewport;
@@ -26,7 +28,44 @@ pub fn draw(canvas: &mut Canvas, view: &Viewport, area: &Area) {
     for mark in &area.marks {
         symbol(canvas, view.pixel_of(&mark.position), mark.symbol, mark.colour);
     }
-    labels(canvas, view, &area.marks);
+    let labelled = area
+        .marks
+        .iter()
+        .filter_map(|mark| Some((view.pixel_of(&mark.position), mark.label.as_deref()?)));
+    labels(canvas, labelled, &Ink::of(lines.iter().map(|(_, pixels)| &pixels[..])));
+}
+
+/// The small squares of a canvas that lines pass through.
+pub struct Ink(HashSet<[i32; 2]>);
+
+impl Ink {
+    const SQUARE: f32 = 3.0;
+    /// No canvas is this many squares across.
+    const LONGEST: f32 = 2000.0;
+
+    pub fn of<'a>(lines: impl Iterator<Item = &'a [Pixel]>) -> Self {
+        let squares = lines.flat_map(|pixels| pixels.windows(2)).flat_map(|ends| {
+            let [from, to] = [ends[0], ends[1]];
+            let length = (to[0] - from[0]).hypot(to[1] - from[1]);
+            let steps = (length / Self::SQUARE).ceil().clamp(1.0, Self::LONGEST);
+            (0..steps as u32).map(move |step| {
+                Self::square(
+                    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step as f32 / steps),
+                )
+            })
+        });
+        Self(squares.collect())
+    }
+
+    fn square(pixel: Pixel) -> [i32; 2] {
+        pixel.map(|at| (at / Self::SQUARE) as i32)
+    }
+
+    fn under(&self, corners: &[Pixel; 2]) -> usize {
+        let [[left, top], [right, bottom]] = corners.map(Self::square);
+        let squares = (left..=right).flat_map(|x| (top..=bottom).map(move |y| [x, y]));
+        squares.filter(|square| self.0.contains(square)).count()
+    }
 }
 
 fn stroke(canvas: &mut Canvas, line: &Line, pixels: &[Pixel]) {
@@ -71,17 +110,19 @@ pub fn symbol(canvas: &mut Canvas, [x, y]: Pixel, symbol: Symbol, colour: Colour
     }
 }
 
-/// Puts each label on the first side of its mark where it covers no other label or labelled mark.
-fn labels(canvas: &mut Canvas, view: &Viewport, marks: &[&Mark]) {
-    const CLEARANCE: f32 = 11.0;
-    let labelled = marks
-        .iter()
-        .filter_map(|mark| Some((view.pixel_of(&mark.position), mark.label.as_deref()?)));
+/// Puts each label beside its mark, over no other label or labelled mark and over the least ink.
+pub fn labels<'a>(
+    canvas: &mut Canvas,
+    labelled: impl Iterator<Item = (Pixel, &'a str)>,
+    ink: &Ink,
+) {
+    const CLEARANCE: f32 = 13.0;
+    let size = canvas.size();
     let labelled: Vec<_> = labelled.take(MAX_LABELS).collect();
     let mut taken: Vec<[Pixel; 2]> =
         labelled.iter().map(|&([x, y], _)| [[x - 8.0, y - 8.0], [x + 8.0, y + 8.0]]).collect();
     for ([x, y], label) in labelled {
-        let text = Font::LABEL.fitted(label, LONGEST_TEXT.min(view.size[0] / 2.0));
+        let text = Font::LABEL.fitted(label, LONGEST_TEXT.min(size[0] / 2.0));
         let (width, height) = (Font::LABEL.width(&text), Font::LABEL.size + 2.0);
         let (right, left, centre) =
             (x + CLEARANCE + 4.0, x - CLEARANCE - 4.0 - width, x - width / 2.0);
@@ -97,14 +138,13 @@ fn labels(canvas: &mut Canvas, view: &Viewport, marks: &[&Mark]) {
             [left, below],
         ];
         let is_free = |[min, max]: &[Pixel; 2]| {
-            (0..2).all(|axis| min[axis] >= 2.0 && max[axis] <= view.size[axis] - 2.0)
+            (0..2).all(|axis| min[axis] >= 2.0 && max[axis] <= size[axis] - 2.0)
                 && taken.iter().all(|[low, high]| {
                     (0..2).any(|axis| max[axis] <= low[axis] || high[axis] <= min[axis])
                 })
         };
-        if let Some([min, max]) =
-            corners.map(|[x, y]| [[x, y], [x + width, y + height]]).into_iter().find(is_free)
-        {
+        let places = corners.map(|[x, y]| [[x, y], [x + width, y + height]]).into_iter();
+        if let Some([min, max]) = places.filter(is_free).min_by_key(|place| ink.under(place)) {
             canvas.label(&text, [min[0], max[1] - 3.5], Font::LABEL);
             taken.push([min, max]);
         }
@@ -146,7 +186,7 @@ impl<'a> Legend<'a> {
         let marks =
             plot.marks.iter().filter_map(|mark| Some((Sample::Mark(mark), mark.name.as_deref()?)));
         let mut legend = Self { entries: Vec::new(), width: 0.0 };
-        let mut names = std::collections::HashSet::new();
+        let mut names = HashSet::new();
         let [mut x, mut y] = [0.0, Self::ROW];
         for (sample, name) in lines.chain(marks).filter(|&(_, name)| names.insert(name)) {
             let name = Font::PLAIN.fitted(name, LONGEST_TEXT);

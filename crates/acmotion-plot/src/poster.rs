@@ -2,15 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use acmotion::{Frame, Position, SetupId, ThingKind, Vec3, World};
-use acmotion_dat::Source;
+use acmotion::{Frame, Position, SetupId, World};
 
 use crate::canvas::{Canvas, Font};
 use crate::map::Framing;
-use crate::overlay::{self, Legend};
+use crate::overlay::Legend;
 use crate::plot::{GAP, HEADER, MARGIN};
-use crate::stage::{Camera, Solid, Stage, normal};
-use crate::{Colour, Line, Mark, Plot, Result, Symbol, area, map, profile};
+use crate::stage::{Camera, Solid, Stage};
+use crate::{Colour, Line, Mark, Plot, Result, Symbol, area, cutaway, map, profile};
 
 const WIDTH: u32 = 1440;
 const MAP: [u32; 2] = [820, 540];
@@ -48,9 +47,8 @@ pub struct Poster {
 impl Poster {
     /// Draws it, with the map and the models of `world`.
     pub fn png(&self, world: &World) -> Result<Vec<u8>> {
-        let source = world.assets().source();
         let plot = self.plot();
-        let parts = Solid::parts(source, self.setup.0)?;
+        let parts = Solid::parts(world.assets().source(), self.setup.0)?;
         let (full, profile_top) = (WIDTH - 2 * MARGIN, HEADER + MAP[1] + GAP);
         let strip_top = profile_top + PROFILE_HEIGHT + GAP;
         let mut page = plot.page(WIDTH, strip_top + STRIP_HEIGHT + MARGIN);
@@ -59,11 +57,11 @@ impl Poster {
         legend.draw(&mut page, [(WIDTH - MARGIN) as f32 - legend.width, 14.0]);
         if let Some(area) = area::divide(&plot, Some(world)).first() {
             page.paste(
-                map::draw(area, Some(world), MAP, Framing { margin: 26.0, keeps_roofs: true }),
+                map::draw(area, Some(world), MAP, Framing { margin: 17.0, keeps_roofs: true }),
                 [MARGIN, HEADER],
             );
         }
-        let cutaway = self.cutaway(world, source, &parts, [full - MAP[0] - GAP, MAP[1]])?;
+        let cutaway = cutaway::draw(self, world, &parts, [full - MAP[0] - GAP, MAP[1]])?;
         page.paste(cutaway, [MARGIN + MAP[0] + GAP, HEADER]);
         page.paste(profile::draw(self, world, [full, PROFILE_HEIGHT]), [MARGIN, profile_top]);
         page.paste(self.strip(&parts, [full, STRIP_HEIGHT]), [MARGIN, strip_top]);
@@ -106,77 +104,6 @@ impl Poster {
         plot
     }
 
-    /// The rooms of the first landblock where the body goes indoors, with their near walls taken away.
-    fn cutaway(
-        &self,
-        world: &World,
-        source: &dyn Source,
-        parts: &[Solid],
-        [width, height]: [u32; 2],
-    ) -> Result<Canvas> {
-        /// How far outside the building the journey is still shown, in metres.
-        const APPROACH: f32 = 1.5;
-        let mut canvas = Canvas::new(width, height, Colour::PANEL);
-        let entered =
-            self.samples.iter().map(|sample| sample.position.cell).find(|cell| cell.is_indoors());
-        let Some(landblock) = entered.and_then(|cell| world.landblock(cell.landblock()).ok()?)
-        else {
-            return Ok(canvas);
-        };
-        let mut building = Solid::default();
-        for room in landblock.rooms() {
-            building.0.extend(Solid::room(source, room.id().0)?.0);
-        }
-        let top = building.corners().map(|corner| corner.z).fold(f32::MIN, f32::max);
-        // Of its outside, only what can be stood on: the roof would hide the rest.
-        for shell in landblock.things().iter().filter(|thing| thing.kind == ThingKind::Building) {
-            let faces = Solid::model(source, shell.model)?.placed(shell.frame).0.into_iter();
-            building.0.extend(faces.filter(|(corners, _)| is_platform(corners, top)));
-        }
-        let [min, max] =
-            crate::viewport::bounds(building.corners().map(|corner| [corner.x, corner.y]));
-        let point = |sample: &Sample| sample.position.origin_in(landblock.id());
-        let is_near = |sample: &Sample| {
-            let at = point(sample);
-            (min[0] - APPROACH..max[0] + APPROACH).contains(&at.x)
-                && (min[1] - APPROACH..max[1] + APPROACH).contains(&at.y)
-        };
-        let near = self.samples.iter().filter(|sample| is_near(sample));
-        let camera = Camera::new(-16.0, 17.0).fitted(
-            building.corners().chain(near.map(point)),
-            canvas.size(),
-            22.0,
-        );
-
-        let mut stage = Stage::new(canvas.size());
-        stage.draw(&building, &camera);
-        for pair in self.samples.windows(2).filter(|pair| pair.iter().all(is_near)) {
-            stage.line(
-                [&pair[0], &pair[1]].map(|sample| point(sample) + Vec3::Z * 0.2),
-                pair[1].pace.0,
-                3.5,
-                &camera,
-            );
-        }
-        let moments = || {
-            self.numbered_moments()
-                .map(|(number, index, label)| (number, &self.samples[index], label))
-        };
-        for (_, sample, _) in moments().filter(|(_, sample, _)| is_near(sample)) {
-            let figure = Solid::posed(parts, sample.pose.iter().copied());
-            stage
-                .draw(&figure.placed(Frame::new(point(sample), sample.position.rotation)), &camera);
-        }
-        stage.show(&mut canvas);
-        for (number, sample, label) in moments().filter(|(_, sample, _)| is_near(sample)) {
-            let [x, y] = camera.pixel(point(sample) + Vec3::Z * 2.35);
-            overlay::symbol(&mut canvas, [x, y], Symbol::Number(number), Colour::BLACK);
-            canvas.label(label, [x - 17.0 - Font::LABEL.width(label), y + 5.0], Font::LABEL);
-        }
-        canvas.label("Indoors", [12.0, 23.0], Font::PLAIN);
-        Ok(canvas)
-    }
-
     fn strip(&self, parts: &[Solid], [width, height]: [u32; 2]) -> Canvas {
         const SPACE_BETWEEN: f32 = 0.5;
         let mut canvas = Canvas::new(width, height, Colour::PANEL);
@@ -207,12 +134,4 @@ impl Poster {
         stage.show(&mut canvas);
         canvas
     }
-}
-
-/// Whether a face is level, below `top`, and wide enough for a body.
-fn is_platform(corners: &[Vec3], top: f32) -> bool {
-    let [min, max] = crate::viewport::bounds(corners.iter().map(|corner| [corner.x, corner.y]));
-    normal(corners).is_some_and(|normal| normal.z > 0.99)
-        && corners[0].z < top
-        && (0..2).all(|axis| max[axis] - min[axis] > 1.0)
 }

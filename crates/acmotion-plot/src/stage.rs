@@ -36,17 +36,18 @@ impl Solid {
         )
     }
 
-    /// A room and its furniture, in its landblock's axes.
-    pub fn room(source: &dyn Source, id: u32) -> Result<Self> {
+    /// A room, and apart from it its furniture, in its landblock's axes.
+    pub fn room(source: &dyn Source, id: u32) -> Result<[Self; 2]> {
         let cell = source.get::<EnvCell>(id)?.unwrap_or_default();
         let environment = source.get::<Environment>(cell.environment)?.unwrap_or_default();
-        let Some(shape) = environment.shape(cell.shape) else { return Ok(Self::default()) };
-        let mut room = Self::new(source, &shape.polygons, &shape.vertices, &cell.surfaces)?
+        let Some(shape) = environment.shape(cell.shape) else { return Ok(Default::default()) };
+        let room = Self::new(source, &shape.polygons, &shape.vertices, &cell.surfaces)?
             .placed(frame(&cell.frame));
+        let mut furniture = Self::default();
         for object in cell.statics.iter().flatten() {
-            room.0.extend(Self::model(source, object.model)?.placed(frame(&object.frame)).0);
+            furniture.0.extend(Self::model(source, object.model)?.placed(frame(&object.frame)).0);
         }
-        Ok(room)
+        Ok([room, furniture])
     }
 
     pub fn placed(mut self, frame: Frame) -> Self {
@@ -149,6 +150,11 @@ impl Camera {
     pub fn pixel(&self, point: Vec3) -> Pixel {
         let own = self.to_own_axes * point;
         [self.origin[0] + own.x * self.scale, self.origin[1] - own.z * self.scale]
+    }
+
+    /// Whether it sees the front of a face with this normal.
+    pub fn faces(&self, normal: Vec3) -> bool {
+        self.depth(normal) < 0.0
     }
 
     fn depth(&self, point: Vec3) -> f32 {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod decode;
+mod demo;
 mod files;
 mod locate;
 mod replay;

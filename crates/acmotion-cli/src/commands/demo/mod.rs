@@ -27,7 +27,7 @@ Examples:
   acmotion demo --out /tmp/tour")]
 pub struct Args {
     /// The folder to write to, which is made if need be
-    #[arg(long, value_name = "DIR", default_value = "demo")]
+    #[arg(long, value_name = "DIR", default_value = "acmotion-demo")]
     out: PathBuf,
 }
 

@@ -80,7 +80,6 @@ impl Story {
                 "jumping".into(),
             )
         }));
-        strips.push((vec![self.ticks.len().saturating_sub(30)], "waving".into()));
         Poster {
             title: "A tour of the demo world".into(),
             subtitle: format!(
@@ -184,7 +183,7 @@ impl Story {
     fn stairs(&self) -> Option<Moment> {
         let climb = self.climb()?;
         let sentence = format!("climbs {:.1} m of stairs", self.rise(climb.start..climb.end + 1));
-        Some(Moment { tick: climb.start.midpoint(climb.end), label: "up the stairs", sentence })
+        Some(Moment { tick: climb.start + climb.len() * 3 / 4, label: "up the stairs", sentence })
     }
 
     /// From the first tick in the air to the first back on the ground.
