@@ -1,4 +1,7 @@
 //! Reads the rows that ACE's SQL files insert, and passes over every other statement.
+//!
+//! `sqlparser` 0.64 reads the same files, but its trees take twelve times as long on
+//! ACE-World-16PY-Patches.
 
 mod lexer;
 mod tables;

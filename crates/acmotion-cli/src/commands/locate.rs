@@ -123,7 +123,8 @@ fn print_table(out: &mut impl Write, location: &Location, ground: Option<Ground>
                 writeln!(out, "true cell  none: solid rock, or a landblock that the files lack")?
             }
         }
-        match (floor, location.z()) {
+        // Rounding leaves some floors a hair below zero, which would print as -0.000.
+        match (floor.map(|z| if z.abs() < 0.0005 { 0.0 } else { z }), location.z()) {
             (Some(floor), Some(z)) => {
                 let side = if z < floor { "above" } else { "below" };
                 writeln!(

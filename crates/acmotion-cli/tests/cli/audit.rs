@@ -80,6 +80,20 @@ fn a_spawn_without_its_weenie_is_said_to_be_half_judged() {
 }
 
 #[test]
+fn only_the_first_weenies_that_lack_their_setup_are_named() {
+    let folder = TempDir::new().unwrap();
+    let weenies = (1..=12).map(|wcid| {
+        SPAWNS.replace(", 1, 0xA8", &format!(", {wcid}, 0xA8"))
+            + "INSERT INTO weenie_properties_d_i_d (object_Id, type, value) "
+            + &format!("VALUES ({wcid}, 1, 0x0200FFFF);")
+    });
+    fs::write(folder.path().join("a.sql"), weenies.collect::<String>()).unwrap();
+    let (_, out, _) = audit(&folder, &["a.sql"]);
+    assert_eq!(out.matches("there is no setup 0x0200FFFF").count(), 10, "{out}");
+    assert!(out.contains("for 2 more weenies"), "{out}");
+}
+
+#[test]
 fn the_fixed_folder_is_whole_and_passes() {
     let folder = patch();
     let (status, _, err) = audit(&folder, &["patch", "--fix", "fixed"]);
@@ -142,4 +156,14 @@ fn a_damaged_record_of_the_map_is_named_and_does_not_pass() {
     let (status, _, err) =
         run_in(folder.path(), &["audit", "patch", "--dat", world.path().to_str().unwrap()]);
     assert!(status == 1 && err.contains("record 0x01000045"), "{status}: {err}");
+}
+
+#[test]
+fn the_manual_shows_what_its_example_prints() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let examples = root.join("crates/acmotion-audit/examples");
+    let (_, out, _) = run_in(&examples, &["audit", "demo-patch.sql", "--dat", "demo"]);
+    let manual = fs::read_to_string(root.join("docs/content-makers.md")).unwrap();
+    assert!(out.contains("1 moved"), "{out}");
+    assert!(manual.replace('\r', "").contains(&out), "{out}");
 }

@@ -103,7 +103,7 @@ fn print(report: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<(
 fn progress(doing: &'static str) -> impl Fn(usize, usize) + Sync {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(0)
+    let bar = ProgressBar::no_length()
         .with_style(style)
         .with_message(doing)
         .with_finish(ProgressFinish::AndClear);

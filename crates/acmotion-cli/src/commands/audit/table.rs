@@ -10,6 +10,8 @@ use super::counted;
 
 /// The width of the column of verdicts.
 const INDENT: usize = 14;
+/// With the wrong game files every weenie lacks its Setup, and naming them all would bury the counts.
+const MOST_LEFT_OUT: usize = 10;
 
 pub fn print_list(out: &mut dyn Write, content: &Content) -> io::Result<()> {
     for file in content.files().iter().filter(|file| !file.placements.is_empty()) {
@@ -84,9 +86,13 @@ fn print_unjudged(out: &mut dyn Write, content: &Content, findings: &[Finding]) 
             *left_out.entry((placement.wcid, cause)).or_default() += 1;
         }
     }
-    for ((wcid, cause), count) in left_out {
-        let placements = counted(count, "placement");
+    for ((wcid, cause), count) in left_out.iter().take(MOST_LEFT_OUT) {
+        let placements = counted(*count, "placement");
         writeln!(out, "Only the cell was judged for {placements} of wcid {wcid}: {cause}.")?;
+    }
+    if left_out.len() > MOST_LEFT_OUT {
+        let more = counted(left_out.len() - MOST_LEFT_OUT, "more weenie");
+        writeln!(out, "The same holds for {more}, which --json names in `body_left_out`.")?;
     }
     Ok(())
 }
