@@ -1,0 +1,163 @@
+//! Walks each leg of a route.
+
+use std::fmt;
+
+use acmotion::{Obstacle, Position, Response, Surface};
+
+use crate::hike::{Hike, Pace, hike};
+use crate::{Action, Error, Mode, Navigator, Result, Route};
+
+/// The walk from one point of a route to the next.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Leg {
+    /// The index of the node that it starts at.
+    pub from: usize,
+    /// The index of the node that it heads for.
+    pub to: usize,
+    /// `None` if the walker gets there.
+    pub stuck: Option<Stuck>,
+    /// The fixtures that it goes through, which must be open.
+    pub doors: Vec<usize>,
+    /// Where the walker went, up to its nearest approach.
+    pub trail: Vec<Position>,
+}
+
+/// Where a [`Leg`] fails, and why.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stuck {
+    /// The walker's nearest approach.
+    pub reached: Position,
+    /// Metres from there to the node.
+    pub gap: f32,
+    /// What keeps it from the node.
+    pub cause: Cause,
+}
+
+/// What a walker is [`Stuck`] on. It prints in plain words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// Part of the map: a wall, a tree, a slope that is too steep.
+    Blocked(Obstacle),
+    /// The edge of this floor, beyond which is a drop.
+    Edge(Obstacle),
+    /// The fixture with this index.
+    Fixture(usize),
+    /// The node is so many metres above the walker's floor, or below it if negative.
+    OtherFloor(f32),
+    /// There is no room for the walker where the leg starts.
+    NoRoom,
+    /// The world lacks the landblock where the leg starts.
+    NoLand,
+    /// Nothing is in its way, but it has slid or fallen off its course.
+    Astray,
+}
+
+impl Navigator {
+    /// Walks each leg of a route in the engine, straight at each node and without jumping.
+    ///
+    /// Legs join successive points and checkpoints. They pass over pauses, vendors and talks; any
+    /// other node may move the player, so no leg crosses it. A circular route has a leg back to its
+    /// start, and a linear one has every leg backwards too.
+    ///
+    /// A leg works if the walker comes within 1 m, or more for a body that is larger than a human.
+    /// After one that sticks, the walker goes on from the node that it missed.
+    pub fn check(&mut self, route: &Route) -> Result<Vec<Leg>> {
+        let positions = self.locate(route)?;
+        let position = |index: usize| positions[index].ok_or(Error::OffTheMap(index));
+        let (mut legs, mut last, mut standing) = (Vec::new(), None, None);
+        for index in visits(route) {
+            match route.nodes[index].action {
+                Action::Point | Action::Checkpoint => {
+                    if let Some(from) = last.replace(index).filter(|&from| from != index) {
+                        let start = standing.map_or_else(|| position(from), Ok)?;
+                        let (leg, end) = self.walk([from, index], start, position(index)?)?;
+                        legs.push(leg);
+                        standing = end;
+                    }
+                }
+                Action::Pause(_) | Action::Vendor(_) | Action::Talk(_) => {}
+                _ => (last, standing) = (None, None),
+            }
+        }
+        Ok(legs)
+    }
+
+    /// The leg, and where it leaves the walker if it works.
+    fn walk(
+        &mut self,
+        [from, to]: [usize; 2],
+        start: Position,
+        goal: Position,
+    ) -> Result<(Leg, Option<Position>)> {
+        let stuck =
+            |reached: Position, cause| Stuck { reached, gap: reached.distance_to(&goal), cause };
+        let Some(hike) = hike(&mut self.scene, start, goal, Pace::Usual)? else {
+            let has_land = self.scene.map.has_cell(start.cell)?;
+            let stuck = Some(stuck(start, if has_land { Cause::NoRoom } else { Cause::NoLand }));
+            return Ok((Leg { from, to, stuck, doors: Vec::new(), trail: vec![start] }, None));
+        };
+        let (stuck, end) = match hike.nearest.distance_to(&goal) <= hike.reach {
+            true => (None, hike.arrival.or(Some(hike.nearest))),
+            false => (Some(stuck(hike.nearest, self.cause(&hike, &goal)?)), None),
+        };
+        Ok((Leg { from, to, stuck, doors: hike.doors, trail: hike.trail }, end))
+    }
+
+    /// Takes one more stride from the nearest approach, and sees what it meets.
+    fn cause(&self, hike: &Hike, goal: &Position) -> Result<Cause> {
+        let left = hike.nearest.offset_to(goal);
+        let level = left.with_z(0.0);
+        if level.length() < hike.stops_short && left.z.abs() > level.length() {
+            return Ok(Cause::OtherFloor(left.z));
+        }
+        let stride = level * (hike.reach / level.length());
+        let (resolved, steps) =
+            hike.stage.world.explain(&self.scene.mover, hike.nearest, stride)?;
+        let met = steps.iter().filter_map(|step| Some((step.response, step.obstacle?)));
+        let mut held = met.filter(|(response, _)| {
+            !matches!(response, Response::SteppedUp | Response::Landed | Response::PassedThrough)
+        });
+        Ok(match held.next() {
+            Some((Response::HeldAtEdge, floor)) => Cause::Edge(floor),
+            Some((_, obstacle)) => match obstacle.surface {
+                Surface::Body(body) => {
+                    hike.stage.fixture(body).map_or(Cause::Astray, Cause::Fixture)
+                }
+                _ => Cause::Blocked(obstacle),
+            },
+            None => resolved.obstacle.map_or(Cause::Astray, Cause::Blocked),
+        })
+    }
+}
+
+/// The indices of the nodes, in the order of one whole round.
+fn visits(route: &Route) -> impl Iterator<Item = usize> + use<> {
+    let count = route.nodes.len();
+    let is_point = |node: &crate::Node| matches!(node.action, Action::Point | Action::Checkpoint);
+    let (again, back) = match route.mode {
+        Mode::Circular => (route.nodes.iter().position(is_point).map_or(0, |first| first + 1), 0),
+        Mode::Linear => (0, count),
+        Mode::Once | Mode::Follow => (0, 0),
+    };
+    (0..count).chain(0..again).chain((0..back).rev())
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Blocked(obstacle) => write!(f, "blocked by {obstacle}"),
+            Self::Edge(floor) => write!(f, "held at the edge of {floor}"),
+            Self::Fixture(index) => write!(f, "blocked by fixture {index}"),
+            Self::OtherFloor(up) if up > 0.0 => write!(f, "the node is {up:.1} m above this floor"),
+            Self::OtherFloor(up) => write!(f, "the node is {:.1} m below this floor", -up),
+            Self::NoRoom => f.write_str("there is no room to stand where the leg starts"),
+            Self::NoLand => {
+                f.write_str("the game's files have no land or room where the leg starts")
+            }
+            Self::Astray => f.write_str("it slid or fell off its course"),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The map as squares: 8 m wide in the open, and halved near features down to the walker's radius.
+//!
+//! They only say where to look. Whether a walker can get from one to the next is up to the sweep.
+
+use acmotion::{LandblockId, Position, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::survey::{Feature, OVERHANG, survey};
+use crate::Result;
+use crate::scene::{Scene, around, level_gap};
+
+/// The side of the largest squares, in metres. It divides a landblock's.
+const TILE: f32 = 8.0;
+const TILES_IN_LANDBLOCK: i32 = (LandblockId::SIZE / TILE) as i32;
+/// The smallest squares are 12.5 cm wide.
+const MOST_HALVINGS: u8 = 6;
+/// Features further from their landblock's corner than this many tiles are damage.
+const FARTHEST_TILE: f32 = 256.0;
+
+/// The rooms of one landblock, or else the outdoors. Layers overlap on the map.
+type Layer = Option<LandblockId>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Square {
+    layer: Layer,
+    /// Its south-west corner, in sides of the smallest square from that of the world.
+    corner: [i32; 2],
+    /// Its side is that of the smallest square, times two to this power.
+    level: u8,
+}
+
+#[derive(Clone)]
+pub(super) struct Squares {
+    radius: f32,
+    /// The level of a tile.
+    top: u8,
+    /// The side of the smallest square, in metres.
+    unit: f32,
+    /// By landblock and whether indoors, and then by tile within it.
+    features: FxHashMap<(LandblockId, bool), FxHashMap<[i32; 2], Vec<Feature>>>,
+    /// For each tile that has been seen, the level of the square over each of its units, row by
+    /// row. It is empty if the tile is one square.
+    levels: FxHashMap<Square, Box<[u8]>>,
+}
+
+impl Squares {
+    pub fn new(radius: f32) -> Self {
+        let unit = |halvings: u8| TILE / f32::from(1_u8 << halvings);
+        let top = (0..MOST_HALVINGS).find(|&n| unit(n) <= 1.1 * radius).unwrap_or(MOST_HALVINGS);
+        let (features, levels) = Default::default();
+        Self { radius, top, unit: unit(top), features, levels }
+    }
+
+    pub fn under(&mut self, scene: &mut Scene, position: &Position) -> Result<Square> {
+        let layer = position.cell.is_indoors().then(|| position.cell.landblock());
+        let [x, y] = self.corner_of(position.cell.landblock());
+        let units = |metres: f32| libm::floorf(metres / self.unit) as i32;
+        self.over(scene, layer, [x + units(position.origin.x), y + units(position.origin.y)])
+    }
+
+    /// The squares that touch one, at a side or a corner.
+    pub fn beside(&mut self, scene: &mut Scene, square: Square) -> Result<Vec<Square>> {
+        let ([x, y], side) = (square.corner, 1 << square.level);
+        let mut found = Vec::with_capacity(12);
+        for n in -1..side {
+            let ring =
+                [[x + n, y - 1], [x + side, y + n], [x + n + 1, y + side], [x - 1, y + n + 1]];
+            for unit in ring {
+                if !found.iter().any(|known: &Square| known.holds(unit)) {
+                    found.push(self.over(scene, square.layer, unit)?);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The level way from a position to the middle of a square.
+    pub fn way_to(&self, from: &Position, square: Square) -> Vec3 {
+        self.middle(square, from.cell.landblock()) - from.origin.with_z(0.0)
+    }
+
+    pub fn side(&self, square: Square) -> f32 {
+        self.unit * f32::from(1_u8 << square.level)
+    }
+
+    fn middle(&self, square: Square, landblock: LandblockId) -> Vec3 {
+        let corner = self.corner_of(landblock);
+        let metres = |axis: usize| {
+            (square.corner[axis] - corner[axis]) as f32 * self.unit + self.side(square) / 2.0
+        };
+        Vec3::new(metres(0), metres(1), 0.0)
+    }
+
+    fn corner_of(&self, landblock: LandblockId) -> [i32; 2] {
+        [landblock.x(), landblock.y()]
+            .map(|line| (i32::from(line) * TILES_IN_LANDBLOCK) << self.top)
+    }
+
+    fn over(&mut self, scene: &mut Scene, layer: Layer, unit: [i32; 2]) -> Result<Square> {
+        let at_level = |level| Square { layer, corner: unit.map(|n| n >> level << level), level };
+        let tile = at_level(self.top);
+        let level = |levels: &[u8]| levels.get(tile.index_of(unit)).copied().unwrap_or(tile.level);
+        if let Some(levels) = self.levels.get(&tile) {
+            return Ok(at_level(level(levels)));
+        }
+        let features = self.features_near(scene, tile)?;
+        let mut levels = vec![0; if features.is_empty() { 0 } else { 1 << (2 * self.top) }];
+        if !features.is_empty() {
+            self.split(tile, tile, &features, &mut levels);
+        }
+        Ok(at_level(level(self.levels.entry(tile).or_insert(levels.into()))))
+    }
+
+    /// `features` are in metres from the middle of `tile`.
+    fn split(&self, tile: Square, square: Square, features: &[Feature], levels: &mut [u8]) {
+        let [x, y] = [0, 1].map(|axis| square.corner[axis] - tile.corner[axis]);
+        let side = self.side(square);
+        let metres = |units: i32| units as f32 * self.unit + (side - TILE) / 2.0;
+        let middle = Vec3::new(metres(x), metres(y), 0.0);
+        let near = features.iter().filter(|it| side > it.detail && self.is_near(it, middle, side));
+        let near: Vec<_> = near.copied().collect();
+        if near.is_empty() {
+            let units = 1 << square.level;
+            for row in 0..units {
+                let first = tile.index_of([square.corner[0], square.corner[1] + row]);
+                levels[first..][..units as usize].fill(square.level);
+            }
+        } else if square.level > 1 {
+            let (level, [x, y]) = (square.level - 1, square.corner);
+            for [east, north] in [[0, 0], [0, 1], [1, 0], [1, 1]] {
+                let corner = [x + (east << level), y + (north << level)];
+                self.split(tile, Square { corner, level, ..square }, &near, levels);
+            }
+        }
+    }
+
+    /// Whether a walker somewhere in a square could touch a feature.
+    fn is_near(&self, feature: &Feature, middle: Vec3, side: f32) -> bool {
+        let reach = side * std::f32::consts::FRAC_1_SQRT_2 + self.radius + feature.radius;
+        level_gap(middle - feature.start, feature.along) < reach
+    }
+
+    /// In metres from the tile's middle.
+    fn features_near(&mut self, scene: &mut Scene, tile: Square) -> Result<Vec<Feature>> {
+        let landblocks: Vec<_> = match tile.layer {
+            Some(landblock) => vec![landblock],
+            None => {
+                let line =
+                    |units: i32| ((units >> self.top) / TILES_IN_LANDBLOCK).clamp(0, 254) as u8;
+                let span = -OVERHANG..LandblockId::SIZE + OVERHANG;
+                let near = around(LandblockId::new(line(tile.corner[0]), line(tile.corner[1])), 1);
+                let middles = near.map(|landblock| (landblock, self.middle(tile, landblock)));
+                let middles =
+                    middles.filter(|(_, at)| span.contains(&at.x) && span.contains(&at.y));
+                middles.map(|(landblock, _)| landblock).collect()
+            }
+        };
+        let mut near = Vec::new();
+        for landblock in landblocks {
+            let key = (landblock, tile.layer.is_some());
+            if !self.features.contains_key(&key) {
+                let by_tile = self.by_tile(&survey(scene, landblock, key.1)?);
+                self.features.insert(key, by_tile);
+            }
+            let middle = self.middle(tile, landblock);
+            let features = self.features[&key].get(&[middle.x, middle.y].map(tile_line));
+            let moved = |it: &Feature| Feature { start: it.start - middle, ..*it };
+            near.extend(features.into_iter().flatten().map(moved));
+        }
+        Ok(near)
+    }
+
+    fn by_tile(&self, features: &[Feature]) -> FxHashMap<[i32; 2], Vec<Feature>> {
+        let mut tiles = FxHashMap::<_, Vec<_>>::default();
+        for feature in features {
+            let (a, b) = (feature.start, feature.start + feature.along);
+            let margin = feature.radius + self.radius;
+            let lines =
+                |a: f32, b: f32| tile_line(a.min(b) - margin)..=tile_line(a.max(b) + margin);
+            for x in lines(a.x, b.x) {
+                for y in lines(a.y, b.y) {
+                    let middle = Vec3::new(x as f32 + 0.5, y as f32 + 0.5, 0.0) * TILE;
+                    if self.is_near(feature, middle, TILE) {
+                        tiles.entry([x, y]).or_default().push(*feature);
+                    }
+                }
+            }
+        }
+        tiles
+    }
+}
+
+fn tile_line(metres: f32) -> i32 {
+    libm::floorf(metres / TILE).clamp(-FARTHEST_TILE, FARTHEST_TILE) as i32
+}
+
+impl Square {
+    fn holds(&self, unit: [i32; 2]) -> bool {
+        unit.map(|n| n >> self.level << self.level) == self.corner
+    }
+
+    /// A unit's place among this square's own, row by row.
+    fn index_of(&self, [x, y]: [i32; 2]) -> usize {
+        (((y - self.corner[1]) << self.level) + x - self.corner[0]) as usize
+    }
+}

@@ -1,0 +1,113 @@
+//! One leg, walked by a real body under the engine's own steering.
+
+use acmotion::{EventKind, MoveParams, Position, Vec3};
+
+use crate::scene::{Scene, Stage};
+use crate::{FixtureKind, Result};
+
+const TICK: f32 = 0.05;
+/// A walker that gets no nearer for so many ticks has stuck.
+const PATIENCE: u32 = 50;
+/// The most ticks that coming to rest takes.
+const STOPPING: u32 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pace {
+    /// As a move-to does by default: it runs only to what is far off.
+    Usual,
+    Running,
+}
+
+/// How a leg went.
+pub(crate) struct Hike {
+    /// Its nearest approach.
+    pub nearest: Position,
+    /// Where it came to rest, if its steering got there.
+    pub arrival: Option<Position>,
+    pub seconds: f32,
+    /// How near it must come for the leg to count, in metres.
+    pub reach: f32,
+    /// How far short of a place its steering stops, in metres.
+    pub stops_short: f32,
+    /// The fixtures that it went through.
+    pub doors: Vec<usize>,
+    /// Where it went, about a body's width at a time, up to `nearest`.
+    pub trail: Vec<Position>,
+    pub stage: Stage,
+}
+
+/// Walks from rest, already facing the right way. `None` if there is no room to start.
+pub(crate) fn hike(
+    scene: &mut Scene,
+    from: Position,
+    to: Position,
+    pace: Pace,
+) -> Result<Option<Hike>> {
+    let mut stage = scene.stage(&from, &to)?;
+    let start = from.with_heading(from.offset_to(&to).heading());
+    let walker = match stage.world.spawn(scene.walker.body().at(start.into())) {
+        Err(acmotion::Error::NoRoom(_) | acmotion::Error::NoSuchCell(_)) => return Ok(None),
+        spawned => spawned?,
+    };
+    let mut body = stage.world.body_mut(walker)?;
+    let distance = (scene.mover.radius() - body.radius()).max(0.05);
+    let stops_short = body.radius() + distance;
+    let mut params = MoveParams::default().with_distance(distance);
+    params.can_charge = pace == Pace::Running;
+    // A move-to never arrives at a place below the feet, so on a slope it would overshoot.
+    body.move_to(Position { origin: to.origin + Vec3::Z * (0.41 * stops_short), ..to }, params)?;
+
+    let mut at = body.position();
+    let mut hike = Hike {
+        nearest: at,
+        arrival: None,
+        seconds: 0.0,
+        reach: (1.37 * stops_short).max(1.0),
+        stops_short,
+        doors: Vec::new(),
+        trail: vec![at],
+        stage,
+    };
+    let (mut least, mut mark, mut trail_length) = (at.distance_to(&to), f32::MAX, 1);
+    let (mut idle, mut stopping) = (0, 0);
+    while idle < PATIENCE {
+        hike.stage.world.tick(TICK)?;
+        hike.seconds += TICK;
+        hike.note_doors(scene);
+        let body = hike.stage.world.body(walker)?;
+        let before = std::mem::replace(&mut at, body.position());
+        if hike.trail.last().is_some_and(|last| last.distance_to(&at) > stops_short) {
+            hike.trail.push(at);
+        }
+        let gap = at.distance_to(&to);
+        if gap < least {
+            (least, hike.nearest, trail_length) = (gap, at, hike.trail.len());
+        }
+        (mark, idle) = if gap < mark - 0.2 * stops_short { (gap, 0) } else { (mark, idle + 1) };
+
+        if !body.is_steering() {
+            stopping += 1;
+            if at.origin == before.origin || stopping == STOPPING {
+                hike.arrival = Some(at).filter(|_| least <= hike.reach && body.on_ground());
+                break;
+            }
+        }
+    }
+    hike.trail.truncate(trail_length);
+    hike.trail.push(hike.nearest);
+    Ok(Some(hike))
+}
+
+impl Hike {
+    fn note_doors(&mut self, scene: &Scene) {
+        for event in self.stage.world.events() {
+            if let EventKind::Touched { other, .. } = event.kind
+                && let Some(index) = self.stage.fixture(other)
+                && scene.fixtures[index].kind == FixtureKind::Door
+                && !self.doors.contains(&index)
+            {
+                self.doors.push(index);
+            }
+        }
+    }
+}
