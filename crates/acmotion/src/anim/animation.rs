@@ -31,6 +31,7 @@ pub(super) struct KeyFrame {
 }
 
 impl KeyFrame {
+    #[inline]
     pub fn has_hooks(&self) -> bool {
         !self.hooks.is_empty()
     }

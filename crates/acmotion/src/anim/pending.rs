@@ -15,7 +15,7 @@ pub(crate) struct Command {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pending {
     /// Oldest first, each with its number of one-shot clips.
-    commands: SmallVec<[(Command, u32); 12]>,
+    commands: SmallVec<[(Command, u32); 8]>,
     /// How many of the oldest one's clips have ended.
     ended: u32,
     /// Whether an action was completed since this was last cleared.

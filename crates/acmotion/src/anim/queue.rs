@@ -39,7 +39,7 @@ pub(super) struct Queue {
     cursor: f64,
     drift: Drift,
     /// The last is the loop.
-    entries: SmallVec<[Entry; 16]>,
+    entries: SmallVec<[Entry; 12]>,
 }
 
 /// A velocity and a spin in body axes, on top of the clips' own root motion.
@@ -103,7 +103,7 @@ impl Offset {
     }
 
     /// Composes one frame's root offset onto this, or in reverse undoes it.
-    #[inline]
+    #[inline(always)]
     fn add_root(&mut self, stretch: &Stretch, root: &Frame, direction: Direction) {
         let forward = direction == Direction::Forward;
         if stretch.turns && !forward {
@@ -135,6 +135,7 @@ impl Offset {
 }
 
 impl Queue {
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }

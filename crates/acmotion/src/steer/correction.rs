@@ -79,7 +79,10 @@ impl Corrections {
         if self.queue.len() == MAX_QUEUED {
             self.queue.pop_front();
         }
-        self.queue.reserve(MAX_QUEUED - self.queue.len());
+        if self.queue.len() == self.queue.capacity() {
+            // Few bodies ever have more than one or two waiting, and doubling would pass the limit.
+            self.queue.reserve_exact(4);
+        }
         self.queue.push_back(to);
         self.given_up = None;
         None
