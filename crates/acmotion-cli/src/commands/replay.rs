@@ -128,6 +128,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if refused > MAX_REFUSALS_SHOWN {
         output::note(format_args!("warning: {}: skipped {refused} messages in all", input.name));
+        if options.ground == Ground::Map {
+            output::note("note: if these are not that server's game files, try --stand-in");
+        }
     }
 
     let faults = replay.world().assets().faults();

@@ -32,7 +32,10 @@ impl Mirror {
                 None => mirror.spawn(object, report.position)?,
                 Some(_) if !continues => mirror.teleport(object, report.position)?,
                 Some(body) if has_contact(message) && !mirror.world.body(body)?.on_ground() => {
+                    // It has landed sooner than ours, and skids on as any landing does.
+                    let skid = mirror.world.body(body)?.velocity().with_z(0.0);
                     mirror.teleport(object, report.position)?;
+                    mirror.world.body_mut(body)?.set_velocity(skid)?;
                 }
                 Some(_) => {}
             }

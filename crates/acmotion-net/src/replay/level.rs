@@ -52,6 +52,8 @@ impl Leveller {
     fn describe(&mut self, object: ObjectId, description: &mut Description) {
         description.state = Self::state(description.state);
         description.setup = Some(SetupId::HUMAN);
+        // A scale goes with its own clips: a retail player of scale 1.1 runs at the human's speed.
+        description.scale = None;
         description.motion_table = description.motion_table.map(|_| MotionTableId::HUMAN);
         if let Some(position) = &mut description.position {
             self.lower(object, position, true);

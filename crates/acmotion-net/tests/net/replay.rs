@@ -258,3 +258,31 @@ fn a_parting_says_when_no_motion_was_sent() {
     let parting = finish(on_level_ground(captured(&messages))).remove(0).parting.unwrap();
     assert!(parting.reason().to_string().ends_with("the server had sent no motion for it"));
 }
+
+#[test]
+fn a_landing_on_a_ledge_that_level_ground_lacks_still_skids() {
+    let report = |y, z| {
+        let position = Position { origin: Vec3::new(10.0, y, z), ..at(10.0, y) };
+        ClientReport { action_seq: 1, position, stamps: Stamps::default() }
+    };
+    let standing = |y, z| Message::AutonomousPosition { report: report(y, z), contact: true };
+    let velocity = Vec3::new(0.0, 3.0, 9.8);
+    let scores = finish(on_level_ground(captured(&[
+        (0.0, Message::Jump { extent: 1.0, velocity, report: report(10.0, 0.005) }),
+        (1.2, standing(13.6, 4.705)),
+        // Friction leaves a twentieth of the speed after a second.
+        (2.2, standing(13.6 + 3.0 * 0.95 / 20f32.ln(), 4.705)),
+    ])));
+    assert_eq!(scores[0].all.reports, 2);
+    assert_near(scores[0].all.worst, 0.0, 0.1);
+}
+
+#[test]
+fn a_stand_in_runs_at_the_humans_speed_whatever_its_scale() {
+    let scores = finish(on_level_ground(captured(&[
+        (0.0, create(OTHER, Description { scale: Some(1.5), ..human(at(60.0, 10.0)) })),
+        (0.0, echo(OTHER, 1, running(None))),
+        (2.0, place(OTHER, update(1, at(60.0, 17.8)))),
+    ])));
+    assert_near(scores[0].all.worst, 0.0, 0.3);
+}

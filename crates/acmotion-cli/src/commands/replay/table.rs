@@ -12,7 +12,7 @@ pub fn write(
     options: &ReplayOptions,
 ) -> io::Result<()> {
     if scores.is_empty() {
-        return writeln!(out, "No object was reported twice, so there is nothing to compare.");
+        return writeln!(out, "Nothing to compare: no object in the world was reported twice.");
     }
     let heads = format!("{:>7} {:>7} {:>7} {:>7}", "reports", "median", "95%", "worst");
     writeln!(out, "{:17}  {:>31}  {:>31}", "error in metres", "all reports", "while moving")?;
