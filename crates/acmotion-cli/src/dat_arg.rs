@@ -15,6 +15,11 @@ pub struct DatArg {
 }
 
 impl DatArg {
+    /// Whether the built-in world is asked for by name.
+    pub fn is_demo(&self) -> bool {
+        self.dat.as_ref().is_some_and(|folder| folder.as_os_str() == "demo")
+    }
+
     pub fn open(&self) -> Result<Dats> {
         find(self.dat.as_deref())?.context(
             "no game files found: name their folder with --dat DIR or ACMOTION_DAT, \

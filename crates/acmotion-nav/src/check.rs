@@ -5,7 +5,7 @@ use std::fmt;
 use acmotion::{Obstacle, Position, Response, Surface};
 
 use crate::hike::{Hike, Pace, hike};
-use crate::{Action, Error, Mode, Navigator, Result, Route};
+use crate::{Error, Navigator, Result, Route};
 
 /// The walk from one point of a route to the next.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,31 +56,22 @@ pub enum Cause {
 }
 
 impl Navigator {
-    /// Walks each leg of a route in the engine, straight at each node and without jumping.
-    ///
-    /// Legs join successive points and checkpoints. They pass over pauses, vendors and talks; any
-    /// other node may move the player, so no leg crosses it. A circular route has a leg back to its
-    /// start, and a linear one has every leg backwards too.
+    /// Walks each of a route's [legs](Route::legs) in the engine, straight at each node and without jumping.
     ///
     /// A leg works if the walker comes within 1 m, or more for a body that is larger than a human.
     /// After one that sticks, the walker goes on from the node that it missed.
     pub fn check(&mut self, route: &Route) -> Result<Vec<Leg>> {
         let positions = self.locate(route)?;
         let position = |index: usize| positions[index].ok_or(Error::OffTheMap(index));
-        let (mut legs, mut last, mut standing) = (Vec::new(), None, None);
-        for index in visits(route) {
-            match route.nodes[index].action {
-                Action::Point | Action::Checkpoint => {
-                    if let Some(from) = last.replace(index).filter(|&from| from != index) {
-                        let start = standing.map_or_else(|| position(from), Ok)?;
-                        let (leg, end) = self.walk([from, index], start, position(index)?)?;
-                        legs.push(leg);
-                        standing = end;
-                    }
-                }
-                Action::Pause(_) | Action::Vendor(_) | Action::Talk(_) => {}
-                _ => (last, standing) = (None, None),
-            }
+        let (mut legs, mut standing) = (Vec::new(), None);
+        for (from, to) in route.legs() {
+            let start = match standing {
+                Some((node, at)) if node == from => at,
+                _ => position(from)?,
+            };
+            let (leg, end) = self.walk([from, to], start, position(to)?)?;
+            legs.push(leg);
+            standing = end.map(|end| (to, end));
         }
         Ok(legs)
     }
@@ -131,18 +122,6 @@ impl Navigator {
             None => resolved.obstacle.map_or(Cause::Astray, Cause::Blocked),
         })
     }
-}
-
-/// The indices of the nodes, in the order of one whole round.
-fn visits(route: &Route) -> impl Iterator<Item = usize> + use<> {
-    let count = route.nodes.len();
-    let is_point = |node: &crate::Node| matches!(node.action, Action::Point | Action::Checkpoint);
-    let (again, back) = match route.mode {
-        Mode::Circular => (route.nodes.iter().position(is_point).map_or(0, |first| first + 1), 0),
-        Mode::Linear => (0, count),
-        Mode::Once | Mode::Follow => (0, 0),
-    };
-    (0..count).chain(0..again).chain((0..back).rev())
 }
 
 impl fmt::Display for Cause {

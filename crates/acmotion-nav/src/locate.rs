@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use acmotion::{LandblockId, Position, World};
 
 use crate::scene::{above_feet, around};
-use crate::{Action, MapPoint, Navigator, Result, Route};
+use crate::{MapPoint, Navigator, Result, Route};
 
 /// A dungeon's rooms lie at most so many landblocks from its own.
 const SPRAWL: i32 = 3;
@@ -26,9 +26,8 @@ impl Navigator {
         let places =
             places.filter_map(|(index, node)| Some((index, node.place().filter(is_near)?)));
         // Other nodes are often recorded somewhere else.
-        let (points, others): (Vec<_>, Vec<_>) = places.partition(|&(index, _)| {
-            matches!(route.nodes[index].action, Action::Point | Action::Checkpoint)
-        });
+        let (points, others): (Vec<_>, Vec<_>) =
+            places.partition(|&(index, _)| route.nodes[index].is_point());
         let stretches = points
             .chunk_by(|(_, a), (_, b)| a.outdoors().distance_to(&b.outdoors()) < NEIGHBOURLY)
             .chain(others.chunks(1));

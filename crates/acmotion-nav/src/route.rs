@@ -120,6 +120,31 @@ impl Route {
     pub fn through(positions: &[Position]) -> Self {
         Self::new(Mode::Once, positions.iter().map(|&at| Node::new(at.into(), Action::Point)))
     }
+
+    /// The straight walks of one whole round, each as the indices of the nodes that it joins.
+    ///
+    /// Legs join successive points and checkpoints. They pass over pauses, vendors and talks; any
+    /// other node may move the player, so no leg crosses it. A circular route has a leg back to its
+    /// start, and a linear one has every leg backwards too.
+    pub fn legs(&self) -> impl Iterator<Item = (usize, usize)> {
+        let (count, first) = (self.nodes.len(), self.nodes.iter().position(Node::is_point));
+        let (again, back) = match self.mode {
+            Mode::Circular => (first.map_or(0, |first| first + 1), 0),
+            Mode::Linear => (0, count),
+            Mode::Once | Mode::Follow => (0, 0),
+        };
+        let mut last = None;
+        (0..count).chain(0..again).chain((0..back).rev()).filter_map(move |to| {
+            match self.nodes[to].action {
+                Action::Point | Action::Checkpoint => {
+                    return last.replace(to).filter(|&from| from != to).map(|from| (from, to));
+                }
+                Action::Pause(_) | Action::Vendor(_) | Action::Talk(_) => {}
+                _ => last = None,
+            }
+            None
+        })
+    }
 }
 
 impl Mode {
@@ -149,6 +174,10 @@ impl Node {
             Action::Follow(_) => None,
             _ => Some(self.at),
         }
+    }
+
+    pub(crate) fn is_point(&self) -> bool {
+        matches!(self.action, Action::Point | Action::Checkpoint)
     }
 }
 

@@ -42,6 +42,7 @@ commands! {
     Audit => audit,
 
     // Routes
+    Route => route,
 
     // The window
     #[cfg(feature = "window")]

@@ -1,0 +1,144 @@
+//! `acmotion route find`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use acmotion::Position;
+use acmotion_nav::{MapPoint, Navigator, Path, Search};
+use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::outputs::{Outputs, json_line, print};
+use super::setting::{self, Setting, Spawn, note_shift};
+use super::{Common, counted, location, show};
+use crate::output;
+
+/// Find a short route that the engine has walked, without jumping
+///
+/// FROM and TO are in any spelling that `acmotion where` reads. With --dat demo they may be names:
+/// start, road, door, hall, stairs, upstairs, balcony, cellar, lake, dungeon, crypt.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  acmotion route find start cellar --dat demo --plot cellar.png
+  acmotion route find \"42.1N 33.6E\" \"0xA9B40105 [60.7 60.5 103.6]\" --dat GAME --out up.nav")]
+pub struct Args {
+    /// Where the route starts
+    from: String,
+    /// Where it ends
+    to: String,
+    /// Save it as a .nav or an .af file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Give up after visiting this many places
+    #[arg(long, value_name = "N", default_value_t = Navigator::DEFAULT_BUDGET)]
+    budget: u32,
+    #[command(flatten)]
+    setting: setting::Args,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    cell: String,
+    pos: [f32; 3],
+    east: f64,
+    north: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    doors: Vec<Spawn<'a>>,
+}
+
+pub fn run(args: &Args, common: &Common) -> Result<bool> {
+    let mut setting = args.setting.open(common)?;
+    let outputs = Outputs::new(args.out.as_deref(), common.plot.as_deref(), &setting.inputs())?;
+    let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
+    setting.navigator.set_budget(args.budget);
+    let search = setting.navigator.find(from, to)?;
+    setting.warn();
+
+    let Search::Found(path) = search else {
+        let why = why_not(&search, args.budget);
+        output::note(&why);
+        outputs.save(None)?;
+        outputs.draw(Some(&setting.world), || Ok(plot_ends(why, from, to)))?;
+        return Ok(false);
+    };
+    if let [first, .., last] = &path.waypoints[..] {
+        note_shift("FROM", &from, &first.position);
+        note_shift("TO", &to, &last.position);
+    }
+    outputs.save(Some(path.route()))?;
+    outputs.draw(Some(&setting.world), || Ok(plot(&setting, &path)))?;
+    print(|out| match common.json {
+        true => print_json(out, &setting, &path),
+        false => print_table(out, &setting, &path),
+    })?;
+    Ok(true)
+}
+
+fn why_not(search: &Search, budget: u32) -> String {
+    match search {
+        Search::OutOfBudget => format!(
+            "out of budget: there may be a way, but {budget} places were not enough to tell; raise \
+             --budget, or go in stages"
+        ),
+        Search::NoFooting(end) => format!("no way: the walker cannot stand at {}", location(end)),
+        Search::Unwalkable(near) => {
+            format!("gave up: there may be a way, but the walker sticks near {}", location(near))
+        }
+        _ => "no way: there is none without a jump, a portal or a fall".into(),
+    }
+}
+
+fn summary(path: &Path) -> String {
+    format!("{}, {:.1} m", counted(path.waypoints.len(), "waypoint"), path.length())
+}
+
+fn print_json(out: &mut dyn Write, setting: &Setting, path: &Path) -> Result<()> {
+    path.waypoints.iter().try_for_each(|waypoint| {
+        let (position, doors) = (waypoint.position, setting.spawns(&waypoint.doors));
+        let MapPoint { east, north, .. } = position.into();
+        let (cell, pos) = (position.cell.to_string(), position.origin.into());
+        json_line(out, &Row { cell, pos, east, north, doors })
+    })
+}
+
+fn print_table(out: &mut dyn Write, setting: &Setting, path: &Path) -> Result<()> {
+    writeln!(out, "node   metres  location")?;
+    let (mut last, mut metres) = (None, 0.0);
+    for (number, waypoint) in (1..).zip(&path.waypoints) {
+        let position = waypoint.position;
+        metres += last.replace(position).map_or(0.0, |last| last.distance_to(&position));
+        let doors = setting.doors(&waypoint.doors).map_or(String::new(), |it| format!(", {it}"));
+        writeln!(out, "{number:4}  {metres:7.1}  {}{doors}", location(&position))?;
+    }
+    Ok(writeln!(out, "\n{}", summary(path))?)
+}
+
+fn plot(setting: &Setting, path: &Path) -> Plot {
+    let places: Vec<_> = path.waypoints.iter().map(|waypoint| waypoint.position).collect();
+    let mut plot = Plot::new("Route");
+    plot.subtitle(summary(path)).line(Line::new(places.iter().copied(), Colour::BLUE));
+    let numbered: Vec<_> = places.iter().copied().map(Some).collect();
+    show::mark_nodes(&mut plot, &path.route(), &numbered, Colour::BLUE);
+
+    let doors: Vec<_> = path.waypoints.iter().flat_map(|it| it.doors.iter().copied()).collect();
+    let each_metre = places.windows(2).flat_map(|leg| {
+        let (from, way) = (leg[0], leg[0].offset_to(&leg[1]));
+        let along = move |metres: u32| from.origin + way * (metres as f32 / way.length().max(1.0));
+        (0..=way.length() as u32).map(move |metres| Position { origin: along(metres), ..from })
+    });
+    setting.mark_fixtures(
+        &mut plot,
+        &doors,
+        &each_metre.chain(places.last().copied()).collect::<Vec<_>>(),
+    );
+    plot
+}
+
+fn plot_ends(why: String, from: Position, to: Position) -> Plot {
+    let mut plot = Plot::new("No route");
+    plot.subtitle(why).line(Line::new([from, to], Colour::RED).dashed());
+    plot.mark(Mark::new(from, Symbol::Dot, Colour::BLUE).labelled("from"));
+    plot.mark(Mark::new(to, Symbol::Cross, Colour::RED).labelled("to"));
+    plot
+}

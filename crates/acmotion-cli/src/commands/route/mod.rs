@@ -1,0 +1,145 @@
+//! `acmotion route`
+
+mod check;
+mod find;
+mod jump;
+mod outputs;
+mod setting;
+mod show;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use acmotion::{Position, Skills};
+use acmotion_nav::Route;
+use acmotion_text::printable;
+use anyhow::{Result, ensure};
+
+/// Show, check and find a bot's routes, and aim its jumps
+///
+/// It reads VTank's .nav and .met files and metaf's .af files. The exit status is 0 if all is well,
+/// 1 if a leg sticks or there is no way, and 2 if the input cannot be read.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  acmotion route show hunt.nav
+  acmotion route check hunt.nav --dat GAME --plot hunt.png
+  acmotion route find start cellar --dat demo --out cellar.nav
+  acmotion route jump balcony \"0xA9B4002D [122 107 50]\" --dat demo")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Show(show::Args),
+    Check(check::Args),
+    Find(find::Args),
+    Jump(jump::Args),
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every route command")]
+struct Common {
+    /// The run skill, with buffs
+    #[arg(long, global = true, value_name = "N", default_value_t = 100)]
+    run_skill: u32,
+    /// The jump skill, with buffs
+    #[arg(long, global = true, value_name = "N", default_value_t = 100)]
+    jump_skill: u32,
+    /// The load as a share of capacity: 1.5 or 150%. Above 1 it slows, and from 2 it forbids a jump
+    #[arg(long, global = true, value_name = "SHARE", default_value = "0", value_parser = burden)]
+    burden: f32,
+    /// Draw the map, with the route and its faults
+    #[arg(long, global = true, value_name = "FILE.png")]
+    plot: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+pub fn run(Args { command, common }: Args) -> Result<ExitCode> {
+    let is_well = match command {
+        Command::Show(args) => show::run(&args, &common),
+        Command::Check(args) => check::run(&args, &common),
+        Command::Find(args) => find::run(&args, &common),
+        Command::Jump(args) => jump::run(&args, &common),
+    };
+    Ok(ExitCode::from(u8::from(!is_well?)))
+}
+
+impl Common {
+    fn skills(&self) -> Skills {
+        Skills::new(self.run_skill, self.jump_skill).with_burden(self.burden)
+    }
+}
+
+/// The game shows burden as a percentage, so a bare 85 is a slip and not 85 times the capacity.
+fn burden(text: &str) -> Result<f32, &'static str> {
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f32| percent / 100.0),
+        None => text.trim().parse(),
+    };
+    let share = share.ok().filter(|share| (0.0..=5.0).contains(share));
+    share.ok_or("give a share from 0 to 5, such as 1.5, or a percentage, such as 150%")
+}
+
+/// A route file, and which of its routes to take.
+#[derive(clap::Args)]
+struct RouteFile {
+    /// A .nav, .af or .met file
+    file: PathBuf,
+    /// Only the route with this name, of the several in a meta
+    #[arg(long, value_name = "NAME")]
+    route: Option<String>,
+}
+
+impl RouteFile {
+    fn read(&self) -> Result<Vec<Route>> {
+        let routes = acmotion_nav::read(&self.file)?;
+        let Some(wanted) = &self.route else { return Ok(routes) };
+        let (chosen, others): (Vec<_>, Vec<_>) = routes.into_iter().partition(|route| {
+            route.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+        });
+        let names: Vec<_> = others.iter().filter_map(|route| route.name.as_deref()).collect();
+        ensure!(
+            !chosen.is_empty(),
+            "{} has no route called {}; it names {:.400}",
+            shown(&self.file),
+            printable(wanted),
+            printable(if names.is_empty() { "none".into() } else { names.join(", ") })
+        );
+        Ok(chosen)
+    }
+
+    fn title(&self) -> String {
+        shown(self.file.file_name().map_or(&self.file, Path::new))
+    }
+}
+
+fn shown(path: &Path) -> String {
+    printable(path.display()).to_string()
+}
+
+/// A route's name, mode and size, to head its table.
+fn heading(route: &Route) -> String {
+    let name = route.name.as_ref().map_or(String::new(), |name| format!("{}: ", printable(name)));
+    format!("{name}{}, {}", route.mode.name(), counted(route.nodes.len(), "node"))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn millimetres(metres: f32) -> f32 {
+    // Adding zero turns -0 into 0.
+    (metres * 1e3).round() / 1e3 + 0.0
+}
+
+/// As `/loc` gives it, without the rotation.
+fn location(position: &Position) -> String {
+    let [x, y, z] = <[f32; 3]>::from(position.origin).map(millimetres);
+    format!("{} [{x} {y} {z}]", position.cell)
+}
