@@ -40,9 +40,9 @@ impl Line {
         Self { is_dashed: true, ..self }
     }
 
-    /// Sets its width in pixels, which starts as 3.
+    /// Sets its width in pixels, which starts as 3 and is kept from 0.5 to 50.
     pub fn width(self, width: f32) -> Self {
-        Self { width, ..self }
+        Self { width: if width.is_nan() { self.width } else { width.clamp(0.5, 50.0) }, ..self }
     }
 
     /// Lists it in the legend. A name is listed once.
