@@ -1,5 +1,7 @@
 //! Poses in batches of eight parts, and the blend between two of them.
 
+use std::f32::consts::FRAC_PI_2;
+
 use super::lanes::Lanes;
 use crate::{Frame, Quat, Vec3};
 
@@ -95,7 +97,7 @@ fn widest_toward(from: &Batch, to: &Batch, t: f32, scale: f32) -> Batch {
 #[inline(always)]
 fn acos_squared<const N: usize>(x: Lanes<N>) -> Lanes<N> {
     let xx = x * x;
-    let low = line(1.570_796_3, -0.214_598_8, x) + line(0.088_978_99, -0.050_174_303, x) * xx;
+    let low = line(FRAC_PI_2, -0.214_598_8, x) + line(0.088_978_99, -0.050_174_303, x) * xx;
     let high = line(0.030_891_88, -0.017_088_126, x) + line(0.006_670_09, -0.001_262_491_1, x) * xx;
     let root = low + high * (xx * xx);
     (Lanes::all(1.0) - x) * (root * root)

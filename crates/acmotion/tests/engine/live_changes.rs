@@ -195,7 +195,8 @@ fn a_senseless_number_is_named_and_changes_nothing() {
     fn nowhere(z: f32) -> Position {
         aloft(100.0, 50.0, z)
     }
-    let commands: [(&str, fn(&mut BodyMut, f32) -> acmotion::Result<()>); 19] = [
+    type Command = fn(&mut BodyMut, f32) -> acmotion::Result<()>;
+    let commands: [(&str, Command); 19] = [
         ("speed", |body, bad| body.press_at(Motion::WALK_FORWARD, Hold::Run, bad).map(drop)),
         ("extent", |body, bad| body.jump(bad).map(drop)),
         ("key speed", |body, bad| {

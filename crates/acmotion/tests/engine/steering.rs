@@ -15,6 +15,9 @@ const RADIUS: f32 = 0.679;
 /// What one frame of the walk covers, and so by how much it may overshoot.
 const STEP: f32 = 0.3;
 
+/// Something done to the field, given the other body in it.
+type Change = fn(&mut Field, BodyId) -> acmotion::Result<()>;
+
 fn params(change: impl FnOnce(&mut MoveParams)) -> MoveParams {
     let mut params = MoveParams::default();
     change(&mut params);
@@ -184,7 +187,7 @@ fn a_new_order_cancels_the_old_one_and_is_carried_out() {
 
 #[test]
 fn a_move_fails_when_either_body_is_teleported_or_its_target_is_removed() {
-    let endings: [(fn(&mut Field, BodyId) -> acmotion::Result<()>, _); 3] = [
+    let endings: [(Change, _); 3] = [
         (|field, _| field.me().teleport(north(2.0).into()), MoveFailure::Teleported),
         (|field, id| field.other(id).teleport(north(20.0).into()), MoveFailure::TargetLost),
         (|field, id| field.world.remove(id), MoveFailure::TargetLost),
@@ -311,7 +314,7 @@ fn a_sticky_move_holds_on_to_its_target_for_a_second() {
 
 #[test]
 fn sticking_outlasts_a_key_but_not_a_state_an_action_or_the_target() {
-    let commands: [(fn(&mut Field, BodyId) -> acmotion::Result<()>, bool); 4] = [
+    let commands: [(Change, bool); 4] = [
         (|field, _| field.me().stop_all(), true),
         (|field, _| field.me().apply_state(&MotionState::default()), false),
         (|field, _| field.me().press(Motion::WAVE, Hold::Walk).map(drop), false),
