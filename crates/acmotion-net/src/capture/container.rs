@@ -112,6 +112,10 @@ impl Container {
                 let Some(header) = input.peek::<PCAP_RECORD_HEADER_SIZE>()? else {
                     return Ok(Record::End);
                 };
+                if starts_another_file(&header) {
+                    *self = Self::open(input)?.ok_or(Stop::CutShort)?;
+                    return Ok(Record::Other);
+                }
                 // The original length is not read: the client's own logger gets it wrong.
                 let [seconds, ticks, length] =
                     [0, 4, 8].map(|at| order.u32(&header, at).unwrap_or(0));
@@ -124,6 +128,16 @@ impl Container {
             Self::Pcapng { order, interfaces } => next_block(order, interfaces, input),
         }
     }
+}
+
+/// Whether this is a pcap header in place of a record, as `cat` or `zcat` of several files gives.
+/// The version, 2.4, tells it from a time stamp that happens to equal a magic number.
+#[inline]
+fn starts_another_file(header: &[u8]) -> bool {
+    [PCAP_MICROSECONDS, PCAP_NANOSECONDS].into_iter().any(|magic| {
+        ByteOrder::of(header, magic)
+            .is_some_and(|order| (order.u16(header, 4), order.u16(header, 6)) == (Some(2), Some(4)))
+    })
 }
 
 fn next_block<'a>(

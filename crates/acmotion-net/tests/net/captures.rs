@@ -54,7 +54,8 @@ fn pcap(order: Order, per_second: u32, link: u32, frame: impl Fn(u16) -> Vec<u8>
         let frame = frame(number);
         [words(order, &[seconds, fraction, frame.len() as u32, 7]), frame].concat()
     };
-    let header = words(order, &[magic, 0, 0, 0, 0xFFFF, link]);
+    let version = if order(1)[0] == 1 { 0x0004_0002 } else { 0x0002_0004 };
+    let header = words(order, &[magic, version, 0, 0, 0xFFFF, link]);
     [header, record(1, 1000, 0), record(2, 1001, per_second / 2)].concat()
 }
 
@@ -121,6 +122,9 @@ fn every_container_gives_the_same_messages() {
         pcapng(),
         gzip(&pcapng()),
         [gzip(&plain[..50]), gzip(&plain[50..])].concat(),
+        // Two files joined, each with its own header. The second repeats the first's packet.
+        [&plain[..24 + 16 + ipv4(1).len()], &pcap(u32::to_be_bytes, 1_000_000_000, 101, ipv4)]
+            .concat(),
     ];
     for file in files {
         assert_eq!(read(&file[..]), two_teleports());
