@@ -26,6 +26,9 @@ mod poses;
 mod scene;
 mod session;
 mod stage;
+mod stride;
+#[cfg(test)]
+mod tests;
 mod viewer;
 mod window;
 

@@ -10,7 +10,7 @@ use crate::viewer::{Host, Options, Viewer};
 use crate::{Error, Result};
 
 /// The time for which a GIF shows each frame, in hundredths of a second.
-const GIF_FRAME: u16 = 6;
+const GIF_FRAME: u16 = 7;
 
 /// The longest GIF, in seconds.
 const MAX_GIF_SECONDS: f64 = 120.0;

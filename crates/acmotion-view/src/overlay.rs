@@ -110,7 +110,8 @@ impl Pen<'_> {
         self.trail(session);
         let Some((_, steps)) = &session.watch().incident else { return };
         steps.iter().filter(|step| is_incident(step)).for_each(|step| self.incident(step));
-        if let Some(step) = steps.iter().rfind(|step| is_incident(step)) {
+        let incidents = steps.iter().filter(|step| is_incident(step));
+        if let Some(step) = incidents.max_by_key(|step| step.obstacle.is_some()) {
             let at = self.place(step.position) + Vec3::Z * 2.2;
             if self.is_near(&[at]) {
                 self.labels.push(Label { at, text: step.to_string() });
@@ -183,7 +184,7 @@ impl Pen<'_> {
                 let corners = shifted(opening.corners, shift);
                 // Each portal is in two rooms' lists.
                 if self.is_near(&corners) && opening.to.is_none_or(|other| other > room.id()) {
-                    self.ink.fill(&corners, faded(PORTAL, 50));
+                    self.ink.fill(&corners, faded(PORTAL, 24));
                     self.ink.mark(&corners, faded(PORTAL, 170));
                 }
             }

@@ -55,6 +55,7 @@ impl Playback {
         }
         if self.paused {
             self.controls.drop_taps();
+            self.poses.freeze();
             self.share = 1.0;
             return Ok(());
         }
@@ -89,7 +90,7 @@ impl Playback {
             return Ok(false);
         }
         let played = session.play(self.controls.take_wish(), std::mem::take(&mut self.commands));
-        self.poses.push(session.world());
+        self.poses.push(session.world(), session.run().dt() as f32);
         self.paused |= played.is_err();
         played.map(|()| true)
     }

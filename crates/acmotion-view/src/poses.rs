@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use acmotion::{BodyId, Frame, Position, Quat, SetupId, World};
 
-/// A body that moves further in one tick was put there, and is not drawn on the way. In metres.
-const LONGEST_STRIDE: f32 = 12.0;
+use crate::stride::Stride;
 
 /// Every body at the last tick and at the one before.
 #[derive(Default)]
@@ -26,7 +25,11 @@ pub struct Figure {
     pub setup: SetupId,
     pub scale: f32,
     pub height: f32,
+    stride: Stride,
+    /// Where it is drawn at its tick.
     position: Position,
+    /// Its index in the tick before, if it came here from there.
+    earlier: Option<usize>,
     parts: Range<usize>,
 }
 
@@ -41,7 +44,7 @@ pub struct Pose<'a> {
 
 impl Poses {
     /// Takes the tick that follows the last.
-    pub fn push(&mut self, world: &World) {
+    pub fn push(&mut self, world: &World, dt: f32) {
         std::mem::swap(&mut self.before, &mut self.after);
         let Still { figures, parts } = &mut self.after;
         figures.clear();
@@ -50,12 +53,17 @@ impl Poses {
             let range = parts.len()..parts.len() + body.part_count();
             parts.resize(range.end, Frame::IDENTITY);
             body.pose(&mut parts[range.clone()]);
+            let moved = (self.before.index_of(body.id()))
+                .and_then(|at| Some((at, self.before.figures[at].stride.next(body, dt)?)));
+            let stride = moved.map_or_else(|| Stride::at_rest(body), |(_, stride)| stride);
             figures.push(Figure {
                 id: body.id(),
                 setup: body.setup(),
                 scale: body.scale(),
                 height: body.height(),
-                position: body.position(),
+                stride,
+                position: stride.drawn(),
+                earlier: moved.map(|(at, _)| at),
                 parts: range,
             });
         }
@@ -65,7 +73,12 @@ impl Poses {
     /// Takes a tick that has nothing to do with the last.
     pub fn cut_to(&mut self, world: &World) {
         self.after.figures.clear();
-        self.push(world);
+        self.push(world, 0.0);
+    }
+
+    /// Puts each body just where the engine has it, for a still picture.
+    pub fn freeze(&mut self) {
+        self.after.figures.iter_mut().for_each(|figure| figure.position = figure.stride.end());
     }
 
     /// Every body, `share` of the way from the earlier tick to the later.
@@ -74,19 +87,14 @@ impl Poses {
     }
 
     pub fn of(&self, id: BodyId, share: f32) -> Option<Pose<'_>> {
-        Some(self.pose(self.after.find(id)?, share))
+        Some(self.pose(&self.after.figures[self.after.index_of(id)?], share))
     }
 
     fn pose<'a>(&'a self, figure: &'a Figure, share: f32) -> Pose<'a> {
         let (mut position, after) = (figure.position, &self.after.parts[figure.parts.clone()]);
         let mut before = after;
-        if let Some(earlier) = self.before.find(figure.id)
-            && earlier.position.distance_to(&position) < LONGEST_STRIDE
-        {
-            let origin = earlier.position.origin_in(position.cell.landblock());
-            let frame =
-                blend(Frame::new(origin, earlier.position.rotation), position.frame(), share);
-            (position.origin, position.rotation) = (frame.origin, frame.rotation);
+        if let Some(earlier) = figure.earlier.map(|index| &self.before.figures[index]) {
+            position = between(earlier.position, position, share);
             before = &self.before.parts[earlier.parts.clone()];
         }
         Pose { figure, position, before, after, share }
@@ -94,9 +102,8 @@ impl Poses {
 }
 
 impl Still {
-    fn find(&self, id: BodyId) -> Option<&Figure> {
-        let index = self.figures.binary_search_by_key(&id, |figure| figure.id).ok()?;
-        Some(&self.figures[index])
+    fn index_of(&self, id: BodyId) -> Option<usize> {
+        self.figures.binary_search_by_key(&id, |figure| figure.id).ok()
     }
 }
 
@@ -105,6 +112,13 @@ impl Pose<'_> {
     pub fn parts(&self) -> impl Iterator<Item = Frame> + '_ {
         self.before.iter().zip(self.after).map(|(&from, &to)| blend(from, to, self.share))
     }
+}
+
+/// `share` of the way from one position to another, in the cell of the later.
+pub fn between(from: Position, to: Position, share: f32) -> Position {
+    let start = Frame::new(from.origin_in(to.cell.landblock()), from.rotation);
+    let Frame { origin, rotation } = blend(start, to.frame(), share);
+    Position { origin, rotation, ..to }
 }
 
 /// Within one tick a straight blend is as good as a spherical one.

@@ -183,9 +183,12 @@ fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Op
         if let Some(gpu) = &gpu {
             loaded.upload(gpu);
         }
-        let faults = world.assets().faults().into_iter().map(|fault| fault.to_string());
         let mut warnings = library.take_warnings();
-        warnings.extend(faults.filter(|f| told.insert(f.clone()) && !library.has_warned_of(f)));
+        // Last, so that a record which has a stand-in is not named a second time.
+        if queue.is_empty() {
+            let faults = world.assets().faults().into_iter().map(|fault| fault.to_string());
+            warnings.extend(faults.filter(|f| told.insert(f.clone()) && !library.has_warned_of(f)));
+        }
         for result in warnings.into_iter().map(Loaded::Warning).chain([loaded]) {
             outbox.send(result).ok()?;
         }

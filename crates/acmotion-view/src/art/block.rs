@@ -27,7 +27,7 @@ pub struct Block {
     pub outlines: Vec<(CellId, Vec<Outline>)>,
     open_rooms: FxHashSet<CellId>,
     /// Keeps them in the library for the next landblock.
-    models: FxHashMap<u32, Arc<Model>>,
+    models: Vec<Arc<Model>>,
 }
 
 pub struct Placed {
@@ -49,18 +49,20 @@ impl Block {
             dungeon: Vec::new(),
             outlines: things.chain(walls).collect(),
             open_rooms: open_rooms(&baked),
-            models: FxHashMap::default(),
+            models: Vec::new(),
             baked: baked.clone(),
         };
         let outdoors = baked.id().cell(1);
         let info: LandBlockInfo = library.read(baked.id().cell(0xFFFE).0).unwrap_or_default();
-        let buildings = info.buildings.iter().map(|building| (building.model, building.frame));
-        for (model, frame) in buildings.chain(info.objects.iter().map(|o| (o.model, o.frame))) {
-            block.add_model(outdoors, library.model(model), model, placed(&frame), 1.0);
+        for it in &info.buildings {
+            block.add_model(outdoors, library.building(it.model), placed(&it.frame), 1.0);
+        }
+        for it in &info.objects {
+            block.add_model(outdoors, library.model(it.model), placed(&it.frame), 1.0);
         }
         for thing in baked.things().iter().filter(|thing| thing.kind == ThingKind::Scenery) {
             let model = library.model(thing.model);
-            block.add_model(outdoors, model, thing.model, thing.frame, thing.scale);
+            block.add_model(outdoors, model, thing.frame, thing.scale);
         }
 
         let (mut environments, mut hollows) = (FxHashMap::default(), Vec::new());
@@ -93,7 +95,7 @@ impl Block {
     ) -> Result<Hollow, String> {
         let cell: EnvCell = library.read(id.0)?;
         for thing in cell.statics.iter().flatten() {
-            self.add_model(id, library.model(thing.model), thing.model, placed(&thing.frame), 1.0);
+            self.add_model(id, library.model(thing.model), placed(&thing.frame), 1.0);
         }
         let environment = match environments.entry(cell.environment) {
             Entry::Occupied(known) => known.into_mut(),
@@ -105,12 +107,12 @@ impl Block {
         Ok(hollow(&shape.cell_tree, frame))
     }
 
-    fn add_model(&mut self, cell: CellId, model: Arc<Model>, id: u32, frame: Frame, scale: f32) {
+    fn add_model(&mut self, cell: CellId, model: Arc<Model>, frame: Frame, scale: f32) {
         for part in &model.parts {
             let resting = Frame::new(part.resting.origin * scale, part.resting.rotation);
             self.add(cell, part.mesh.clone(), frame.compose(&resting), part.scale * scale);
         }
-        self.models.insert(id, model);
+        self.models.push(model);
     }
 
     fn add(&mut self, cell: CellId, mesh: Arc<Mesh>, frame: Frame, scale: Vec3) {

@@ -12,7 +12,7 @@ use acmotion_dat::records::{
 use acmotion_dat::{FileKind, Record, RecordKind, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mesh::{Finish, Material, Mesh, MeshBuilder};
+use super::mesh::{Finish, Material, Mesh, MeshBuilder, face_normal};
 use super::picture::{Image, Opacity, Picture, Rgba, rgba};
 
 /// The 32 terrain types, then the road.
@@ -51,6 +51,7 @@ pub struct Grounds {
 pub struct Library<'a> {
     source: &'a dyn Source,
     models: Shared<u32, Model>,
+    buildings: Shared<u32, Model>,
     meshes: Shared<u32, Mesh>,
     /// By environment, shape and surfaces.
     rooms: Shared<(u32, u16, Vec<u32>), Mesh>,
@@ -65,8 +66,8 @@ type Shared<K, V> = FxHashMap<K, Weak<V>>;
 
 impl<'a> Library<'a> {
     pub fn new(source: &'a dyn Source) -> Self {
-        let (models, meshes, rooms, pictures, warned, warnings) = Default::default();
-        Self { source, models, meshes, rooms, pictures, warned, warnings }
+        let (models, buildings, meshes, rooms, pictures, warned, warnings) = Default::default();
+        Self { source, models, buildings, meshes, rooms, pictures, warned, warnings }
     }
 
     /// The warnings since the last call. None is given twice.
@@ -109,6 +110,24 @@ impl<'a> Library<'a> {
                 .unwrap_or_else(|| whole(Arc::new(Mesh::stand_in(0.3, 1.8))))
         };
         share(self.models.entry(id), Model { parts })
+    }
+
+    /// A building's model, less its buried underside. The game never draws a building from within,
+    /// so that face may hang below a cellar's ceiling.
+    pub fn building(&mut self, id: u32) -> Arc<Model> {
+        if let Some(model) = self.buildings.get(&id).and_then(Weak::upgrade) {
+            return model;
+        }
+        let trimmed = |part: &Part| {
+            let mesh = part.mesh.without(|corners| {
+                let corners = corners.map(|corner| part.resting.to_outer(corner));
+                corners.iter().all(|corner| corner.z <= 0.0)
+                    && face_normal(&corners).is_some_and(|normal| normal.z < -0.99)
+            });
+            Part { mesh: Arc::new(mesh), ..*part }
+        };
+        let parts = self.model(id).parts.iter().map(trimmed).collect();
+        share(self.buildings.entry(id), Model { parts })
     }
 
     fn parts(&mut self, setup: &Setup) -> Vec<Part> {
@@ -259,4 +278,26 @@ fn share<K: Hash, V>(entry: Entry<K, Weak<V>>, value: V) -> Arc<V> {
     let value = Arc::new(value);
     entry.insert_entry(Arc::downgrade(&value));
     value
+}
+
+#[cfg(test)]
+mod tests {
+    use acmotion_dat::Dats;
+
+    use super::*;
+
+    #[test]
+    fn a_building_loses_its_buried_underside_and_nothing_else() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/world");
+        let dats = Dats::open(folder).unwrap();
+        let mut library = Library::new(&dats);
+        let count = |model: Arc<Model>| {
+            let triangles: Vec<_> = model.parts[0].mesh.triangles().collect();
+            let buried = triangles.iter().filter(|it| it.iter().all(|at| at.z == -0.5)).count();
+            (buried, triangles.len() - buried)
+        };
+        let (buried, others) = count(library.model(0x0100_0045));
+        assert!(buried > 0);
+        assert_eq!(count(library.building(0x0100_0045)), (0, others));
+    }
 }

@@ -96,6 +96,25 @@ impl Mesh {
         self.indices.as_chunks().0.iter().map(move |corners| corners.map(corner))
     }
 
+    /// A copy that lacks the triangles which `is_dropped` picks.
+    pub fn without(&self, is_dropped: impl Fn([Vec3; 3]) -> bool) -> Self {
+        let corner = |index: u32| self.vertices[index as usize].position.into();
+        let (mut indices, mut pieces) = (Vec::new(), Vec::new());
+        for Piece { picture, finish, indices: own } in &self.pieces {
+            let (start, picture) = (indices.len() as u32, picture.clone());
+            let triangles = self.indices[own.start as usize..own.end as usize].as_chunks().0;
+            indices.extend(triangles.iter().filter(|it| !is_dropped(it.map(corner))).flatten());
+            pieces.push(Piece { picture, finish: *finish, indices: start..indices.len() as u32 });
+        }
+        Self {
+            vertices: self.vertices.clone(),
+            indices,
+            pieces,
+            uploaded: OnceLock::new(),
+            ..*self
+        }
+    }
+
     /// A post that stands on the origin, for a model that cannot be read.
     pub fn stand_in(half_width: f32, height: f32) -> Self {
         let corner = Vec3::new(half_width, half_width, 0.0);

@@ -12,6 +12,9 @@ use crate::session::{Session, is_incident};
 /// The rule for the run rate is known below 800.
 const MAX_RUN_SKILL: u32 = 799;
 
+/// Root motion comes in whole frames, so the speed is a mean over this many ticks.
+const SPEED_TICKS: usize = 15;
+
 pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
     let Some(body) = session.subject() else {
         ui.label("There is no body in the world.");
@@ -31,8 +34,10 @@ pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
     let at = position.origin;
     ui.monospace(format!("{} [{:.2} {:.2} {:.2}]", position.cell, at.x, at.y, at.z));
     let trail = &session.watch().trail;
-    let stride = trail.iter().rev().nth(1).map_or(0.0, |before| before.distance_to(&position));
-    let speed = f64::from(stride) / session.run().dt();
+    let moves = trail.iter().rev().zip(trail.iter().rev().skip(1)).take(SPEED_TICKS);
+    let way = moves.fold(0.0, |way, (to, from)| way + from.distance_to(to));
+    let ticks = trail.len().saturating_sub(1).clamp(1, SPEED_TICKS);
+    let speed = f64::from(way) / (ticks as f64 * session.run().dt());
     ui.monospace(format!("heading {:>5.1}°  {speed:>5.2} m/s", position.heading()));
     if let Some([reported, ours]) = session.watch().reports.back() {
         ui.label(format!("Last report (orange): {:.2} m from ours", ours.distance_to(reported)));

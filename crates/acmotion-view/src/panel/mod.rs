@@ -174,7 +174,8 @@ fn orbit(ui: &mut Ui, free: egui::Rect, scene: &mut Scene) {
 fn labels(ui: &Ui, scene: &Scene) {
     let (painter, screen) = (ui.painter(), ui.max_rect());
     for label in &scene.labels {
-        let Some(at) = scene.list.lens.project(label.at) else { continue };
+        // Words whose place is out of view go to the top of the screen.
+        let at = scene.list.lens.project(label.at).unwrap_or([0.5, 0.0]);
         let font = egui::FontId::proportional(14.0);
         let text = painter.layout(label.text.clone(), font, Color32::WHITE, 340.0);
         let mut place = Align2::CENTER_BOTTOM.anchor_size(screen.lerp_inside(at), text.size());

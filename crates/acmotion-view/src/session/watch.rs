@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use acmotion::{BodyId, EventKind, Position, SweepStep};
+use acmotion::{BodyId, EventKind, Position, Response, SweepStep};
 
 use super::run::Run;
 
@@ -43,17 +43,20 @@ impl Watch {
                 keep(&mut self.hooks, (tick, hook.name()), HOOKS);
             }
         }
-        let sweep = body.last_sweep();
-        if sweep.iter().any(is_incident)
-            && self.incident.as_ref().is_none_or(|(_, old)| old != sweep)
-        {
+        let (sweep, old) = (body.last_sweep(), self.incident.as_ref());
+        // A body that pushes on against a wall is blocked with no new test, so nothing is named.
+        let is_news = |step: &SweepStep| {
+            is_incident(step)
+                && (old.is_none() || step.obstacle.is_some() || step.response != Response::Blocked)
+        };
+        if sweep.iter().any(is_news) && old.is_none_or(|(_, old)| old != sweep) {
             self.incident = Some((tick, sweep.to_vec()));
         }
     }
 }
 
 pub fn is_incident(step: &SweepStep) -> bool {
-    step.response != acmotion::Response::Clear
+    step.response != Response::Clear
 }
 
 fn keep<T>(list: &mut VecDeque<T>, item: T, most: usize) {

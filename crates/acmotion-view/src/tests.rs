@@ -1,0 +1,306 @@
+//! The viewer as a whole, on the demo world, with no window and no adapter.
+
+use acmotion::{Assets, Frame, Location, Position, World};
+use acmotion_build::demo;
+use acmotion_dat::records::LandBlockInfo;
+use acmotion_dat::{FileKind, RecordSet};
+use acmotion_scenario::{Actor, Command, Runner, Scenario};
+use winit::keyboard::KeyCode;
+
+use crate::controls::{Action, Binding, binding};
+use crate::viewer::Viewer;
+use crate::{Host, Options, Orbit, Overlay, Session};
+
+const FRAME: f64 = 1.0 / 60.0;
+
+#[derive(Default)]
+struct Log {
+    lines: Vec<String>,
+    saved: Option<String>,
+}
+
+impl Host for Log {
+    fn say(&mut self, line: &str) {
+        self.lines.push(line.into());
+    }
+
+    fn save(&mut self, scenario: &Scenario) -> Result<String, String> {
+        self.saved = Some(scenario.to_json());
+        Ok("a file".into())
+    }
+
+    fn ticked(&mut self, _: &Runner) {}
+}
+
+fn world() -> World {
+    static ASSETS: std::sync::OnceLock<Assets> = std::sync::OnceLock::new();
+    World::new(ASSETS.get_or_init(|| Assets::new(demo::world())).clone())
+}
+
+fn show(session: Session, log: &mut Log) -> Viewer<'_> {
+    let orbit = Orbit::default();
+    let options = Options { size: [640, 360], overlays: Vec::new(), orbit, panel: true, tick: 0 };
+    Viewer::new(session, &options, log).unwrap()
+}
+
+fn play<'a>(world: World, place: &str, log: &'a mut Log) -> Viewer<'a> {
+    let at: Location = demo::place(place).unwrap().parse().unwrap();
+    show(Session::live(world, Actor::human("player", at)).unwrap(), log)
+}
+
+impl Viewer<'_> {
+    fn press(&mut self, key: KeyCode) {
+        match binding(key).unwrap() {
+            Binding::Hold(control) => self.playback.controls.press(key, control),
+            Binding::Once(action) => self.act(action),
+        }
+        self.playback.pursue(None).unwrap();
+    }
+
+    fn run(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| _ = self.playback.tick().unwrap());
+    }
+
+    fn position(&self) -> Position {
+        self.playback.session.subject().unwrap().position()
+    }
+
+    fn parts(&self) -> Vec<Frame> {
+        self.playback.poses().next().unwrap().parts().collect()
+    }
+
+    fn instances(&self) -> usize {
+        self.scene.list.batches().iter().map(|batch| batch.in_view().len()).sum()
+    }
+}
+
+#[test]
+fn any_play_with_rewinds_is_saved_as_a_scenario_that_repeats_it() {
+    use KeyCode::*;
+    let keys = [KeyW, KeyW, KeyX, KeyA, KeyD, KeyZ, KeyC, ShiftLeft, Space, KeyQ];
+    for (seed, place) in (0..).zip(["door", "hall", "balcony", "dungeon"]) {
+        let (mut random, mut log) = (fastrand::Rng::with_seed(seed), Log::default());
+        let mut viewer = play(world(), place, &mut log);
+        for _ in 0..120 {
+            let key = random.choice(keys).unwrap();
+            match random.u32(0..24) {
+                0 => viewer.press(KeyR),
+                1 => viewer.press(Comma),
+                2 => viewer.playback.controls.release_all(),
+                3 => {
+                    let run = Some(random.u32(0..800));
+                    viewer.playback.commands.push(Command::Skills {
+                        run,
+                        jump: None,
+                        burden: None,
+                    });
+                }
+                4 => {
+                    viewer.panel.destination = random.choice(demo::PLACES).unwrap().1.into();
+                    viewer.act(Action::GoTo);
+                }
+                5..14 => viewer.press(key),
+                _ => viewer.playback.controls.release(key),
+            }
+            viewer.run(random.u32(1..9));
+        }
+        viewer.press(F5);
+        let (end, hash) = (viewer.position(), viewer.playback.session.world().hash());
+        drop(viewer);
+
+        let scenario: Scenario = log.saved.unwrap().parse().unwrap();
+        assert!(scenario.bodies[0].script.len() > 20, "from {place}");
+        let mut runner = Runner::new(&scenario, world()).unwrap();
+        while !runner.is_done() {
+            runner.step().unwrap();
+        }
+        assert_eq!((runner.body(0).position(), runner.world().hash()), (end, hash), "from {place}");
+    }
+}
+
+#[test]
+fn every_tick_of_a_long_run_can_be_sought() {
+    let mut log = Log::default();
+    let mut viewer = play(world(), "start", &mut log);
+    viewer.press(KeyCode::KeyW);
+    viewer.press(KeyCode::KeyD);
+    // Long enough for the snapshots to be thinned.
+    let mut path = vec![viewer.position()];
+    for _ in 0..8300 {
+        viewer.run(1);
+        path.push(viewer.position());
+    }
+    let mut random = fastrand::Rng::with_seed(6);
+    for tick in (0..20).map(|_| random.u32(0..8300)).chain([0, 8300, 64, 63]) {
+        viewer.playback.seek(tick);
+        viewer.playback.pursue(None).unwrap();
+        assert_eq!(viewer.position(), path[tick as usize], "tick {tick}");
+    }
+}
+
+#[test]
+fn the_frame_rate_changes_no_tick_and_every_frame_moves_evenly() {
+    let ends = [24, 60, 144].map(|rate| {
+        let mut log = Log::default();
+        let mut viewer = play(world(), "start", &mut log);
+        viewer.press(KeyCode::KeyW);
+        // It plays one frame of its clip in some ticks and two in others.
+        let skill = Command::Skills { run: Some(60), jump: None, burden: None };
+        viewer.playback.commands.push(skill);
+        viewer.run(60);
+        let pace = 4.0 * viewer.playback.session.subject().unwrap().motion_state().forward_speed;
+        let drawn = |viewer: &Viewer| viewer.playback.poses().next().unwrap().position;
+        for _ in 0..rate {
+            let before = drawn(&viewer);
+            viewer.playback.run_for(1.0 / f64::from(rate), None, |_| ()).unwrap();
+            let speed = before.distance_to(&drawn(&viewer)) * rate as f32;
+            assert!(
+                (0.98..1.02).contains(&(speed / pace)),
+                "{speed} m/s, not {pace}, at {rate} frames a second"
+            );
+        }
+        viewer.position()
+    });
+    assert_eq!(ends, [ends[0]; 3]);
+}
+
+#[test]
+fn a_new_run_skill_in_mid_stride_shows_no_twitch() {
+    let longest_move = |skill: &dyn Fn(u32) -> Option<u32>| {
+        let mut log = Log::default();
+        let mut viewer = play(world(), "road", &mut log);
+        viewer.press(KeyCode::KeyW);
+        viewer.run(60);
+        let mut longest = 0.0_f32;
+        for tick in 0..120 {
+            let before = viewer.parts();
+            let change =
+                skill(tick).map(|run| Command::Skills { run: Some(run), jump: None, burden: None });
+            viewer.playback.commands.extend(change);
+            viewer.run(1);
+            let moves =
+                before.iter().zip(viewer.parts()).map(|(a, b)| (a.origin - b.origin).length());
+            longest = moves.fold(longest, f32::max);
+        }
+        longest
+    };
+    let steady = longest_move(&|tick| (tick == 0).then_some(300));
+    let dragged = longest_move(&|tick| Some(300 - tick % 40 * 7));
+    assert!(dragged > 0.01 && dragged < steady * 1.05, "{dragged} m against {steady} m");
+}
+
+#[test]
+fn the_camera_never_looks_through_the_map() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for (place, _) in demo::PLACES {
+        let mut log = Log::default();
+        let mut viewer = play(world(), place, &mut log);
+        viewer.press(KeyCode::KeyW);
+        for frame in 0..150 {
+            if frame % 30 == 29 {
+                viewer
+                    .press(random.choice([KeyCode::KeyA, KeyCode::KeyD, KeyCode::Space]).unwrap());
+            } else if frame % 30 == 10 {
+                viewer.playback.controls.release_all();
+                viewer.press(KeyCode::KeyW);
+            }
+            let [around, above] = [360.0 * random.f32(), 160.0 * random.f32() - 80.0];
+            viewer.scene.camera.orbit = Orbit { around, above, distance: 12.0 };
+            viewer.playback.run_for(0.05, None, |_| ()).unwrap();
+            viewer.compose(0.5, 1.8);
+
+            let (lens, body) =
+                (viewer.scene.list.lens, viewer.playback.poses().next().unwrap().position);
+            let chest = Position { origin: body.origin.with_z(body.origin.z + 1.35), ..body };
+            let focus = Position { origin: lens.focus, ..body };
+            for (from, to) in [(chest, lens.focus), (focus, lens.eye)] {
+                let hit = viewer.playback.session.world().cast(from, to - from.origin, 0.0);
+                assert_eq!(hit.unwrap(), None, "from {place}, in frame {frame}: {lens:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_location_is_refused_and_moves_nobody() {
+    let mut log = Log::default();
+    let mut viewer = play(world(), "door", &mut log);
+    let door = viewer.position();
+    for text in ["", "the moon", "0xA9B40199 [1 2 3]", "90N 90W", "0xA9B40101 [nan 0 0]"] {
+        viewer.panel.destination = text.into();
+        viewer.act(Action::GoTo);
+        assert!(viewer.panel.refusal.take().is_some(), "{text}");
+        assert_eq!((viewer.position(), viewer.playback.session.length()), (door, 0));
+    }
+    viewer.panel.destination = demo::place("cellar").unwrap().into();
+    viewer.act(Action::GoTo);
+    assert_eq!((viewer.position().cell.0, &viewer.panel.refusal), (0xA9B4_010A, &None));
+}
+
+#[test]
+fn a_missing_or_broken_model_or_texture_draws_a_stand_in_and_warns_once() {
+    let draw = |records: RecordSet| {
+        let mut log = Log::default();
+        let mut viewer = play(World::new(Assets::new(records)), "door", &mut log);
+        (0..3).for_each(|_| viewer.compose_whole(FRAME as f32, 1.8));
+        let instances = viewer.instances();
+        drop(viewer);
+        (instances, log.lines)
+    };
+    let whole = demo::world();
+    let (instances, warnings) = draw(whole.clone());
+    assert!(instances > 16 && warnings.is_empty(), "{instances}: {warnings:?}");
+
+    let house = whole.get::<LandBlockInfo>(0xA9B4_FFFE).unwrap().unwrap().buildings[0].model;
+    let first = |kind| whole.iter(FileKind::Portal).map(|(id, _)| id).find(|id| id >> 24 == kind);
+    for id in [house, first(0x05).unwrap(), first(0x08).unwrap()] {
+        let (mut missing, mut broken) = (whole.clone(), whole.clone());
+        let mut bytes = missing.remove(FileKind::Portal, id).unwrap();
+        bytes.truncate(5);
+        broken.insert_bytes(FileKind::Portal, id, bytes);
+        for (drawn, warnings) in [draw(missing), draw(broken)] {
+            let [warning] = &warnings[..] else { panic!("0x{id:08X}: {warnings:?}") };
+            assert!(warning.contains(&format!("0x{id:08X} is drawn as a stand-in")), "{warning}");
+            assert_eq!(drawn, instances);
+        }
+    }
+}
+
+#[test]
+fn a_crowd_adds_instances_and_no_draw_calls() {
+    let count = |bodies: usize| {
+        let at: Location = demo::place("start").unwrap().parse().unwrap();
+        let bodies = (0..bodies).map(|index| Actor::human(index.to_string(), at)).collect();
+        let runner = Runner::new(&Scenario { bodies, ..Scenario::new(0.1, 1) }, world()).unwrap();
+        let mut log = Log::default();
+        let mut viewer = show(Session::scenario(runner), &mut log);
+        viewer.compose_whole(0.0, 1.8);
+        (viewer.scene.list.batches().len(), viewer.instances())
+    };
+    let ((batches, instances), crowd) = (count(1), count(200));
+    assert_eq!(crowd, (batches, instances + 199 * 15));
+}
+
+#[test]
+fn each_overlay_draws_and_the_sweep_names_the_wall() {
+    let mut log = Log::default();
+    let mut viewer = play(world(), "cellar", &mut log);
+    viewer.press(KeyCode::KeyW);
+    viewer.run(150);
+    let ink = |viewer: &mut Viewer| {
+        viewer.compose_whole(0.0, 1.8);
+        let ink = &viewer.scene.list.ink;
+        ink.fills.len() + ink.lines.len() + ink.marks.len()
+    };
+    let plain = ink(&mut viewer);
+    for (overlay, label) in Overlay::LABELS {
+        viewer.act(Action::Overlay(overlay));
+        assert!(ink(&mut viewer) > plain, "{label}");
+        if overlay == Overlay::Sweep {
+            let words = &viewer.scene.labels[0].text;
+            assert!(words.contains("a wall facing east (polygon"), "{words}");
+        }
+        viewer.act(Action::Overlay(overlay));
+        assert_eq!(ink(&mut viewer), plain, "{label}");
+    }
+}
