@@ -6,7 +6,7 @@ use crate::{Action, Error, Known, MapPoint, Mode, Node, Result, Route, Sought};
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Route>> {
     let mut routes: Vec<(usize, Route)> = Vec::new();
-    let (mut is_in_route, mut is_meta) = (false, false);
+    let (mut is_in_route, mut is_meta, mut has_words) = (false, false, false);
     for line in lines {
         let mut words = Words { line: line.number, rest: line.text };
         if words.label("NAV:") {
@@ -14,13 +14,14 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Rout
             is_in_route = true;
         } else if words.label("STATE:") {
             (is_in_route, is_meta) = (false, true);
-        } else if let Some((_, route)) = routes.last_mut().filter(|_| is_in_route)
-            && let Some(kind) = words.next()
-        {
-            route.nodes.push(words.node(kind)?);
+        } else if let Some(kind) = words.next() {
+            has_words = true;
+            if let Some((_, route)) = routes.last_mut().filter(|_| is_in_route) {
+                route.nodes.push(words.node(kind)?);
+            }
         }
     }
-    if routes.is_empty() && !is_meta {
+    if routes.is_empty() && has_words && !is_meta {
         return Err(Error::in_whole_file(
             "this is no route file: a .nav starts with `uTank2 NAV 1.2`, and an .af has a line \
              such as `NAV: nav0 once`",

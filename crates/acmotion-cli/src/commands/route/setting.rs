@@ -20,6 +20,7 @@ const NOTICEABLE: f32 = 0.3;
 const NEARBY: f32 = 8.0;
 
 #[derive(clap::Args)]
+#[group(id = "setting")]
 pub struct Args {
     #[command(flatten)]
     dat: DatArg,
