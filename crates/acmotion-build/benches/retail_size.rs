@@ -57,7 +57,7 @@ fn cross_the_map(folder: &Path) {
 
     println!("A run across the map, loading {AHEAD} m ahead and dropping {BEHIND} m behind:");
     println!("     km   landblocks   resident MB");
-    let (clock, mut most_loaded) = (Instant::now(), 0);
+    let (clock, mut most_loaded, mut before) = (Instant::now(), 0, waypoint(1));
     for step in 1..=254 {
         let deadline = world.time() + 120.0;
         loop {
@@ -67,7 +67,10 @@ fn cross_the_map(folder: &Path) {
                 break;
             }
             assert!(world.time() < deadline, "stuck at {position}");
-            world.body_mut(id).unwrap().set_position(position.with_heading(way.heading())).unwrap();
+            let is_held_by_a_tree =
+                std::mem::replace(&mut before, position).distance_to(&position) < 1.0;
+            let heading = way.heading() + if is_held_by_a_tree { 90.0 } else { 0.0 };
+            world.body_mut(id).unwrap().set_position(position.with_heading(heading)).unwrap();
             world.load_around(position, AHEAD).unwrap();
             world.unload_beyond(BEHIND, &[]);
             most_loaded = most_loaded.max(world.loaded_landblocks().count());

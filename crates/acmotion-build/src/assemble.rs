@@ -1,6 +1,7 @@
 //! Turns landblocks into records, and gives those their ids.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use acmotion_dat::records::{
     self as dat, BuildingPortal, CellPortal, EnvCell, Environment, Iterations, LandBlock,
@@ -12,6 +13,7 @@ use crate::building::Building;
 use crate::error::{Flaw, Result, check_count};
 use crate::interior::{self, Cell};
 use crate::landblock::{BLOCK_SIZE, CELL_SIZE, Interior, Landblock};
+use crate::math::Vec3;
 use crate::mesh::Paint;
 use crate::model::{Baked, Model, Place};
 use crate::polygon::check_numbers;
@@ -46,6 +48,8 @@ pub(crate) struct Assembly {
     records: RecordSet,
     /// Models that have been stored, with the id by which each is placed.
     models: Vec<(Model, u32)>,
+    /// The same for the outsides of buildings.
+    shells: Vec<(Building, u32)>,
     meshes: usize,
     paints: Vec<Paint>,
 }
@@ -55,11 +59,28 @@ struct Block {
     cells: u32,
     info: LandBlockInfo,
     environment: Environment,
+    /// By their rooms' [likeness](Cell::likeness).
+    shapes: BTreeMap<Vec<i64>, StoredShape>,
+}
+
+/// A shape in a landblock's environment, which all rooms like the first one share.
+struct StoredShape {
+    index: u16,
+    surfaces: Vec<u32>,
+    /// That of the first room.
+    corner: Vec3,
 }
 
 impl Assembly {
     pub fn new(numbering: Numbering, records: RecordSet) -> Self {
-        Self { numbering, records, models: Vec::new(), meshes: 0, paints: Vec::new() }
+        Self {
+            numbering,
+            records,
+            models: Vec::new(),
+            shells: Vec::new(),
+            meshes: 0,
+            paints: Vec::new(),
+        }
     }
 
     /// Adds the landblocks and their region, whose scenery is `scenes`.
@@ -145,6 +166,7 @@ impl Assembly {
                 id: ENVIRONMENTS | u32::from(!landblock.id),
                 shapes: Vec::new(),
             },
+            shapes: BTreeMap::new(),
         };
         check_count(landblock.statics.len(), MAX_STATICS, "statics")?;
         for (index, (model, place)) in landblock.statics.iter().enumerate() {
@@ -196,9 +218,9 @@ impl Assembly {
         {
             return Err(Flaw::CellTaken.at("place"));
         }
-        let first = FIRST_ROOM + block.environment.shapes.len();
+        let first = FIRST_ROOM + block.info.cell_count as usize;
         let cells = self.rooms(block, &building.rooms, Some(place))?;
-        let outside = building.outside(MESHES | self.next_number()?, &cells)?;
+        let outside = building.outside(self.shell_id(building)?, &cells)?;
         let is_in_cell = |vertex: &dat::Vertex| {
             let point = place.carry(vertex.position);
             (0..2).all(|axis| {
@@ -233,6 +255,15 @@ impl Assembly {
         Ok(())
     }
 
+    fn shell_id(&mut self, building: &Building) -> Result<u32> {
+        if let Some(&(_, id)) = self.shells.iter().find(|(known, _)| known == building) {
+            return Ok(id);
+        }
+        let id = MESHES | self.next_number()?;
+        self.shells.push((building.clone(), id));
+        Ok(id)
+    }
+
     /// `building` is where the rooms' building stands, if they have one.
     fn rooms(
         &mut self,
@@ -240,8 +271,8 @@ impl Assembly {
         rooms: &[Room],
         building: Option<Place>,
     ) -> Result<Vec<Cell>> {
-        check_count(block.environment.shapes.len() + rooms.len(), MAX_ROOMS, "rooms")?;
-        let first = FIRST_ROOM + block.environment.shapes.len();
+        check_count(block.info.cell_count as usize + rooms.len(), MAX_ROOMS, "rooms")?;
+        let first = FIRST_ROOM + block.info.cell_count as usize;
         let cells = interior::join(rooms)?;
         for (index, (room, cell)) in rooms.iter().zip(&cells).enumerate() {
             let visible = interior::visible_from(&cells, index);
@@ -249,8 +280,6 @@ impl Assembly {
                 id: block.cells | (first + index) as u32,
                 flags: if building.is_some() { EnvCell::SEEN_OUTSIDE } else { 0 },
                 environment: block.environment.id,
-                shape: block.environment.shapes.len() as u16,
-                frame: building.unwrap_or_default().frame(),
                 portals: (0..)
                     .zip(&cell.portals)
                     .map(|(polygon, portal)| cell_portal(polygon, portal.beyond, first))
@@ -261,7 +290,7 @@ impl Assembly {
             self.room(block, record, room, cell, building)
                 .map_err(|error| error.within(format_args!("room {index}")))?;
         }
-        block.info.cell_count = block.environment.shapes.len() as u32;
+        block.info.cell_count += rooms.len() as u32;
         Ok(cells)
     }
 
@@ -287,10 +316,23 @@ impl Assembly {
                 .map_err(|error| error.within(format_args!("static {index}")))?;
             record.statics.get_or_insert_default().push(object);
         }
-        let (shape, surfaces, paints) = cell.shape(record.shape.into())?;
-        self.use_paints(paints);
-        block.environment.shapes.push(shape);
-        self.records.insert(&EnvCell { surfaces, ..record })?;
+        let stored = match block.shapes.entry(cell.likeness()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let index = block.environment.shapes.len() as u16;
+                let (shape, surfaces, paints) = cell.shape(index.into())?;
+                self.use_paints(paints);
+                block.environment.shapes.push(shape);
+                new.insert(StoredShape { index, surfaces, corner: cell.corner() })
+            }
+        };
+        let origin = axes.carry((cell.corner() - stored.corner).to_array());
+        self.records.insert(&EnvCell {
+            shape: stored.index,
+            surfaces: stored.surfaces.clone(),
+            frame: Place { origin, ..axes }.frame(),
+            ..record
+        })?;
         Ok(())
     }
 }

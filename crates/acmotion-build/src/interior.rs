@@ -201,6 +201,29 @@ impl Cell {
         self.portals.iter().filter_map(|portal| Some(portal.beyond?.0))
     }
 
+    /// The low corner of the box around it.
+    pub fn corner(&self) -> Vec3 {
+        self.bounds.min
+    }
+
+    /// Equal for cells that differ only in where they are, to within 10 µm.
+    pub fn likeness(&self) -> Vec<i64> {
+        let mut words = Vec::new();
+        let mut add = |role: i64, polygon: &Polygon, paint: Option<Paint>| {
+            let paint = paint.map_or(0, |paint| paint.surface_id().into());
+            words.extend([role, paint, polygon.points.len() as i64]);
+            for Vec3 { x, y, z } in polygon.points.iter().map(|&point| point - self.corner()) {
+                words.extend([x, y, z].map(|metres| (metres * 1e5).round() as i64));
+            }
+        };
+        for (role, faces) in (0..).zip([&self.boundary, &self.solids, &self.trim]) {
+            faces.iter().for_each(|face| add(role, &face.polygon, Some(face.paint)));
+        }
+        self.portals.iter().for_each(|portal| add(3, &portal.polygon, None));
+        self.hull.0.iter().for_each(|side| add(4, side, None));
+        words
+    }
+
     /// Its shape as a record, and what the shape's polygons share.
     pub fn shape(&self, id: u32) -> Result<(CellShape, Vec<u32>, Vec<Paint>)> {
         let portals: Vec<&Polygon> = self.portals.iter().map(|portal| &portal.polygon).collect();

@@ -23,7 +23,7 @@ const SURFACES: u32 = 0x0800_0000;
 const COLOURS: u32 = 0x0800_8000;
 
 impl Paint {
-    fn surface_id(self) -> u32 {
+    pub(crate) fn surface_id(self) -> u32 {
         match self {
             Self::Colour(rgb) => {
                 COLOURS | rgb.iter().fold(0, |bits, &part| bits << 5 | u32::from(part >> 3))

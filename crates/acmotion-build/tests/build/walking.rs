@@ -5,6 +5,7 @@ use acmotion::{
     ThingKind, Vec3, World,
 };
 use acmotion_build::{Building, Landblock, Leads, Mesh, Model, Place, Room, Side, demo};
+use acmotion_dat::records::{EnvCell, LandBlockInfo};
 
 const TICK: f32 = 1.0 / 30.0;
 
@@ -219,4 +220,29 @@ fn starting_and_stopping_a_run_cover_retails_distances_at_any_rate() {
         world.body_mut(id).unwrap().release(Motion::WALK_FORWARD).unwrap();
         assert!((travel(&mut world, id, 30) - 0.78844).abs() < 1e-4);
     }
+}
+
+#[test]
+fn rooms_and_buildings_that_repeat_are_stored_once_and_each_stands_in_its_own_place() {
+    let room = |x: f32| Room::cuboid([x, -2.0, 0.0], [x + 4.0, 2.0, 3.0]).open();
+    let porch = room(-10.0).with_door(Side::West, 2.0, 2.5, Leads::Outside);
+    let hall = Building::new([porch, room(-6.0), room(-2.0), room(2.0), room(6.0)]);
+    let town = ground()
+        .with_building(hall.clone(), [12.0, 12.0, 0.0])
+        .with_building(hall, Place { origin: [36.0, 36.0, 0.0], heading: 90.0 });
+
+    let records = town.build().unwrap();
+    let cell = |index: u32| records.get::<EnvCell>(0xA9B4_0100 + index).unwrap().unwrap();
+    assert_eq!(
+        (0..10).map(|index| cell(index).shape).collect::<Vec<_>>(),
+        [0, 1, 1, 1, 2].repeat(2)
+    );
+    let info: LandBlockInfo = records.get(0xA9B4_FFFE).unwrap().unwrap();
+    assert_eq!((info.cell_count, info.buildings[0].model), (10, info.buildings[1].model));
+
+    let world = world(town);
+    let (west, north) = (at("0xA9B40001 [1 12 0.005]"), at("0xA9B4000A [36 47 0.005]"));
+    assert_at(walk(&world, west, &[[16.0, 12.0], [16.0, 20.0]]), 0x103, [16.0, 13.52, 0.0]);
+    assert_at(walk(&world, north, &[[36.0, 32.0], [44.0, 32.0]]), 0x108, [37.52, 32.0, 0.0]);
+    assert_at(walk(&world, north, &[[36.0, 20.0]]), 0x109, [36.0, 26.48, 0.0]);
 }

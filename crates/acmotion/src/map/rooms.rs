@@ -1,9 +1,10 @@
 //! Bakes the rooms of a landblock.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use acmotion_dat::records::{self, EnvCell, LandBlockInfo, StaticObject};
+use rustc_hash::FxHashSet;
 
 use super::block::{Leads, Portal};
 use super::{Block, Cell, CellKind, Room};
@@ -56,7 +57,7 @@ fn read_all(
     let declared = INDICES.take(info.cell_count as usize + 1);
     let doors = info.buildings.iter().flat_map(|b| &b.portals).map(|door| door.other_cell);
     let mut wanted: Vec<u16> = declared.chain(doors).collect();
-    let (mut tried, mut found) = (BTreeSet::new(), BTreeMap::new());
+    let (mut tried, mut found) = (FxHashSet::default(), BTreeMap::new());
     while let Some(index) = wanted.pop() {
         let id = block.id.cell(index);
         if INDICES.contains(&index)
