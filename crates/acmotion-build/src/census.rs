@@ -49,7 +49,7 @@ pub fn figure() -> RecordSet {
     demo::figure::records(34).expect("the figure is sound, as its tests show")
 }
 
-/// Writes the world, with the 34-part [`figure`], as the two DAT files in `folder`: about 330 MB.
+/// Writes the world, with the 34-part [`figure`], as the two DAT files in `folder`: about 290 MB.
 ///
 /// # Errors
 /// If the folder cannot be made or written, or already holds such a file: nothing is overwritten.
