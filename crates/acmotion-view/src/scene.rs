@@ -45,9 +45,10 @@ impl Scene {
         self.list.seconds = playback.seconds() as f32;
 
         self.add_map();
-        let hidden = (lens.eye - lens.focus).length() < TOO_CLOSE * subject.figure.scale;
+        let too_close = (lens.eye - lens.focus).length() < TOO_CLOSE * subject.figure.scale;
         for pose in playback.poses() {
-            if self.is_in_this_place(&pose) && !(hidden && pose.figure.id == subject.figure.id) {
+            let hidden = pose.figure.is_hidden || too_close && pose.figure.id == subject.figure.id;
+            if !hidden && self.is_in_this_place(&pose) {
                 self.add_body(&pose, playback);
             }
         }

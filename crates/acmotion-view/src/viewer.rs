@@ -57,6 +57,11 @@ impl<'a> Viewer<'a> {
         while (playback.session.tick() < options.tick || playback.session.subject().is_none())
             && playback.tick()?
         {}
+        if playback.session.subject().is_none() {
+            return Err(crate::Error::run(
+                "there is no body to show: these game files may lack the capture's places or figures",
+            ));
+        }
         let mut camera = Camera::default();
         camera.orbit = options.orbit;
         let scene = Scene::new(&playback, camera, options.overlays.clone());

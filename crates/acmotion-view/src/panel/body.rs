@@ -20,7 +20,7 @@ pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         ui.label("There is no body in the world.");
         return;
     };
-    let position = body.position();
+    let position = session.run().location(body);
     ui.horizontal(|ui| {
         if ui.button("Copy /loc").clicked() {
             ui.ctx().copy_text(position.to_string());

@@ -1,6 +1,6 @@
 //! A scenario or a capture in progress, behind one face.
 
-use acmotion::{BodyId, Position, World};
+use acmotion::{Body, BodyId, Position, World};
 use acmotion_net::Replay;
 use acmotion_scenario::{Command, Runner};
 
@@ -77,6 +77,17 @@ impl Run {
             Self::Scenario(runner) => Some(runner.name(runner.index_of(id)?).to_owned()),
             Self::Capture(replay) => Some(replay.mirror().object_of(id)?.to_string()),
         }
+    }
+
+    /// Where a body is, as its scenario or capture would put it. On level ground the world differs.
+    pub fn location(&self, body: &Body) -> Position {
+        let own = match self {
+            Self::Scenario(_) => None,
+            Self::Capture(replay) => {
+                replay.mirror().object_of(body.id()).and_then(|it| replay.predicted(it))
+            }
+        };
+        own.unwrap_or(body.position())
     }
 
     /// Where a capture last said that a body was.
