@@ -1,0 +1,237 @@
+// Uses each part of the C ABI rightly and wrongly. `.ci/c` runs it under Valgrind.
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "acmotion.h"
+
+static int checks;
+
+static void expect(bool holds, const char *what, int line) {
+    checks++;
+    if (holds) return;
+    fprintf(stderr, "checks.c:%d: not so: %s\nlast error: %s\n", line, what, acm_last_error());
+    exit(1);
+}
+
+#define EXPECT(condition) expect(condition, #condition, __LINE__)
+#define OK(call) EXPECT((call) == ACM_STATUS_OK)
+#define FAILS(call, status, words) \
+    EXPECT((call) == ACM_STATUS_##status && strstr(acm_last_error(), words))
+
+static AcmAssets *assets;
+static AcmBodyDef human;
+static AcmPosition start, hall, cellar;
+
+static AcmWorld *world_with(uint64_t *body) {
+    AcmWorld *world;
+    OK(acm_world_new(assets, &world));
+    OK(acm_world_spawn(world, human, start, body));
+    return world;
+}
+
+static void wait_ticks(AcmWorld *world, int ticks) {
+    while (ticks--) OK(acm_world_tick(world, 1.0f / 30));
+}
+
+// Programs that were built with an earlier header depend on these.
+static void layouts_stay_as_released(void) {
+    EXPECT(acm_abi_version() == ACM_ABI_VERSION && strchr(acm_version(), '.'));
+    EXPECT(sizeof(AcmStatus) == 4 && sizeof(AcmFrame) == 28 && sizeof(AcmPosition) == 32);
+    EXPECT(sizeof(AcmBodyDef) == 56 && sizeof(AcmMoveParams) == 40 && sizeof(AcmKeyState) == 44);
+    EXPECT(sizeof(AcmBodyState) == 136 - (_Alignof(double) == 4 ? 4 : 0));
+    EXPECT(sizeof(AcmEvent) == 128 && sizeof(AcmHit) == 72 - (_Alignof(uint64_t) == 4 ? 4 : 0));
+}
+
+static void bad_handles_give_errors(void) {
+    uint64_t body;
+    AcmWorld *freed = world_with(&body);
+    OK(acm_world_free(freed));
+    AcmWorld *later = world_with(NULL);
+
+    FAILS(acm_world_tick(NULL, 0), BAD_HANDLE, "AcmWorld handle is null");
+    FAILS(acm_world_tick(freed, 0), BAD_HANDLE, "was freed");
+    FAILS(acm_body_state(freed, body, NULL), BAD_HANDLE, "was freed");
+    FAILS(acm_world_free(freed), BAD_HANDLE, "was freed");
+    FAILS(acm_world_tick((AcmWorld *)&body, 0), BAD_HANDLE, "never made");
+    FAILS(acm_world_tick((AcmWorld *)assets, 0), BAD_HANDLE, "another type");
+    FAILS(acm_world_free((AcmWorld *)assets), BAD_HANDLE, "another type");
+    FAILS(acm_mirror_log_out(later), BAD_HANDLE, "no mirror");
+    FAILS(acm_world_resolve(later, NULL, start, start.origin, NULL), BAD_HANDLE, "AcmMover");
+    FAILS(acm_world_new(assets, NULL), INVALID_ARGUMENT, "new handle is null");
+    AcmWorld *copy = later;
+    FAILS(acm_world_clone(freed, &copy), BAD_HANDLE, "was freed");
+    EXPECT(copy == NULL);
+    OK(acm_world_free(NULL));
+
+    OK(acm_world_remove(later, body));
+    OK(acm_world_spawn(later, human, start, NULL));
+    FAILS(acm_body_jump(later, body, 1, NULL), STALE_BODY, "not in the world");
+    FAILS(acm_body_state(later, 0, NULL), STALE_BODY, "not in the world");
+    OK(acm_world_free(later));
+}
+
+static void bad_values_give_errors(void) {
+    uint64_t body;
+    AcmWorld *world = world_with(&body);
+    AcmAssets *none;
+    char long_name[3000] = "";
+    for (int i = 0; i < 1400; i++) strcat(long_name, "\xC3\xA9");
+
+    FAILS(acm_assets_open("no such folder", &none), BAD_FILE, "no such folder");
+    FAILS(acm_assets_open(NULL, &none), INVALID_ARGUMENT, "folder is null");
+    FAILS(acm_assets_open("caf\xE9", &none), INVALID_ARGUMENT, "not UTF-8");
+    FAILS(acm_assets_open(long_name, &none), BAD_FILE, "\xC3\xA9");
+    EXPECT(strlen(acm_last_error()) < 1024 && strchr(acm_last_error(), 0)[-1] == '\xA9');
+    FAILS(acm_world_tick(world, NAN), INVALID_ARGUMENT, "dt");
+    FAILS(acm_world_locate(world, "the moon", NULL), INVALID_ARGUMENT, "location");
+    FAILS(acm_body_press(world, body, ACM_MOTION_WAVE, 9, 1, NULL), INVALID_ARGUMENT, "9 is not");
+    FAILS(acm_body_apply_state(world, body, (AcmMotionState){0}, NULL, 2), INVALID_ARGUMENT, "null");
+    FAILS(acm_world_spawn(world, (AcmBodyDef){0}, start, NULL), INVALID_ARGUMENT, "scale");
+    FAILS(acm_world_spawn(world, human, (AcmPosition){0}, NULL), INVALID_ARGUMENT, "");
+    AcmBodyDef unknown = human;
+    unknown.setup = 0x0200FFFF;
+    FAILS(acm_world_spawn(world, unknown, start, NULL), MISSING_RECORD, "0x0200FFFF");
+    OK(acm_world_free(world));
+}
+
+static void buffers_are_filled_whole_or_not_at_all(void) {
+    uint64_t body;
+    AcmWorld *world = world_with(&body);
+    size_t count;
+
+    FAILS(acm_body_pose(world, body, true, NULL, 0, &count), SHORT_BUFFER, "15 are needed");
+    AcmFrame *parts = calloc(count, sizeof *parts);
+    FAILS(acm_body_pose(world, body, true, parts, count - 1, NULL), SHORT_BUFFER, "holds 14");
+    EXPECT(parts[0].origin.z == 0);
+    FAILS(acm_body_pose(world, body, true, NULL, count, NULL), INVALID_ARGUMENT, "null");
+    FAILS(acm_body_pose(world, body, true, parts, SIZE_MAX, NULL), INVALID_ARGUMENT, "longer");
+    OK(acm_body_pose(world, body, true, parts, count, NULL));
+    EXPECT(parts[0].origin.z > 0.5f);
+    free(parts);
+
+    char *name = malloc(5);
+    FAILS(acm_motion_format(ACM_MOTION_WAVE, name, 4, &count), SHORT_BUFFER, "5 are needed");
+    OK(acm_motion_format(ACM_MOTION_WAVE, name, 5, NULL));
+    EXPECT(strcmp(name, "Wave") == 0);
+    free(name);
+    OK(acm_world_free(world));
+}
+
+static void a_sequencer_runs_with_no_world(void) {
+    AcmSequencer *figure;
+    AcmSequencerState state;
+    bool accepted;
+    float ahead = 0;
+    OK(acm_sequencer_new(assets, ACM_HUMAN_SETUP, ACM_HUMAN_MOTION_TABLE, &figure));
+    OK(acm_sequencer_set_cycle(figure, ACM_MOTION_NON_COMBAT, ACM_MOTION_RUN_FORWARD, 1, &accepted));
+    for (int tick = 0; tick < 60; tick++) {
+        OK(acm_sequencer_advance(figure, 1.0f / 30));
+        OK(acm_sequencer_state(figure, &state));
+        ahead += state.root_motion.origin.y;
+    }
+    EXPECT(accepted && state.cycle == ACM_MOTION_RUN_FORWARD && ahead > 7 && ahead < 8.5f);
+    OK(acm_sequencer_free(figure));
+}
+
+static void resolve_may_write_over_its_input(void) {
+    AcmWorld *world = world_with(NULL);
+    AcmMover *mover;
+    AcmResolved end = {.position = hall};
+    OK(acm_mover_human(&mover));
+    for (int step = 0; step < 20; step++)
+        OK(acm_world_resolve(world, mover, end.position, (AcmVec3){-1, 0, 0}, &end));
+    EXPECT(end.on_ground && end.obstacle.surface == ACM_SURFACE_ROOM);
+    EXPECT(end.obstacle.normal.x == 1 && end.position.origin.x > 102 && end.position.origin.x < 103);
+    OK(acm_mover_free(mover));
+    OK(acm_world_free(world));
+}
+
+static void a_mirror_reports_its_players_jump(void) {
+    const uint32_t player = 0x50000001, create[] = {0xF746, player};
+    struct {
+        uint32_t opcode, object, flags, cell;
+        AcmVec3 origin;
+        float rotation[4];
+        uint16_t seqs[4];
+    } place = {0xF748, player, 4, start.cell, start.origin, {1, 0, 0, 0}, {0, 1, 0, 0}};
+    AcmWorld *mirror;
+    AcmOutcome outcome;
+    uint64_t body;
+    uint32_t sent[64];
+    size_t count, jumps = 0;
+
+    OK(acm_mirror_new(assets, &mirror));
+    FAILS(acm_mirror_perform(mirror, ACM_MOTION_WAVE, NULL), NO_PLAYER, "player");
+    FAILS(acm_mirror_receive(mirror, (uint8_t *)&place, 20, NULL), BAD_MESSAGE, "UpdatePosition");
+    OK(acm_mirror_receive(mirror, (const uint8_t *)create, sizeof create, NULL));
+    OK(acm_mirror_receive(mirror, (uint8_t *)&place, sizeof place, &outcome));
+    EXPECT(outcome == ACM_OUTCOME_APPLIED);
+    OK(acm_mirror_body_of(mirror, player, &body));
+    wait_ticks(mirror, 3);
+    do OK(acm_mirror_take_outgoing(mirror, (uint8_t *)sent, sizeof sent, &count));
+    while (count > 0);
+
+    OK(acm_body_jump(mirror, body, 1, NULL));
+    FAILS(acm_mirror_take_outgoing(mirror, (uint8_t *)sent, 4, &count), SHORT_BUFFER, "holds 4");
+    while (acm_mirror_take_outgoing(mirror, (uint8_t *)sent, sizeof sent, &count) == 0 && count)
+        jumps += sent[0] == 0xF7B1 && sent[2] == 0xF61B;
+    EXPECT(jumps == 1);
+    OK(acm_world_free(mirror));
+}
+
+static void a_found_route_is_saved_read_and_walked(void) {
+    AcmWorld *world = world_with(NULL);
+    AcmNavigator *navigator;
+    AcmSearch search;
+    AcmWaypoint waypoints[32];
+    AcmPosition positions[32];
+    AcmRoute *found, *read;
+    AcmLeg legs[64];
+    char file[4096];
+    size_t count, length;
+
+    OK(acm_navigator_new(world, human, NULL, 0, &navigator));
+    OK(acm_world_free(world));
+    OK(acm_navigator_find(navigator, hall, cellar, &search, waypoints, 32, &count));
+    EXPECT(search == ACM_SEARCH_FOUND && count > 2);
+    for (size_t i = 0; i < count; i++) positions[i] = waypoints[i].position;
+    OK(acm_route_through(positions, count, &found));
+    OK(acm_route_format(found, ACM_ROUTE_FORMAT_NAV, file, sizeof file, &length));
+
+    FAILS(acm_route_parse((uint8_t *)file, 30, &read, 1, NULL), BAD_FILE, "line");
+    FAILS(acm_route_parse((uint8_t *)file, length - 1, NULL, 0, &count), SHORT_BUFFER, "1 are");
+    OK(acm_route_parse((uint8_t *)file, length - 1, &read, 1, NULL));
+    OK(acm_navigator_check(navigator, read, legs, 64, &count));
+    EXPECT(count > 1);
+    for (size_t i = 0; i < count; i++) EXPECT(legs[i].stuck == ACM_STUCK_NO);
+    OK(acm_route_free(found));
+    OK(acm_route_free(read));
+    OK(acm_navigator_free(navigator));
+}
+
+int main(void) {
+    AcmWorld *world;
+    OK(acm_assets_demo(&assets));
+    OK(acm_body_def_human(&human));
+    OK(acm_world_new(assets, &world));
+    OK(acm_world_locate(world, "0xA9B40023 [100 66 50.005]", &start));
+    OK(acm_world_locate(world, "0xA9B40101 [108 106 50.105]", &hall));
+    OK(acm_world_locate(world, "0xA9B4010A [108 107 46.805]", &cellar));
+    OK(acm_world_free(world));
+
+    layouts_stay_as_released();
+    bad_handles_give_errors();
+    bad_values_give_errors();
+    buffers_are_filled_whole_or_not_at_all();
+    a_sequencer_runs_with_no_world();
+    resolve_may_write_over_its_input();
+    a_mirror_reports_its_players_jump();
+    a_found_route_is_saved_read_and_walked();
+
+    OK(acm_assets_free(assets));
+    printf("%d checks passed\n", checks);
+    return 0;
+}
