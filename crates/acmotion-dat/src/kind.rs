@@ -6,6 +6,9 @@ use crate::codec::{self, Codec};
 use crate::records::*;
 use crate::{Error, FileKind, Result};
 
+/// The most bytes of a record other than a texture. Decoded, they can take twelve times the room.
+const MAX_STRUCTURED_BYTES: usize = 16 << 20;
+
 mod sealed {
     pub trait Sealed {}
 }
@@ -81,10 +84,9 @@ macro_rules! kinds {
                 }
 
                 fn decode(id: u32, bytes: &[u8]) -> Result<Self> {
-                    codec::decode(id, bytes).map_err(|fault| {
-                        let cause = format!("{} {fault}", Self::KIND);
-                        Error::bad_record(Self::KIND.file().file_name(), id, cause)
-                    })
+                    let bad = |cause| Error::bad_record(Self::KIND.file().file_name(), id, cause);
+                    Self::KIND.check_size(bytes).map_err(bad)?;
+                    codec::decode(id, bytes).map_err(|fault| bad(format!("{} {fault}", Self::KIND)))
                 }
 
                 fn encode(&self) -> Result<Vec<u8>> {
@@ -94,6 +96,7 @@ macro_rules! kinds {
                     } else {
                         Err(format!("no {} has such an id", Self::KIND))
                     };
+                    let bytes = bytes.and_then(|it| Self::KIND.check_size(&it).map(|()| it));
                     bytes.map_err(|cause| Error::Unwritable { id, cause })
                 }
             }
@@ -143,6 +146,13 @@ impl RecordKind {
             Self::LandBlock | Self::LandBlockInfo | Self::EnvCell => FileKind::Cell,
             _ => FileKind::Portal,
         }
+    }
+
+    fn check_size(self, bytes: &[u8]) -> Result<(), String> {
+        if self != Self::Texture && bytes.len() > MAX_STRUCTURED_BYTES {
+            return Err(format!("{self} has {} bytes, over the limit of 16 MiB", bytes.len()));
+        }
+        Ok(())
     }
 
     pub(crate) fn holds(self, id: u32) -> bool {

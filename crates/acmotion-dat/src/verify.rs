@@ -148,11 +148,16 @@ impl DatFile {
         }
     }
 
-    /// Entries that all claim one long chain would take hours to read. A few wrong sizes pass.
+    /// Entries that all claim one long chain would take hours to read, or to unpack. A few wrong
+    /// sizes pass.
     fn has_room_for(&self, entries: &[Entry]) -> bool {
         let readable = self.size().min(MAX_RECORD_BYTES.into());
         let sizes = entries.iter().map(|entry| u64::from(entry.size));
-        sizes.filter(|&size| size <= readable).sum::<u64>() <= 2 * self.size() + (1 << 30)
+        let stored: u64 = sizes.filter(|&size| size <= readable).sum();
+        let mut reader = ChainReader::new(self);
+        let sizes = entries.iter().filter_map(|entry| reader.unpacked_size(entry));
+        let unpacked: u64 = sizes.filter(|&size| size <= MAX_RECORD_BYTES).map(u64::from).sum();
+        stored <= 2 * self.size() + (1 << 30) && unpacked <= 16 * self.size() + (1 << 30)
     }
 
     fn check_all(

@@ -71,6 +71,11 @@ impl<'a> ChainReader<'a> {
         Ok(())
     }
 
+    /// The size that a compressed record announces. `None` for any other, or if it cannot be read.
+    pub fn unpacked_size(&mut self, entry: &Entry) -> Option<u32> {
+        entry.is_compressed().then(|| Some(word(self.block(entry.offset, 8, 8).ok()?, 1)))?
+    }
+
     /// Puts the first `size` bytes of the chain that starts at `first` in `out`.
     pub fn read(&mut self, first: u32, size: u32, out: &mut Vec<u8>) -> Outcome<()> {
         if size > MAX_RECORD_BYTES {
