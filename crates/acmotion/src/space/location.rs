@@ -50,6 +50,9 @@ pub enum LocationError {
     /// The text holds none of the spellings.
     #[error("no location found; write one like `0xA9B40019 [84 12 94]` or `42.1N 33.6E`")]
     NotFound,
+    /// The text has over 4,096 bytes.
+    #[error("the text is over the limit of {} bytes for a location", spelling::MOST_BYTES)]
+    TooLong,
     /// The text holds more than one location.
     #[error("the text holds more than one location")]
     Several,

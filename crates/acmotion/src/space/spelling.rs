@@ -2,6 +2,9 @@
 
 use super::{CellId, LandblockId, Location, LocationError, Quat, Vec3};
 
+/// Several times the longest line of chat. The search can take time by the square of the length.
+pub(super) const MOST_BYTES: usize = 4096;
+
 type Parsed<T = Location> = Result<T, LocationError>;
 
 /// What a spelling makes of the text at one place.
@@ -13,6 +16,9 @@ enum Reading {
 }
 
 pub(super) fn find(text: &str) -> Parsed {
+    if text.len() > MOST_BYTES {
+        return Err(LocationError::TooLong);
+    }
     // Web pages and word processors write a minus sign their own way.
     let text = text.replace('\u{2212}', "-");
     // A row's name is free text, and portals have their destination's coordinates in theirs.
@@ -108,9 +114,14 @@ fn vloc(cursor: &mut Cursor) -> Option<Reading> {
 
 /// A line that is one VLOC row and no more.
 fn vloc_row(line: &str) -> Option<Parsed> {
+    // A spreadsheet may quote the fields, or part them otherwise and then write decimal commas.
+    let mut line = line.replace('"', "");
+    if let Some(separator) = ['\t', ';'].into_iter().find(|&it| line.matches(it).count() >= 4) {
+        line = line.replace(',', ".").replace(separator, ",");
+    }
     let (at, _) = line.rmatch_indices(',').nth(3)?;
     let name = &line[..at];
-    let mut cursor = Cursor { text: line, at };
+    let mut cursor = Cursor { text: &line, at };
     match vloc(&mut cursor)? {
         Reading::Sure(row) if name.matches(',').count() < 3 && !name.contains("0x") => Some(row),
         _ => None,

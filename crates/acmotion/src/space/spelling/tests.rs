@@ -115,3 +115,15 @@ fn ids_are_hexadecimal() {
     assert!("0xA9B40019".parse::<LandblockId>().is_err());
     assert!("0x".parse::<CellId>().is_err() && "+1".parse::<CellId>().is_err());
 }
+
+#[test]
+fn a_vloc_row_may_come_from_a_spreadsheet() {
+    let plain: Location = "Shop,37,-114359889,97.1407,-63.9375".parse().unwrap();
+    for row in [
+        "Shop\t37\t-114359889\t97.1407\t-63.9375",
+        "Shop, upstairs;37;-114359889;97,1407;-63,9375",
+        r#""Shop","37","-114359889","97.1407","-63.9375""#,
+    ] {
+        assert_eq!(row.parse(), Ok(plain), "{row}");
+    }
+}
