@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 /// The most metres that a setup's spheres, cylinders and steps may measure.
 const LARGEST: f32 = 1000.0;
+/// The most parts, spheres and cylinders, each. Every body pays for them in every tick.
+const MOST_PIECES: usize = 1024;
 
 /// What a setup collides with, in its own axes at scale 1.
 #[derive(Debug, Default)]
@@ -75,6 +77,10 @@ impl Model {
         setup: &Setup,
         piece: impl Fn(u32) -> Result<Arc<Piece>>,
     ) -> Result<Self> {
+        if setup.parts.len().max(setup.spheres.len()).max(setup.cylinders.len()) > MOST_PIECES {
+            let cause = format!("it has over {MOST_PIECES} parts, spheres or cylinders");
+            return Err(Error::bad_record(id, cause));
+        }
         let part = |(index, &id): (usize, &u32)| {
             let stored = setup.part_scales.as_ref().and_then(|scales| scales.get(index));
             Ok(Part { piece: piece(id)?, scale: stored.map_or(1.0, |scale| scale[2]) })

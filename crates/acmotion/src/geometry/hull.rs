@@ -20,6 +20,10 @@ impl Hull {
         Self(splits.map(|n| Plane { normal: n.plane.normal.into(), d: n.plane.d }).collect())
     }
 
+    pub(crate) fn plane_count(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn placed(&self, axes: &Axes) -> Self {
         Self(self.0.iter().map(|&plane| axes.plane_out(plane)).collect())
     }

@@ -92,7 +92,7 @@ impl Mesh {
                 let start = listed.len() as u32;
                 for id in &node.polygons {
                     let known = index_of.get(id);
-                    listed.extend(*known.ok_or(format!("its tree names no polygon {id}"))?);
+                    listed.extend(*known.ok_or_else(|| format!("its tree names no polygon {id}"))?);
                 }
                 if !node.solid {
                     bound = Sphere::new(Vec3::ZERO, f32::INFINITY);
@@ -103,7 +103,7 @@ impl Mesh {
                     None => Ok(BARE),
                     Some(child) => (unclaimed.get_mut(child).filter(|_| child > at))
                         .and_then(Option::take)
-                        .ok_or(format!("node {at} of its tree has a wrong child, {child}")),
+                        .ok_or_else(|| format!("node {at} of its tree has a wrong child, {child}")),
                 };
                 let plane = Plane { normal: node.plane.normal.into(), d: node.plane.d };
                 NodeKind::Split { plane, front: claim(node.positive)?, back: claim(node.negative)? }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use acmotion_dat::records::{LandBlock, LandBlockInfo, StaticObject};
 
+use super::budget::Budget;
 use super::rooms::{add_rooms, placed_frame};
 use super::{Block, Building, Cell, CellKind, Footprint, Map, Solid, Thing, ThingKind, scenery};
 use crate::assets::Assets;
@@ -34,14 +35,15 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
     };
 
     let info = read_info(assets, id);
-    let furniture = add_rooms(&mut block, assets, &info);
+    let budget = &mut Budget::new(id);
+    let furniture = add_rooms(&mut block, assets, &info, budget)?;
     add_buildings(&mut block, assets, &info);
     let mut things: Vec<_> = outdoor_statics(assets, id, &info).collect();
-    things.extend(scenery::grow(&block, assets, &region));
+    things.extend(scenery::grow(&block, assets, &region, budget)?);
     things.extend(furniture.iter().filter_map(|(room, stored)| {
         assets.forgive(thing(assets, ThingKind::Furniture, *room, room.0, stored))
     }));
-    things.iter().for_each(|thing| add_solids(&mut block, thing));
+    things.iter().try_for_each(|thing| add_solids(&mut block, thing, budget))?;
     block.things.append(&mut things);
 
     // Scenery keeps to its own landblock, but a static can reach over the border.
@@ -49,7 +51,8 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
     for other in around.filter_map(|(east, north)| id.neighbour(east, north)) {
         if let Some(assets) = map.assets_for(other).filter(|_| other != id) {
             let info = read_info(assets, other);
-            outdoor_statics(assets, other, &info).for_each(|thing| add_solids(&mut block, &thing));
+            outdoor_statics(assets, other, &info)
+                .try_for_each(|thing| add_solids(&mut block, &thing, budget))?;
         }
     }
     Ok(Some(block))
@@ -117,18 +120,20 @@ fn add_buildings(block: &mut Block, assets: &Assets, info: &LandBlockInfo) {
 }
 
 /// Lists the shapes of `thing`, which may be a neighbour's, in the cells of `block` that it reaches.
-fn add_solids(block: &mut Block, thing: &Thing) {
+fn add_solids(block: &mut Block, thing: &Thing, budget: &mut Budget) -> Result<()> {
     let (home, model) = (thing.cell.landblock(), &*thing.baked);
     let frame = Frame { origin: thing.frame.origin + block.id.offset_to(home), ..thing.frame };
     let shapes: Vec<_> = model.shapes(frame, thing.scale, &model.rest_pose).collect();
+    budget.spend(1 + model.parts.len() + shapes.len())?;
     if shapes.is_empty() {
-        return;
+        return Ok(());
     }
     let start = block.site(thing.cell.index()).filter(|_| home == block.id);
     let footprint = Footprint { model, pose: &model.rest_pose, home: block.id, frame };
     let cells: Vec<_> = (footprint.cells(&*block, start).sites.iter())
         .filter_map(|site| block.position_of(site.cell.id.index()))
         .collect();
+    budget.spend(cells.len() * shapes.len())?;
     for at in cells {
         let cell = &mut block.cells[at];
         for shape in &shapes {
@@ -136,4 +141,5 @@ fn add_solids(block: &mut Block, thing: &Thing) {
             cell.solids.push(Solid { shape: shape.clone(), kind: thing.kind, model: thing.model });
         }
     }
+    Ok(())
 }

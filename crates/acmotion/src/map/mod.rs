@@ -3,6 +3,7 @@
 
 mod bake;
 mod block;
+mod budget;
 mod footprint;
 mod locate;
 mod reach;

@@ -2,8 +2,10 @@
 
 use acmotion_dat::records::{Region, SceneObject};
 
+use super::budget::Budget;
 use super::rooms::placed_frame;
 use super::{Block, Thing, ThingKind};
+use crate::Result;
 use crate::assets::{Assets, Model};
 use crate::space::{CellId, Frame, LandblockId, Quat, Vec3};
 
@@ -66,7 +68,12 @@ impl Seed {
     }
 }
 
-pub(super) fn grow(block: &Block, assets: &Assets, region: &Region) -> Vec<Thing> {
+pub(super) fn grow(
+    block: &Block,
+    assets: &Assets,
+    region: &Region,
+    budget: &mut Budget,
+) -> Result<Vec<Thing>> {
     let mut grown = Vec::new();
     for (corner, &word) in (0..).zip(block.terrain.words()) {
         let (column, row) = (corner / 9, corner % 9);
@@ -74,6 +81,7 @@ pub(super) fn grow(block: &Block, assets: &Assets, region: &Region) -> Vec<Thing
         let seed = Seed { x, y };
         let scene = seed.scene(region.scenes(word)).and_then(|id| assets.forgive(assets.scene(id)));
         let Some(scene) = scene else { continue };
+        budget.spend(scene.objects.len())?;
         let corner = Vec3::new(column as f32, row as f32, 0.0) * CellId::SIZE;
         for (index, object) in (0..).zip(&scene.objects) {
             if object.weenie == 0 && seed.draw(Draw::Presence, index) < f64::from(object.frequency)
@@ -83,7 +91,7 @@ pub(super) fn grow(block: &Block, assets: &Assets, region: &Region) -> Vec<Thing
             }
         }
     }
-    grown
+    Ok(grown)
 }
 
 fn plant(
