@@ -59,7 +59,10 @@ fn walk(folder: &Path, files: &mut Vec<ContentFile>, errors: &mut Vec<Error>) {
     // The real path of each folder above the entry. Resolving every file's takes far longer.
     let mut above: Vec<PathBuf> = Vec::new();
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in entries.into_iter().filter_entry(is_shown) {
+    let mut entries = entries.into_iter().filter_entry(is_shown);
+    // Links can lead to one folder by more ways than could ever be walked.
+    let mut walked = FxHashSet::default();
+    while let Some(entry) = entries.next() {
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) => {
@@ -78,6 +81,9 @@ fn walk(folder: &Path, files: &mut Vec<ContentFile>, errors: &mut Vec<Error>) {
             _ => real_path(entry.path()),
         };
         if entry.file_type().is_dir() {
+            if !walked.insert(real.clone()) {
+                entries.skip_current_dir();
+            }
             above.push(real);
         } else if entry.file_type().is_file() && is_content(entry.path()) {
             let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path()).into();

@@ -1,14 +1,18 @@
 //! Reads GDLE's spawn maps and worlds, and Lifestoned's weenies.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::{Flaw, excerpt};
 use crate::placement::PlacementKind;
-use crate::sheet::{DESTINATION, Sheet, Value};
+use crate::sheet::{DESTINATION, MOST_ENTRIES, Sheet, Value};
 use crate::weenie::{Stats, Weenie};
+
+const MOST_FIELDS: usize = 100_000;
 
 const STATS: [(&str, Stats); 5] = [
     ("intStats", Stats::Int),
@@ -85,6 +89,7 @@ fn weenie(document: &Object, sheet: &mut Sheet) -> Result<(), Flaw> {
         }
     }
     sheet.weenies.insert(wcid, weenie);
+    sheet.check_size(document.node.span().start)?;
     for entry in document.list("posStats")? {
         let entry = entry.object()?;
         if entry.need("key")?.value()?.id("key")? == DESTINATION {
@@ -155,13 +160,26 @@ impl<'a> Node<'a> {
     }
 
     fn object(self) -> Result<Object<'a>, Flaw> {
-        let fields = serde_json::from_str(self.json).map_err(|_| self.is_not("an object"))?;
+        let fields = serde_json::Deserializer::from_str(self.json).deserialize_map(Fields);
+        let fields = fields.map_err(|_| self.is_not("an object"))?;
+        if fields.len() > MOST_FIELDS {
+            return Err(Flaw::new(
+                self.span().start,
+                format!("this object has over {MOST_FIELDS} fields"),
+            ));
+        }
         Ok(Object { node: self, fields })
     }
 
     fn array(self) -> Result<Vec<Self>, Flaw> {
-        let items: Vec<&RawValue> =
-            serde_json::from_str(self.json).map_err(|_| self.is_not("a list"))?;
+        let items = serde_json::Deserializer::from_str(self.json).deserialize_seq(Items);
+        let items = items.map_err(|_| self.is_not("a list"))?;
+        if items.len() > MOST_ENTRIES {
+            return Err(Flaw::new(
+                self.span().start,
+                format!("this list has over {MOST_ENTRIES} items"),
+            ));
+        }
         Ok(items.into_iter().map(|item| Self { json: item.get(), ..self }).collect())
     }
 
@@ -197,5 +215,49 @@ impl<'a> Object<'a> {
 
     fn list(&self, name: &str) -> Result<Vec<Node<'a>>, Flaw> {
         self.get(name).map_or(Ok(Vec::new()), Node::array)
+    }
+}
+
+/// Collects a list's items, up to one past the limit.
+struct Items;
+
+impl<'a> Visitor<'a> for Items {
+    type Value = Vec<&'a RawValue>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            if items.len() <= MOST_ENTRIES {
+                items.push(item);
+            }
+        }
+        Ok(items)
+    }
+}
+
+/// Collects an object's fields, up to one past the limit.
+struct Fields;
+
+impl<'a> Visitor<'a> for Fields {
+    type Value = BTreeMap<String, &'a RawValue>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        let mut fields = BTreeMap::new();
+        while let Some((name, value)) = object.next_entry()? {
+            fields.insert(name, value);
+            if fields.len() > MOST_FIELDS {
+                while object.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
+                break;
+            }
+        }
+        Ok(fields)
     }
 }

@@ -15,6 +15,9 @@ use crate::{json, sql};
 /// The position property that says where a portal leads.
 pub(crate) const DESTINATION: u32 = 2;
 
+/// The most placements, weenies and warnings in one file, together.
+pub(crate) const MOST_ENTRIES: usize = 1_000_000;
+
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
     pub rows: Vec<Row>,
@@ -42,6 +45,16 @@ impl Sheet {
         sheet.map_err(|flaw| Error::new(path, Some(Lines::new(text).at(flaw.at)), flaw.cause))
     }
 
+    /// For a reader to call after whatever it has added from byte `at`.
+    pub fn check_size(&self, at: usize) -> Result<(), Flaw> {
+        if self.rows.len() + self.weenies.len() + self.skipped.len() > MOST_ENTRIES {
+            let cause =
+                format!("over {MOST_ENTRIES} placements, weenies and warnings: split the file");
+            return Err(Flaw::new(at, cause));
+        }
+        Ok(())
+    }
+
     /// `place` is the cell, x, y, z and the rotation's w, x, y, z, which `names` name for messages.
     pub fn add_row(
         &mut self,
@@ -59,7 +72,7 @@ impl Sheet {
         };
         let spans = std::array::from_fn(|index| place[index].span.clone());
         self.rows.push(Row { kind, guid, wcid, position, spans });
-        Ok(())
+        self.check_size(place[0].span.start)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::error::Flaw;
 use crate::placement::{Class, Figure};
 use crate::sheet::Value;
 
+const MOST_NAME_LETTERS: usize = 256;
 const ETHEREAL_FLAG: u32 = 0x4;
 const GRAVITY_FLAG: u32 = 0x400;
 
@@ -45,7 +46,7 @@ impl Weenie {
             return Ok(());
         }
         match (stats, key) {
-            (Stats::String, 1) => self.name = Some(value.string("the name")?.into()),
+            (Stats::String, 1) => self.name = Some(name(value)?),
             (Stats::DataId, 1) => self.setup = Some(SetupId(value.id("the Setup")?)),
             (Stats::DataId, 2) => {
                 self.motion_table = Some(MotionTableId(value.id("the motion table")?));
@@ -99,4 +100,15 @@ impl Weenie {
             },
         })
     }
+}
+
+fn name(value: &Value) -> Result<Arc<str>, Flaw> {
+    let name = value.string("the name")?;
+    if name.chars().nth(MOST_NAME_LETTERS).is_some() {
+        return Err(Flaw::new(
+            value.span.start,
+            format!("the name has over {MOST_NAME_LETTERS} letters"),
+        ));
+    }
+    Ok(name.into())
 }

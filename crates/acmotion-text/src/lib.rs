@@ -103,7 +103,7 @@ pub fn read(path: &Path, mebibytes: u64) -> Result<Decoded, Error> {
     let length = file.metadata()?.len();
     let mut bytes = Vec::new();
     if length <= limit {
-        bytes.reserve_exact(usize::try_from(length).unwrap_or(0));
+        bytes.try_reserve_exact(usize::try_from(length).unwrap_or(0)).map_err(io::Error::from)?;
         file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     }
     if length.max(bytes.len() as u64) > limit {

@@ -17,6 +17,9 @@ use crate::sheet::{Sheet, Value};
 
 /// MySQL's own limit.
 const MOST_COLUMNS: usize = 4096;
+const MOST_VARIABLES: usize = 100_000;
+/// Each use of a variable reads its value again, so a long one would make a short file slow.
+const MOST_VARIABLE_BYTES: usize = 4096;
 
 /// The words that MySQL's other statements start with. Anything else is a slip, such as `INSRT`,
 /// and skipping it would hide its rows.
@@ -43,6 +46,7 @@ pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
             Kind::Mark(b';') => {}
             _ => reader.statement(first)?,
         }
+        reader.sheet.check_size(first.at)?;
     }
 }
 
@@ -119,6 +123,9 @@ impl<'a> Reader<'a> {
             }
             let value = self.value()?;
             self.variables.insert(name.text.to_lowercase(), value);
+            if self.variables.len() > MOST_VARIABLES {
+                return Err(Flaw::new(name.at, format!("over {MOST_VARIABLES} variables")));
+            }
             if !self.accept_mark(b',')? {
                 return Ok(());
             }
@@ -174,6 +181,7 @@ impl<'a> Reader<'a> {
                 return Err(Flaw::new(open.at, cause));
             }
             layout.add(&row, &mut self.sheet)?;
+            self.sheet.check_size(open.at)?;
             if !self.accept_mark(b',')? {
                 let next = self.lexer.peek()?;
                 let is_done = next.ends_statement() || next.is_any(&["ON", "AS", "RETURNING"]);
@@ -185,7 +193,10 @@ impl<'a> Reader<'a> {
     /// The one row of `INSERT INTO table SET column = value, ...`.
     fn assignments(&mut self, table: Known, first: Token) -> Result<(), Flaw> {
         let (mut columns, mut row) = (Vec::new(), Vec::new());
-        while columns.is_empty() || columns.len() < MOST_COLUMNS && self.accept_mark(b',')? {
+        while columns.is_empty() || self.accept_mark(b',')? {
+            if columns.len() == MOST_COLUMNS {
+                return Err(too_many_columns(first));
+            }
             columns.push(self.name()?);
             if !self.accept_mark(b'=')? {
                 return Err(unexpected(self.lexer.next()?, "`=`"));
@@ -207,9 +218,7 @@ impl<'a> Reader<'a> {
             match token.kind {
                 Kind::Mark(b')') => return Ok(()),
                 Kind::Mark(b',') if items.len() < MOST_COLUMNS => {}
-                Kind::Mark(b',') => {
-                    return Err(Flaw::new(token.at, format!("over {MOST_COLUMNS} columns")));
-                }
+                Kind::Mark(b',') => return Err(too_many_columns(token)),
                 _ => return Err(unexpected(token, "`,` or `)`")),
             }
         }
@@ -256,6 +265,11 @@ impl<'a> Reader<'a> {
             && last.text.starts_with('@')
             && let Some(value) = self.variables.get(&last.text.to_lowercase())
         {
+            if value.text.len() > MOST_VARIABLE_BYTES {
+                let cause =
+                    format!("{} holds over {MOST_VARIABLE_BYTES} bytes", excerpt(last.text));
+                return Err(Flaw::new(last.at, cause));
+            }
             Ok(Value { span, ..value.clone() })
         } else {
             Ok(Value { text: self.lexer.text[span.clone()].into(), quoted: false, span })
@@ -265,6 +279,10 @@ impl<'a> Reader<'a> {
     fn accept_mark(&mut self, mark: u8) -> Result<bool, Flaw> {
         self.lexer.accept(|token| token.kind == Kind::Mark(mark))
     }
+}
+
+fn too_many_columns(token: Token) -> Flaw {
+    Flaw::new(token.at, format!("over {MOST_COLUMNS} columns"))
 }
 
 fn unexpected(token: Token, wanted: &str) -> Flaw {

@@ -1,12 +1,13 @@
 //! metaf's format: one node a line.
 
 use super::value::{self, Values, quoted};
-use super::{Line, check_following, spells};
+use super::{Line, check_count, check_following, spells};
 use crate::{Action, Error, Known, MapPoint, Mode, Node, Result, Route, Sought};
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Route>> {
     let mut routes: Vec<(usize, Route)> = Vec::new();
     let (mut is_in_route, mut is_meta, mut has_words) = (false, false, false);
+    let mut nodes = 0;
     for line in lines {
         let mut words = Words { line: line.number, rest: line.text };
         if words.label("NAV:") {
@@ -18,8 +19,10 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Rout
             has_words = true;
             if let Some((_, route)) = routes.last_mut().filter(|_| is_in_route) {
                 route.nodes.push(words.node(kind)?);
+                nodes += 1;
             }
         }
+        check_count(routes.len(), nodes).map_err(|cause| words.error(cause))?;
     }
     if routes.is_empty() && has_words && !is_meta {
         return Err(Error::in_whole_file(

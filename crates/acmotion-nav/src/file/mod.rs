@@ -11,6 +11,8 @@ use crate::{Action, Error, Mode, Result, Route};
 
 /// The largest metas are under 1 MiB.
 const MOST_MEBIBYTES: u64 = 64;
+/// The most nodes in a file, and the most routes.
+const MOST_NODES: usize = 100_000;
 
 /// A format that routes are saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +87,7 @@ impl Format {
     pub fn write(self, routes: &[Route]) -> Result<String> {
         let write = || {
             routes.iter().try_for_each(check_following)?;
+            check_count(routes.len(), routes.iter().map(|route| route.nodes.len()).sum())?;
             match (self, routes) {
                 (Self::Nav, [route]) => nav::write(route),
                 (Self::Nav, _) => Err(format!("a .nav file holds one route, not {}", routes.len())),
@@ -94,6 +97,13 @@ impl Format {
         };
         // Both are files of Windows programs.
         write().map(|lines| lines.join("\r\n") + "\r\n").map_err(Error::Unwritable)
+    }
+}
+
+fn check_count(routes: usize, nodes: usize) -> Result<(), String> {
+    match routes.max(nodes) > MOST_NODES {
+        true => Err(format!("a file can hold at most {MOST_NODES} nodes, and as many routes")),
+        false => Ok(()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! VTank's format: one value a line.
 
 use super::value::{self, Values, quoted};
-use super::{Line, spells};
+use super::{Line, check_count, spells};
 use crate::{Action, Error, Known, MapPoint, Mode, Node, Result, Route, Sought};
 
 const HEADER: &str = "uTank2 NAV 1.2";
@@ -12,7 +12,8 @@ pub(super) fn is_header(line: &str) -> bool {
 }
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<Route> {
-    let read = |blank_is_text| Reader { lines: lines.clone(), line: 0, blank_is_text }.file();
+    let read =
+        |blank_is_text| Reader { lines: lines.clone(), line: 0, nodes: 0, blank_is_text }.file();
     // A blank line in the place of a name is an empty name, unless the file then makes no sense.
     read(true).or_else(|first| {
         read(false).map_err(|second| if second.line() > first.line() { second } else { first })
@@ -23,12 +24,13 @@ pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<
 pub(super) fn read_embedded<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
 ) -> Result<Vec<Route>> {
-    let mut reader = Reader { lines, line: 0, blank_is_text: true };
+    let mut reader = Reader { lines, line: 0, nodes: 0, blank_is_text: true };
     let (mut routes, mut before) = (Vec::new(), ["", ""]);
     while let Some(line) = reader.lines.next() {
         if is_header(line.text) {
             reader.line = line.number;
             routes.push(Route { name: Some(before[0].into()), ..reader.route(line.text)? });
+            check_count(routes.len(), reader.nodes).map_err(|cause| reader.error(cause))?;
         }
         before = [before[1], line.text];
     }
@@ -39,6 +41,8 @@ struct Reader<L> {
     lines: L,
     /// The number of the last line that was read.
     line: usize,
+    /// How many the routes so far have announced.
+    nodes: usize,
     blank_is_text: bool,
 }
 
@@ -68,8 +72,10 @@ impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
                 [Node::new(MapPoint::default(), Action::Follow(followed))],
             ));
         }
-        let count: u64 =
+        let count: usize =
             self.value("the number of nodes", "a whole number", |word| word.parse().ok())?;
+        self.nodes = self.nodes.saturating_add(count);
+        check_count(1, self.nodes).map_err(|cause| self.error(cause))?;
         let nodes = (1..=count).map(|number| {
             self.node().map_err(|error| match error {
                 Error::File { cause, .. } => {
