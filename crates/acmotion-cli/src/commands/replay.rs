@@ -20,7 +20,7 @@ use crate::dat_arg::OptionalDatArg;
 use crate::output;
 
 /// Days of play. They are all held in memory, at under 200 bytes each.
-const MAX_MESSAGES: usize = 5_000_000;
+const MAX_MESSAGES: usize = 1_000_000;
 /// After so many, refused messages are only counted.
 const MAX_REFUSALS_SHOWN: usize = 10;
 
@@ -160,7 +160,7 @@ pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<
         has_any = true;
         if found.time <= until {
             let name = &input.name;
-            ensure!(messages.len() < MAX_MESSAGES, "{name} has over 5 million messages: give --to");
+            ensure!(messages.len() < MAX_MESSAGES, "{name} has over a million messages: give --to");
             messages.push(found);
         }
     }
