@@ -65,62 +65,47 @@ impl Navigator {
         let position = |index: usize| positions[index].ok_or(Error::OffTheMap(index));
         let (mut legs, mut standing) = (Vec::new(), None);
         for (from, to) in route.legs() {
-            let start = match standing {
-                Some((node, at)) if node == from => at,
-                _ => position(from)?,
+            let (node, goal) = (position(from)?, position(to)?);
+            let stuck = |reached: Position, cause| Stuck {
+                reached,
+                gap: reached.distance_to(&goal),
+                cause,
             };
-            let (leg, end) = self.walk([from, to], start, position(to)?)?;
-            legs.push(leg);
-            standing = end.map(|end| (to, end));
+            let start = match standing.take() {
+                Some((last, at)) if last == from => Ok(at),
+                _ if !self.scene.map.has_cell(node.cell)? => Err(Cause::NoLand),
+                _ => self.scene.put(node)?.ok_or(Cause::NoRoom),
+            };
+            let (stuck, doors, trail) = match start {
+                Err(cause) => (Some(stuck(node, cause)), Vec::new(), vec![node]),
+                Ok(start) => {
+                    let hike = hike(&mut self.scene, start, goal, Pace::Usual)?;
+                    if hike.nearest.distance_to(&goal) <= hike.reach {
+                        standing = Some((to, hike.arrival.unwrap_or(hike.nearest)));
+                    }
+                    let stuck =
+                        standing.is_none().then(|| stuck(hike.nearest, cause(&hike, &goal)));
+                    (stuck, hike.doors, hike.trail)
+                }
+            };
+            legs.push(Leg { from, to, stuck, doors, trail });
         }
         Ok(legs)
     }
+}
 
-    /// The leg, and where it leaves the walker if it works.
-    fn walk(
-        &mut self,
-        [from, to]: [usize; 2],
-        start: Position,
-        goal: Position,
-    ) -> Result<(Leg, Option<Position>)> {
-        let stuck =
-            |reached: Position, cause| Stuck { reached, gap: reached.distance_to(&goal), cause };
-        let Some(hike) = hike(&mut self.scene, start, goal, Pace::Usual)? else {
-            let has_land = self.scene.map.has_cell(start.cell)?;
-            let stuck = Some(stuck(start, if has_land { Cause::NoRoom } else { Cause::NoLand }));
-            return Ok((Leg { from, to, stuck, doors: Vec::new(), trail: vec![start] }, None));
-        };
-        let (stuck, end) = match hike.nearest.distance_to(&goal) <= hike.reach {
-            true => (None, hike.arrival.or(Some(hike.nearest))),
-            false => (Some(stuck(hike.nearest, self.cause(&hike, &goal)?)), None),
-        };
-        Ok((Leg { from, to, stuck, doors: hike.doors, trail: hike.trail }, end))
+fn cause(hike: &Hike, goal: &Position) -> Cause {
+    let left = hike.nearest.offset_to(goal);
+    if left.with_z(0.0).length() < hike.stops_short.min(left.z.abs()) {
+        return Cause::OtherFloor(left.z);
     }
-
-    /// Takes one more stride from the nearest approach, and sees what it meets.
-    fn cause(&self, hike: &Hike, goal: &Position) -> Result<Cause> {
-        let left = hike.nearest.offset_to(goal);
-        let level = left.with_z(0.0);
-        if level.length() < hike.stops_short && left.z.abs() > level.length() {
-            return Ok(Cause::OtherFloor(left.z));
+    match hike.hindrance {
+        None => Cause::Astray,
+        Some((Response::HeldAtEdge, floor)) => Cause::Edge(floor),
+        Some((_, Obstacle { surface: Surface::Body(body), .. })) => {
+            hike.stage.fixture(body).map_or(Cause::Astray, Cause::Fixture)
         }
-        let stride = level * (hike.reach / level.length());
-        let (resolved, steps) =
-            hike.stage.world.explain(&self.scene.mover, hike.nearest, stride)?;
-        let met = steps.iter().filter_map(|step| Some((step.response, step.obstacle?)));
-        let mut held = met.filter(|(response, _)| {
-            !matches!(response, Response::SteppedUp | Response::Landed | Response::PassedThrough)
-        });
-        Ok(match held.next() {
-            Some((Response::HeldAtEdge, floor)) => Cause::Edge(floor),
-            Some((_, obstacle)) => match obstacle.surface {
-                Surface::Body(body) => {
-                    hike.stage.fixture(body).map_or(Cause::Astray, Cause::Fixture)
-                }
-                _ => Cause::Blocked(obstacle),
-            },
-            None => resolved.obstacle.map_or(Cause::Astray, Cause::Blocked),
-        })
+        Some((_, obstacle)) => Cause::Blocked(obstacle),
     }
 }
 

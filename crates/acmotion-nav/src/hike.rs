@@ -1,6 +1,6 @@
 //! One leg, walked by a real body under the engine's own steering.
 
-use acmotion::{EventKind, MoveParams, Position, Vec3};
+use acmotion::{EventKind, MoveParams, Obstacle, Position, Response, SweepStep, Vec3};
 
 use crate::scene::{Scene, Stage};
 use crate::{FixtureKind, Result};
@@ -33,23 +33,18 @@ pub(crate) struct Hike {
     pub doors: Vec<usize>,
     /// Where it went, about a body's width at a time, up to `nearest`.
     pub trail: Vec<Position>,
+    /// What it last ran into, unless it has got well nearer since.
+    pub hindrance: Option<(Response, Obstacle)>,
     pub stage: Stage,
 }
 
-/// Walks from rest, already facing the right way. `None` if there is no room to start.
-pub(crate) fn hike(
-    scene: &mut Scene,
-    from: Position,
-    to: Position,
-    pace: Pace,
-) -> Result<Option<Hike>> {
+/// Walks from rest at a place where it fits, already facing the right way.
+pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) -> Result<Hike> {
     let mut stage = scene.stage(&from, &to)?;
     let start = from.with_heading(from.offset_to(&to).heading());
-    let walker = match stage.world.spawn(scene.walker.body().at(start.into())) {
-        Err(acmotion::Error::NoRoom(_) | acmotion::Error::NoSuchCell(_)) => return Ok(None),
-        spawned => spawned?,
-    };
+    let walker = stage.world.spawn(scene.walker.body().at(start.into()).fixed())?;
     let mut body = stage.world.body_mut(walker)?;
+    body.explain(true);
     let distance = (scene.mover.radius() - body.radius()).max(0.05);
     let stops_short = body.radius() + distance;
     let mut params = MoveParams::default().with_distance(distance);
@@ -66,6 +61,7 @@ pub(crate) fn hike(
         stops_short,
         doors: Vec::new(),
         trail: vec![at],
+        hindrance: None,
         stage,
     };
     let (mut least, mut mark, mut trail_length) = (at.distance_to(&to), f32::MAX, 1);
@@ -84,6 +80,8 @@ pub(crate) fn hike(
             (least, hike.nearest, trail_length) = (gap, at, hike.trail.len());
         }
         (mark, idle) = if gap < mark - 0.2 * stops_short { (gap, 0) } else { (mark, idle + 1) };
+        let met = body.last_sweep().iter().find_map(hindrance);
+        hike.hindrance = met.or(hike.hindrance.filter(|_| idle > 0));
 
         if !body.is_steering() {
             stopping += 1;
@@ -95,7 +93,14 @@ pub(crate) fn hike(
     }
     hike.trail.truncate(trail_length);
     hike.trail.push(hike.nearest);
-    Ok(Some(hike))
+    Ok(hike)
+}
+
+fn hindrance(step: &SweepStep) -> Option<(Response, Obstacle)> {
+    match step.response {
+        Response::SteppedUp | Response::Landed | Response::PassedThrough => None,
+        response => Some((response, step.obstacle?)),
+    }
 }
 
 impl Hike {

@@ -2,15 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use acmotion::{Hold, Motion, Position};
+use acmotion::{Hold, Motion, Position, Vec3};
 
 use crate::scene::Stage;
 use crate::{Action, Mode, Navigator, Node, Result, Route, Walker};
 
 /// A jump that lands this near its target, in metres, is a hit.
 const NEAR: f32 = 0.5;
-/// Where a body lands depends a little on its ticks, so a hit must be one with each of these.
-const TICKS: [f32; 2] = [1.0 / 30.0, 0.05];
+/// A body lands at the end of a step, so where depends on their length. The first is that of a
+/// client at 60 frames a second, and the others are the extremes from 30 frames up.
+const STEPS: [f32; 3] = [0.05, 1.0 / 30.0, 1.0 / 15.0];
+/// A hit must also be one from this far to each side of its start, in metres.
+const NUDGE: f32 = 0.01;
 /// The longest flight that is followed, in seconds.
 const LONGEST: f32 = 20.0;
 const FULL_CHARGE: u32 = 1000;
@@ -49,7 +52,7 @@ pub struct Jump {
     pub gait: Gait,
     /// How long to charge it, from 1 to 1,000 milliseconds.
     pub ms: u32,
-    /// Where it first stands again.
+    /// Where it first stands again, in steps of 1/20 s.
     pub lands: Position,
     /// Metres from there to the target.
     pub miss: f32,
@@ -67,6 +70,9 @@ pub struct Slack {
     pub ms: RangeInclusive<u32>,
     /// Degrees to either side of its heading, up to 180.
     pub degrees: f32,
+    /// Whether all this holds for steps of 1/30 and 1/15 s, as well as for those of 1/20 s. A fast
+    /// runner covers most of a metre in a step, so it may not.
+    pub holds_at_other_steps: bool,
 }
 
 impl Navigator {
@@ -80,7 +86,8 @@ impl Navigator {
         let Some(from) = self.scene.footing(from)? else { return Ok(jumps) };
         let stage = self.scene.stage(&from, &to)?;
         for gait in [Gait::Stand, Gait::Walk, Gait::Run] {
-            let jumper = Jumper { stage: &stage, walker: self.scene.walker, from, to, gait };
+            let jumper =
+                Jumper { stage: &stage, walker: self.scene.walker, from, to, gait, steps: &STEPS };
             jumps.hits.extend(jumper.best()?);
         }
         jumps.hits.sort_by(|a, b| a.miss.total_cmp(&b.miss));
@@ -98,6 +105,8 @@ struct Jumper<'a> {
     from: Position,
     to: Position,
     gait: Gait,
+    /// A hit must be one with each of these.
+    steps: &'a [f32],
 }
 
 impl Jumper<'_> {
@@ -115,9 +124,14 @@ impl Jumper<'_> {
                 let finer = best - COARSE + 1..(best + COARSE).min(FULL_CHARGE + 1);
                 tries.splice(..1, self.scan(heading, finer)?);
             }
-            for jump in tries.iter().filter(|jump| jump.miss <= NEAR) {
-                if self.hits(heading, jump.ms)? {
-                    return self.centred(heading, jump.ms);
+            for steps in [self.steps, &self.steps[..1]] {
+                let jumper = Jumper { steps, ..*self };
+                for jump in tries.iter().filter(|jump| jump.miss <= NEAR) {
+                    if jumper.hits(heading, jump.ms)?
+                        && let Some(hit) = jumper.centred(heading, jump.ms)?
+                    {
+                        return Ok(Some(hit));
+                    }
                 }
             }
             let misses = nearest.into_iter().chain(tries.into_iter().take(1));
@@ -128,28 +142,36 @@ impl Jumper<'_> {
 
     /// The jumps with these charges that land at all, the nearest first.
     fn scan(&self, heading: f32, charges: impl Iterator<Item = u32>) -> Result<Vec<Jump>> {
-        let jumps = charges.filter_map(|ms| self.fly(heading, ms, TICKS[0]).transpose());
+        let jumps = charges.filter_map(|ms| self.fly(heading, ms, STEPS[0]).transpose());
         let mut jumps = jumps.collect::<Result<Vec<_>>>()?;
         jumps.sort_by(|a, b| a.miss.total_cmp(&b.miss));
         Ok(jumps)
     }
 
     /// The middle of the run of hits around one, which leaves the most room for a late key.
+    /// `None` if it is a fluke.
     fn centred(&self, heading: f32, ms: u32) -> Result<Option<Jump>> {
         let least = ms - count_while(ms - 1, |less| self.hits(heading, ms - less))?;
         let most = ms + count_while(FULL_CHARGE - ms, |more| self.hits(heading, ms + more))?;
         let ms = least.midpoint(most);
+        for way in [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y] {
+            let from = Position { origin: self.from.origin + way * NUDGE, ..self.from };
+            if !(Jumper { from, ..*self }).hits(heading, ms)? {
+                return Ok(None);
+            }
+        }
         let tenths = count_while(1800, |tenths| {
             let turn = tenths as f32 / 10.0;
             Ok(self.gait == Gait::Stand
                 || self.hits(heading + turn, ms)? && self.hits(heading - turn, ms)?)
         })?;
-        let slack = Some(Slack { ms: least..=most, degrees: tenths as f32 / 10.0 });
-        Ok(self.fly(heading, ms, TICKS[0])?.map(|jump| Jump { slack, ..jump }))
+        let (degrees, holds_at_other_steps) = (tenths as f32 / 10.0, self.steps.len() > 1);
+        let slack = Some(Slack { ms: least..=most, degrees, holds_at_other_steps });
+        Ok(self.fly(heading, ms, STEPS[0])?.map(|jump| Jump { slack, ..jump }))
     }
 
     fn hits(&self, heading: f32, ms: u32) -> Result<bool> {
-        for tick in TICKS {
+        for &tick in self.steps {
             if self.fly(heading, ms, tick)?.is_none_or(|jump| jump.miss > NEAR) {
                 return Ok(false);
             }
@@ -160,7 +182,11 @@ impl Jumper<'_> {
     /// `None` if it does not take off, or does not land.
     fn fly(&self, heading: f32, ms: u32, tick: f32) -> Result<Option<Jump>> {
         let mut world = self.stage.world.clone();
-        let id = world.spawn(self.walker.body().at(self.from.with_heading(heading).into()))?;
+        let start = self.from.with_heading(heading);
+        let id = match world.spawn(self.walker.body().at(start.into())) {
+            Err(acmotion::Error::NoRoom(_)) => return Ok(None),
+            spawned => spawned?,
+        };
         let mut body = world.body_mut(id)?;
         if self.gait != Gait::Stand {
             let hold = if self.gait == Gait::Run { Hold::Run } else { Hold::Default };

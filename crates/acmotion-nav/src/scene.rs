@@ -121,18 +121,32 @@ impl Scene {
         Ok(Position { cell, origin: written.origin_in(cell.landblock()), rotation })
     }
 
-    /// Where the walker stands if it is put at a place: clear of walls, and down on the floor.
-    pub fn footing(&mut self, place: Position) -> Result<Option<Position>> {
-        let mut place = self.in_true_cell(place)?;
+    /// Where the walker ends up if it is put at a place: clear of walls, and down on the floor.
+    pub fn put(&mut self, place: Position) -> Result<Option<Position>> {
+        let place = self.in_true_cell(place)?;
         self.furnish(place.cell.landblock());
-        if let Some(floor) = self.map.floor_below(place.cell, above_feet(place.origin))?
-            && !(0.0..self.mover.step_down()).contains(&(place.origin.z - floor.z))
-        {
-            place =
-                self.in_true_cell(Position { origin: place.origin.with_z(floor.z), ..place })?;
+        // The engine moves a body sideways, by metres, if its foot dips into the floor at all.
+        let floor = self.map.floor_below(place.cell, above_feet(place.origin))?;
+        let clear = floor.map(|it| it.z + self.mover.radius() * (1.1 / it.normal.z.max(0.5) - 1.0));
+        let mut tries = Vec::new();
+        for z in [place.origin.z].into_iter().chain(clear) {
+            let tried = self.in_true_cell(Position { origin: place.origin.with_z(z), ..place })?;
+            if let Some(free) = self.furnished.free_place(&self.mover, tried)? {
+                let millimetres = (place.offset_to(&free).with_z(0.0).length() * 1e3) as u32;
+                tries.push(((!self.can_stand(free)?, millimetres), free));
+            }
         }
-        let Some(free) = self.furnished.free_place(&self.mover, place)? else { return Ok(None) };
-        Ok(self.furnished.resolve(&self.mover, free, Vec3::ZERO)?.on_ground.then_some(free))
+        Ok(tries.into_iter().min_by_key(|&(badness, _)| badness).map(|(_, free)| free))
+    }
+
+    /// As [`Self::put`], if the walker can stand there.
+    pub fn footing(&mut self, place: Position) -> Result<Option<Position>> {
+        let Some(free) = self.put(place)? else { return Ok(None) };
+        Ok(self.can_stand(free)?.then_some(free))
+    }
+
+    fn can_stand(&self, at: Position) -> Result<bool> {
+        Ok(self.furnished.resolve(&self.mover, at, Vec3::ZERO)?.on_ground)
     }
 }
 

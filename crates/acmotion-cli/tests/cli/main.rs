@@ -7,4 +7,5 @@ mod files;
 mod limits;
 mod locate;
 mod replay;
+mod route;
 mod sim;

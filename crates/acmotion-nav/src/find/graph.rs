@@ -17,7 +17,9 @@ use crate::scene::Scene;
 /// A metre beside an obstacle costs this much, which keeps trails off the walls.
 const CRAMPED: f32 = 1.5;
 /// What a drop costs, in the walker's radii. A body sometimes balks at one.
-const DROP: f32 = 8.0;
+const DROP: f32 = 16.0;
+/// How far it is from the edge of a drop to where a body fits below, in the walker's radii.
+const DROP_REACH: f32 = 2.5;
 /// The most that walkable ground rises in a metre, and a little more.
 const STEEPEST: f32 = 1.2;
 
@@ -32,8 +34,7 @@ pub(super) struct Link {
 #[derive(Clone)]
 struct Spot {
     position: Position,
-    /// The side of its square, in metres.
-    side: f32,
+    range: f32,
     links: Option<Range<u32>>,
     sources: Option<Range<u32>>,
 }
@@ -63,7 +64,7 @@ impl Graph {
 
     /// How far off the spot's neighbours may be, in metres.
     pub fn range(&self, spot: SpotId) -> f32 {
-        3.0 * self.spots[spot as usize].side
+        self.spots[spot as usize].range
     }
 
     /// The walks away from a spot.
@@ -98,15 +99,25 @@ impl Graph {
         let (mut links, mut is_cramped) = (Vec::<Link>::with_capacity(12), false);
         let (radius, home) = (scene.mover.radius(), self.squares.under(scene, &from)?);
         for square in self.squares.beside(scene, home)?.into_iter().chain([home]) {
-            let walk = stride(scene, from, self.squares.way_to(&from, square), Contact::Slide)?;
+            let way = self.squares.way_to(&from, square);
+            let walk = stride(scene, from, way, Contact::Slide)?;
             is_cramped |= !walk.is_clear;
-            if let Some(to) = self.spot_near(scene, from, walk.end)?
-                && links.iter().all(|link| link.to != to)
+            let mut ends = [self.spot_near(scene, from, walk.end)?, None];
+            if walk.met_edge
+                && let Some(below) = across_edge(scene, walk.end, way, Side::Below)?
             {
+                ends[1] = self.spot_near(scene, below, below)?;
+            }
+            for to in ends.into_iter().flatten() {
                 let way = from.offset_to(&self.position(to));
                 let fall = -way.z - STEEPEST * way.with_z(0.0).length();
-                let toll = if fall > scene.mover.step_up() / 2.0 { DROP * radius } else { 0.0 };
-                links.push(Link { to, cost: way.length() + toll });
+                let is_drop = ends[1] == Some(to) || fall > scene.mover.step_up() / 2.0;
+                if links.iter().all(|link| link.to != to) {
+                    links.push(Link {
+                        to,
+                        cost: way.length() + if is_drop { DROP * radius } else { 0.0 },
+                    });
+                }
             }
         }
         if is_cramped {
@@ -128,8 +139,9 @@ impl Graph {
                 sources.push(link.to);
             }
         }
-        for ledge in ledges_over(scene, to)? {
-            if reaches(scene, ledge, &to, Contact::Slide)? {
+        for (x, y) in [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
+            let way = Vec3::new(x as f32, y as f32, 0.0);
+            if let Some(ledge) = across_edge(scene, to, way, Side::Above)? {
                 sources.extend(self.spot_near(scene, ledge, ledge)?);
             }
         }
@@ -161,31 +173,49 @@ impl Graph {
         if is_taken {
             return Ok(None);
         }
-        let (spot, side) = (self.spots.len() as SpotId, self.squares.side(square));
+        let (spot, range) =
+            (self.spots.len() as SpotId, 3.0 * self.squares.side(square).max(radius));
         known.push(spot);
-        self.spots.push(Spot { position: end, side, links: None, sources: None });
+        self.spots.push(Spot { position: end, range, links: None, sources: None });
         Ok(Some(spot))
     }
 }
 
-/// Places around one that are too high to step up to, but not to step down from.
-fn ledges_over(scene: &mut Scene, place: Position) -> Result<Vec<Position>> {
-    const SLANT: f32 = std::f32::consts::FRAC_1_SQRT_2;
-    let (world, mover, mut ledges) = (&scene.furnished, &scene.mover, Vec::new());
-    let heights = place.origin.z + mover.step_up() / 2.0..place.origin.z + 1.2 * mover.step_down();
-    for [x, y] in [[1.0, 0.0], [0.0, 1.0], [SLANT, SLANT], [SLANT, -SLANT]] {
-        for reach in [2.0 * mover.radius(), -2.0 * mover.radius()] {
-            let above = (place.origin + Vec3::new(x, y, 0.0) * reach).with_z(heights.end);
-            if let Some(floor) = world.floor_below(place.cell, above)?
-                && heights.contains(&floor.z)
-            {
-                let shift = floor.cell.landblock().offset_to(place.cell.landblock());
-                let ledge = Position::new(floor.cell, (above + shift).with_z(floor.z));
-                ledges.extend(world.free_place(mover, ledge)?);
-            }
-        }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Above,
+    Below,
+}
+
+/// The place on the other side of a drop that a body may take, a short way in some direction.
+///
+/// A body goes over most such edges in a short fall, which the sweep alone does not follow.
+fn across_edge(
+    scene: &mut Scene,
+    from: Position,
+    way: Vec3,
+    side: Side,
+) -> Result<Option<Position>> {
+    let (mover, z) = (scene.mover, from.origin.z);
+    let Some(way) = way.try_normalize().map(|way| way * (DROP_REACH * mover.radius())) else {
+        return Ok(None);
+    };
+    let (least, most) = (mover.step_up() / 2.0, mover.step_down());
+    let (heights, top) = match side {
+        Side::Above => (z + least..z + most, z + most),
+        Side::Below => (z - most..z - least, z),
+    };
+    let over = (from.origin + way).with_z(top + 0.1 * mover.radius());
+    let floor = scene.map.floor_below(from.cell, over)?;
+    let Some(floor) = floor.filter(|floor| heights.contains(&floor.z)) else { return Ok(None) };
+
+    let knees = Position { origin: from.origin.with_z(z.max(floor.z) + mover.radius()), ..from };
+    if scene.map.cast(knees, way, mover.radius() / 2.0)?.is_some() {
+        return Ok(None);
     }
-    Ok(ledges)
+    let shift = floor.cell.landblock().offset_to(from.cell.landblock());
+    let place = Position::new(floor.cell, (over + shift).with_z(floor.z));
+    Ok(scene.footing(place)?.filter(|stands| stands.distance_to(&place) < mover.radius()))
 }
 
 fn append<T>(all: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Range<u32> {

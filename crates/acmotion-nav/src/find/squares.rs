@@ -1,19 +1,18 @@
 //! The map as squares: 8 m wide in the open, and halved near features down to the walker's radius.
+//! In narrow gaps they are halved twice more.
 //!
 //! They only say where to look. Whether a walker can get from one to the next is up to the sweep.
 
 use acmotion::{LandblockId, Position, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::survey::{Feature, OVERHANG, survey};
+use super::survey::{Feature, OVERHANG, survey, usual_detail};
 use crate::Result;
 use crate::scene::{Scene, around, level_gap};
 
 /// The side of the largest squares, in metres. It divides a landblock's.
 const TILE: f32 = 8.0;
 const TILES_IN_LANDBLOCK: i32 = (LandblockId::SIZE / TILE) as i32;
-/// The smallest squares are 12.5 cm wide.
-const MOST_HALVINGS: u8 = 6;
 /// Features further from their landblock's corner than this many tiles are damage.
 const FARTHEST_TILE: f32 = 256.0;
 
@@ -38,17 +37,20 @@ pub(super) struct Squares {
     unit: f32,
     /// By landblock and whether indoors, and then by tile within it.
     features: FxHashMap<(LandblockId, bool), FxHashMap<[i32; 2], Vec<Feature>>>,
-    /// For each tile that has been seen, the level of the square over each of its units, row by
-    /// row. It is empty if the tile is one square.
-    levels: FxHashMap<Square, Box<[u8]>>,
+    /// For each tile that has been seen, its place in `tree`.
+    tiles: FxHashMap<Square, u32>,
+    /// For each square, the place of the first of its four quarters, or 0 if it is not split.
+    tree: Vec<u32>,
 }
 
 impl Squares {
     pub fn new(radius: f32) -> Self {
-        let unit = |halvings: u8| TILE / f32::from(1_u8 << halvings);
-        let top = (0..MOST_HALVINGS).find(|&n| unit(n) <= 1.1 * radius).unwrap_or(MOST_HALVINGS);
-        let (features, levels) = Default::default();
-        Self { radius, top, unit: unit(top), features, levels }
+        let (mut top, mut unit) = (0, TILE);
+        while unit > usual_detail(radius) / 4.0 {
+            (top, unit) = (top + 1, unit / 2.0);
+        }
+        let (features, tiles, tree) = Default::default();
+        Self { radius, top, unit, features, tiles, tree }
     }
 
     pub fn under(&mut self, scene: &mut Scene, position: &Position) -> Result<Square> {
@@ -62,12 +64,16 @@ impl Squares {
     pub fn beside(&mut self, scene: &mut Scene, square: Square) -> Result<Vec<Square>> {
         let ([x, y], side) = (square.corner, 1 << square.level);
         let mut found = Vec::with_capacity(12);
-        for n in -1..side {
-            let ring =
-                [[x + n, y - 1], [x + side, y + n], [x + n + 1, y + side], [x - 1, y + n + 1]];
-            for unit in ring {
-                if !found.iter().any(|known: &Square| known.holds(unit)) {
-                    found.push(self.over(scene, square.layer, unit)?);
+        // Each side takes one corner along.
+        let sides =
+            [([x - 1, y - 1], 0), ([x + side, y - 1], 1), ([x, y + side], 0), ([x - 1, y], 1)];
+        for (mut unit, axis) in sides {
+            let last = unit[axis] + side;
+            while unit[axis] <= last {
+                let next = self.over(scene, square.layer, unit)?;
+                unit[axis] = next.corner[axis] + (1 << next.level);
+                if !found.contains(&next) {
+                    found.push(next);
                 }
             }
         }
@@ -80,7 +86,7 @@ impl Squares {
     }
 
     pub fn side(&self, square: Square) -> f32 {
-        self.unit * f32::from(1_u8 << square.level)
+        self.unit * f32::from(1_u16 << square.level)
     }
 
     fn middle(&self, square: Square, landblock: LandblockId) -> Vec3 {
@@ -99,37 +105,37 @@ impl Squares {
     fn over(&mut self, scene: &mut Scene, layer: Layer, unit: [i32; 2]) -> Result<Square> {
         let at_level = |level| Square { layer, corner: unit.map(|n| n >> level << level), level };
         let tile = at_level(self.top);
-        let level = |levels: &[u8]| levels.get(tile.index_of(unit)).copied().unwrap_or(tile.level);
-        if let Some(levels) = self.levels.get(&tile) {
-            return Ok(at_level(level(levels)));
+        let mut place = match self.tiles.get(&tile) {
+            Some(&place) => place as usize,
+            None => {
+                let (features, place) = (self.features_near(scene, tile)?, self.tree.len());
+                self.tree.push(0);
+                self.split(place, Vec3::ZERO, TILE, &features);
+                self.tiles.insert(tile, place as u32);
+                place
+            }
+        };
+        let mut level = self.top;
+        while let first @ 1.. = self.tree[place] {
+            level -= 1;
+            place = first as usize + (unit[0] >> level & 1 | (unit[1] >> level & 1) << 1) as usize;
         }
-        let features = self.features_near(scene, tile)?;
-        let mut levels = vec![0; if features.is_empty() { 0 } else { 1 << (2 * self.top) }];
-        if !features.is_empty() {
-            self.split(tile, tile, &features, &mut levels);
-        }
-        Ok(at_level(level(self.levels.entry(tile).or_insert(levels.into()))))
+        Ok(at_level(level))
     }
 
-    /// `features` are in metres from the middle of `tile`.
-    fn split(&self, tile: Square, square: Square, features: &[Feature], levels: &mut [u8]) {
-        let [x, y] = [0, 1].map(|axis| square.corner[axis] - tile.corner[axis]);
-        let side = self.side(square);
-        let metres = |units: i32| units as f32 * self.unit + (side - TILE) / 2.0;
-        let middle = Vec3::new(metres(x), metres(y), 0.0);
-        let near = features.iter().filter(|it| side > it.detail && self.is_near(it, middle, side));
-        let near: Vec<_> = near.copied().collect();
-        if near.is_empty() {
-            let units = 1 << square.level;
-            for row in 0..units {
-                let first = tile.index_of([square.corner[0], square.corner[1] + row]);
-                levels[first..][..units as usize].fill(square.level);
-            }
-        } else if square.level > 1 {
-            let (level, [x, y]) = (square.level - 1, square.corner);
-            for [east, north] in [[0, 0], [0, 1], [1, 0], [1, 1]] {
-                let corner = [x + (east << level), y + (north << level)];
-                self.split(tile, Square { corner, level, ..square }, &near, levels);
+    /// `middle` and `features` are in metres from the middle of their tile.
+    fn split(&mut self, place: usize, middle: Vec3, side: f32, features: &[Feature]) {
+        let matters =
+            |it: &&Feature| side > it.detail.max(self.unit) && self.is_near(it, middle, side);
+        let (near, first): (Vec<_>, _) =
+            (features.iter().filter(matters).copied().collect(), self.tree.len());
+        if !near.is_empty() {
+            self.tree[place] = first as u32;
+            self.tree.extend([0; 4]);
+            for (place, [x, y]) in
+                (first..).zip([[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]])
+            {
+                self.split(place, middle + Vec3::new(x, y, 0.0) * (side / 4.0), side / 2.0, &near);
             }
         }
     }
@@ -192,15 +198,4 @@ impl Squares {
 
 fn tile_line(metres: f32) -> i32 {
     libm::floorf(metres / TILE).clamp(-FARTHEST_TILE, FARTHEST_TILE) as i32
-}
-
-impl Square {
-    fn holds(&self, unit: [i32; 2]) -> bool {
-        unit.map(|n| n >> self.level << self.level) == self.corner
-    }
-
-    /// A unit's place among this square's own, row by row.
-    fn index_of(&self, [x, y]: [i32; 2]) -> usize {
-        (((y - self.corner[1]) << self.level) + x - self.corner[0]) as usize
-    }
 }

@@ -142,6 +142,8 @@ impl Straightener {
         } else {
             let ends = [first, last.min(first + 8)];
             indices.extend(self.furthest(scene, stop, trail, ends, Care::Sliding)?);
+            // Only a body can tell whether it gets over a drop.
+            indices.extend([first + 6, first + 3].map(|index| index.min(last)));
         }
         indices.extend([first + 1, first].map(|index| index.min(last)));
 
@@ -241,7 +243,7 @@ impl Straightener {
             return Ok(known.clone());
         }
         let allowed = from.distance_to(&to) / (SLOWEST * scene.walker.scale) + GRACE_SECONDS;
-        let hike = hike(scene, from, to, pace)?.filter(|hike| hike.seconds <= allowed);
+        let hike = Some(hike(scene, from, to, pace)?).filter(|hike| hike.seconds <= allowed);
         let arrival =
             hike.and_then(|hike| Some(Arrival { stands: hike.arrival?, doors: hike.doors }));
         self.hikes.insert(key, arrival.clone());

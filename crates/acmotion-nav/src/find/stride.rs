@@ -1,6 +1,7 @@
 //! Walking by the sweep alone, which is much quicker than a body.
 
-use acmotion::{Position, Vec3};
+use acmotion::geometry::Plane;
+use acmotion::{Obstacle, Position, Vec3};
 
 use crate::Result;
 use crate::scene::Scene;
@@ -21,6 +22,8 @@ pub(super) struct Stride {
     pub end: Position,
     /// Whether it got all the way without being held back.
     pub is_clear: bool,
+    /// Whether it was held at the edge of its floor, or went over it.
+    pub met_edge: bool,
 }
 
 /// Walks toward the place that is `by` away as seen from above, on whatever floor it finds.
@@ -31,7 +34,8 @@ pub(super) fn stride(
     contact: Contact,
 ) -> Result<Stride> {
     let radius = scene.mover.radius();
-    let (mut stride, mut left) = (Stride { end: from, is_clear: true }, by.with_z(0.0));
+    let (mut stride, mut left) =
+        (Stride { end: from, is_clear: true, met_edge: false }, by.with_z(0.0));
     while left.length() > THERE * radius {
         let (distance, piece) = (left.length(), left.length().min(PIECE * radius));
         scene.furnish(stride.end.cell.landblock());
@@ -40,6 +44,8 @@ pub(super) fn stride(
             left -= stride.end.offset_to(&moved.position).with_z(0.0);
             stride.end = moved.position;
         }
+        let is_floor = |it: Obstacle| it.normal.z >= Plane::WALKABLE_Z;
+        stride.met_edge |= !moved.on_ground || moved.obstacle.is_some_and(is_floor);
         let has_stalled = distance - left.length() < 0.2 * piece;
         stride.is_clear &= moved.obstacle.is_none() && !has_stalled;
         if has_stalled || !stride.is_clear && contact == Contact::Stop {

@@ -45,6 +45,7 @@ struct Row {
     least_ms: u32,
     most_ms: u32,
     heading_slack: f32,
+    holds_at_other_steps: bool,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<bool> {
@@ -89,7 +90,7 @@ fn why_not(jumps: &Jumps, common: &Common) -> String {
 }
 
 fn row(jump: &Jump) -> Option<Row> {
-    let Slack { ms, degrees, .. } = jump.slack.as_ref()?;
+    let Slack { ms, degrees, holds_at_other_steps, .. } = jump.slack.as_ref()?;
     Some(Row {
         heading: jump.heading,
         gait: jump.gait.name(),
@@ -100,6 +101,7 @@ fn row(jump: &Jump) -> Option<Row> {
         least_ms: *ms.start(),
         most_ms: *ms.end(),
         heading_slack: *degrees,
+        holds_at_other_steps: *holds_at_other_steps,
     })
 }
 
@@ -110,6 +112,9 @@ fn print_table(out: &mut dyn Write, rows: &[Row]) -> Result<()> {
     for Row { gait, heading, ms, miss, lands, least_ms, most_ms, heading_slack, .. } in rows {
         let slack = format!("{least_ms} to {most_ms} ms, ±{heading_slack:.1}°");
         writeln!(out, "{gait:5}  {heading:6.1}°  {ms:4}  {miss:.2} m  {slack:22}  {lands}")?;
+    }
+    for row in rows.iter().filter(|row| !row.holds_at_other_steps) {
+        writeln!(out, "The {} jump may miss at other frame rates than 60 a second.", row.gait)?;
     }
     Ok(())
 }

@@ -24,7 +24,7 @@ use anyhow::{Result, ensure};
   acmotion route show hunt.nav
   acmotion route check hunt.nav --dat GAME --plot hunt.png
   acmotion route find start cellar --dat demo --out cellar.nav
-  acmotion route jump balcony \"0xA9B4002D [122 107 50]\" --dat demo")]
+  acmotion route jump start \"0xA9B40023 [106 66 50]\" --dat demo")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,

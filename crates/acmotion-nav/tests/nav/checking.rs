@@ -1,0 +1,101 @@
+//! Which legs a route has, and what a stuck one says.
+
+use acmotion::{Position, Surface};
+use acmotion_build::{Landblock, Room};
+use acmotion_nav::{
+    Action, Cause, Error, Fixture, FixtureKind, MapPoint, Mode, Navigator, Node, Route, Stuck,
+    Walker,
+};
+
+use crate::{DOOR, PILLAR, at, conformance_world, human_in, place, world_of, yard};
+
+fn faults(navigator: &mut Navigator, points: &[Position]) -> Vec<Option<Stuck>> {
+    navigator.check(&Route::through(points)).unwrap().iter().map(|leg| leg.stuck).collect()
+}
+
+#[test]
+fn legs_pass_over_a_pause_but_not_over_what_may_move_the_player() {
+    let legs = |mode, nodes: &str| {
+        let actions = nodes.chars().map(|node| match node {
+            '.' => Action::Point,
+            'p' => Action::Pause(1.0),
+            _ => Action::Chat("/ls".into()),
+        });
+        let route = Route::new(mode, actions.map(|it| Node::new(MapPoint::default(), it)));
+        route.legs().collect::<Vec<_>>()
+    };
+    assert_eq!(legs(Mode::Once, ".p.c.."), [(0, 2), (4, 5)]);
+    assert_eq!(legs(Mode::Circular, "p..p"), [(1, 2), (2, 1)]);
+    assert_eq!(legs(Mode::Circular, "c.."), [(1, 2)]);
+    assert_eq!(legs(Mode::Linear, "...p"), [(0, 1), (1, 2), (2, 1), (1, 0)]);
+    assert_eq!(legs(Mode::Circular, "."), []);
+}
+
+#[test]
+fn a_stuck_leg_says_where_and_on_what_and_the_next_starts_from_the_missed_node() {
+    let mut navigator = human_in(yard().with_block([20.0, 0.0, 0.0], [21.0, 40.0, 3.0]));
+    let points = [at(10.0, 20.0, 0.0), at(30.0, 20.0, 0.0), at(30.0, 30.0, 0.0)];
+    let [Some(stuck), None] = faults(&mut navigator, &points)[..] else { panic!() };
+    assert!(stuck.reached.distance_to(&at(19.5, 20.0, 0.0)) < 0.4, "{stuck:?}");
+    assert!(
+        matches!(stuck.cause, Cause::Blocked(wall) if matches!(wall.surface, Surface::Thing { .. }))
+    );
+    assert!(
+        stuck.cause.to_string().starts_with("blocked by a wall facing west"),
+        "{}",
+        stuck.cause
+    );
+}
+
+#[test]
+fn an_edge_another_floor_and_missing_land_are_told_apart() {
+    let mut navigator = human_in(yard().with_block([10.0, 10.0, 3.0], [20.0, 20.0, 4.0]));
+    let mut cause = |from, to| faults(&mut navigator, &[from, to])[0].unwrap().cause;
+    assert!(matches!(cause(at(15.0, 15.0, 4.0), at(30.0, 15.0, 0.0)), Cause::Edge(_)));
+    let under = cause(at(30.0, 15.0, 0.0), at(15.0, 15.0, 4.0));
+    assert_eq!(under.to_string(), "the node is 4.0 m above this floor");
+    assert_eq!(cause(at(500.0, 15.0, 0.0), at(510.0, 15.0, 0.0)), Cause::NoLand);
+}
+
+#[test]
+fn a_door_is_named_and_a_solid_fixture_is_the_cause() {
+    let fixtures = vec![
+        Fixture::new(FixtureKind::Door, DOOR, place("0xA8B40000 [80 90 100]")),
+        Fixture::new(FixtureKind::Object, PILLAR, place("0xA8B40000 [80 110 100]")),
+        Fixture::new(
+            FixtureKind::Object,
+            acmotion::SetupId(0x0200_FFFF),
+            place("0xA8B40000 [9 9 100]"),
+        ),
+    ];
+    let mut navigator =
+        Navigator::with_fixtures(&conformance_world(), Walker::HUMAN, fixtures).unwrap();
+    let points = [80, 100, 120].map(|y| place(&format!("0xA8B40000 [80 {y} 100]")));
+    let legs = navigator.check(&Route::through(&points)).unwrap();
+    assert_eq!((&legs[0].doors[..], legs[0].stuck), (&[0][..], None));
+    assert_eq!(legs[1].stuck.map(|stuck| stuck.cause), Some(Cause::Fixture(1)));
+    assert!(matches!(navigator.unplaced_fixtures(), [(2, _)]));
+}
+
+#[test]
+fn where_two_dungeons_overlap_the_one_that_holds_most_of_the_route_wins() {
+    let dungeon = |id, [west, east]: [f32; 2]| {
+        let hall = Room::cuboid([west, -20.0, 0.0], [east, -10.0, 4.0]);
+        let nook = Room::cuboid([west, -10.0, 0.0], [west + 4.0, -6.0, 4.0]);
+        Landblock::flat(id, 0.0).with_rooms([hall.open(), nook.open()])
+    };
+    let world = world_of(&[dungeon(0x1010, [180.0, 220.0]), dungeon(0x1110, [10.0, 50.0])]);
+    let navigator = Navigator::new(&world, Walker::HUMAN).unwrap();
+    for (other, landblock) in [(185.0, 0x1010), (235.0, 0x1110)] {
+        let route = Route::through(&[at(210.0, -15.0, 0.0), at(other, -15.0, 0.0)]);
+        let shared = navigator.locate(&route).unwrap()[0].unwrap();
+        assert_eq!(shared.cell.0, landblock << 16 | 0x100);
+    }
+}
+
+#[test]
+fn a_point_far_off_the_map_is_an_error() {
+    let mut route = Route::through(&[at(1.0, 1.0, 0.0); 2]);
+    route.nodes[1].at.north = 4210.0;
+    assert!(matches!(human_in(yard()).check(&route), Err(Error::OffTheMap(1))));
+}
