@@ -47,7 +47,7 @@ impl Scene {
         self.add_map();
         let too_close = (lens.eye - lens.focus).length() < TOO_CLOSE * subject.figure.scale;
         for pose in playback.poses() {
-            let hidden = pose.figure.is_hidden || too_close && pose.figure.id == subject.figure.id;
+            let hidden = too_close && pose.figure.id == subject.figure.id;
             if !hidden && self.is_in_this_place(&pose) {
                 self.add_body(&pose, playback);
             }
