@@ -2,6 +2,7 @@
 
 pub mod conformance;
 pub mod content;
+pub mod numbers;
 #[path = "../../crates/acmotion-net/tests/net/random.rs"]
 mod random;
 mod sessions;

@@ -2,6 +2,10 @@
 
 #![no_main]
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    acmotion_fuzz::numbers::mutate(data, size, max_size, seed)
+});
+
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("json", seeds()), |bytes: &[u8]| {
     acmotion_fuzz::content::audit("json", bytes);
 });

@@ -24,6 +24,10 @@ const SEEDS: [&str; 10] = [
     "WalkForward",
 ];
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    acmotion_fuzz::numbers::mutate(data, size, max_size, seed)
+});
+
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("locations", SEEDS), |text: &str| {
     reads_back::<CellId>(text);
     reads_back::<LandblockId>(text);

@@ -21,6 +21,10 @@ NAV: behind follow
 STATE: {Default}
 ";
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    acmotion_fuzz::numbers::mutate(data, size, max_size, seed)
+});
+
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("routes", seeds()), |bytes: &[u8]| {
     let Ok(routes) = parse(bytes) else { return };
     for format in [Format::Nav, Format::Af] {

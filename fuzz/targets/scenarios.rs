@@ -7,6 +7,10 @@ use acmotion_scenario::{Runner, Scenario};
 
 const MOST_TICKS: u32 = 40;
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    acmotion_fuzz::numbers::mutate(data, size, max_size, seed)
+});
+
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("scenarios", seeds()), |bytes: &[u8]| {
     let Ok(file) = acmotion_text::decode(bytes.to_vec()) else { return };
     assert_eq!(file.encoding.encode(&file.text).unwrap(), bytes);

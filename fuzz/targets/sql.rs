@@ -18,6 +18,10 @@ const SEEDS: [&str; 4] = [
      INSERT INTO landblock_instance (guid) SELECT 1;",
 ];
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    acmotion_fuzz::numbers::mutate(data, size, max_size, seed)
+});
+
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("sql", SEEDS), |bytes: &[u8]| {
     acmotion_fuzz::content::audit("sql", bytes);
 });
