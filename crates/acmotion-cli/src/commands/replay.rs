@@ -160,7 +160,7 @@ pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<
         has_any = true;
         if found.time <= until {
             let name = &input.name;
-            ensure!(messages.len() < MAX_MESSAGES, "{name} has over a million messages: give --to");
+            ensure!(messages.len() < MAX_MESSAGES, "{name} has over a million messages: split it, or use `replay --to`");
             messages.push(found);
         }
     }
