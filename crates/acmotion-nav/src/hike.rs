@@ -10,11 +10,14 @@ const TICK: f32 = 0.05;
 const PATIENCE: u32 = 50;
 /// The most ticks that coming to rest takes.
 const STOPPING: u32 = 20;
+/// A place is reached within this many times the distance at which steering stops: 1 m for a human.
+const SPARE: f32 = 1.37;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Pace {
     /// As a move-to does by default: it runs only to what is far off.
     Usual,
+    /// As a bot does: it always runs, and need only pass by.
     Running,
 }
 
@@ -57,7 +60,7 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
         nearest: at,
         arrival: None,
         seconds: 0.0,
-        reach: (1.37 * stops_short).max(1.0),
+        reach: (SPARE * stops_short).max(1.0),
         stops_short,
         doors: Vec::new(),
         trail: vec![at],
@@ -83,6 +86,10 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
         let met = body.last_sweep().iter().find_map(hindrance);
         hike.hindrance = met.or(hike.hindrance.filter(|_| idle > 0));
 
+        if pace == Pace::Running && gap <= SPARE * stops_short {
+            hike.arrival = Some(at);
+            break;
+        }
         if !body.is_steering() {
             stopping += 1;
             if at.origin == before.origin || stopping == STOPPING {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use acmotion::{Position, Vec3};
+use acmotion::{Mover, Position, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -16,8 +16,8 @@ use crate::scene::Scene;
 
 /// A metre beside an obstacle costs this much, which keeps trails off the walls.
 const CRAMPED: f32 = 1.5;
-/// What a drop costs, in the walker's radii. A body sometimes balks at one.
-const DROP: f32 = 16.0;
+/// What a drop or a high step costs, in the walker's radii. A body sometimes balks at one.
+const ABRUPT: f32 = 16.0;
 /// How far it is from the edge of a drop to where a body fits below, in the walker's radii.
 const DROP_REACH: f32 = 2.5;
 /// The most that walkable ground rises in a metre, and a little more.
@@ -110,13 +110,13 @@ impl Graph {
             }
             for to in ends.into_iter().flatten() {
                 let way = from.offset_to(&self.position(to));
-                let fall = -way.z - STEEPEST * way.with_z(0.0).length();
-                let is_drop = ends[1] == Some(to) || fall > scene.mover.step_up() / 2.0;
+                let toll = if ends[1] == Some(to) || is_abrupt(way, &scene.mover) {
+                    ABRUPT * radius
+                } else {
+                    0.0
+                };
                 if links.iter().all(|link| link.to != to) {
-                    links.push(Link {
-                        to,
-                        cost: way.length() + if is_drop { DROP * radius } else { 0.0 },
-                    });
+                    links.push(Link { to, cost: way.length() + toll });
                 }
             }
         }
@@ -179,6 +179,12 @@ impl Graph {
         self.spots.push(Spot { position: end, range, links: None, sources: None });
         Ok(Some(spot))
     }
+}
+
+/// Whether a link goes up or down by more than a stair, or than any slope would take it.
+fn is_abrupt(way: Vec3, mover: &Mover) -> bool {
+    let (rise, run) = (way.z.abs(), way.with_z(0.0).length());
+    rise > mover.step_up() && (run < DROP_REACH * mover.radius() || rise > STEEPEST * run)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

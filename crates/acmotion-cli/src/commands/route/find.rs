@@ -85,7 +85,7 @@ fn why_not(search: &Search, budget: u32) -> String {
         Search::Unwalkable(near) => {
             format!("gave up: there may be a way, but the walker sticks near {}", location(near))
         }
-        _ => "no way: there is none without a jump, a portal or a fall".into(),
+        _ => "no way: there is none without a jump, a portal or a long fall".into(),
     }
 }
 
