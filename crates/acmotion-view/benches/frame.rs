@@ -1,12 +1,13 @@
-//! The processor's share of a 60 Hz frame with 200 animated bodies in view.
+//! The processor's share of a 60 Hz frame with 200 animated bodies.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use acmotion::{Assets, Hold, LandblockId, Location, Motion, Quat, Vec3, World};
 use acmotion_build::{census, demo};
 use acmotion_dat::FileKind;
 use acmotion_scenario::{Actor, Command, Kind, Runner, Scenario};
 use acmotion_view::{Error, Host, Offscreen, Options, Orbit, Session};
+use cpu_time::ThreadTime;
 use criterion::{Criterion, criterion_group, criterion_main};
 
 const BODIES: usize = 200;
@@ -53,8 +54,9 @@ impl Host for Strict {
     fn ticked(&mut self, _: &Runner) {}
 }
 
+/// Counts this thread's processor time, which a software adapter or a busy machine does not add to.
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let result = work();
     *total += start.elapsed();
     result
@@ -69,7 +71,11 @@ fn frame(criterion: &mut Criterion) {
 
     // Every second frame holds a tick. This is that frame, the dearer of the two.
     group.bench_function("engine and poses", |bencher| {
-        bencher.iter(|| view.advance(TICK).unwrap());
+        bencher.iter_custom(|frames| {
+            let mut total = Duration::ZERO;
+            (0..frames).for_each(|_| timed(&mut total, || view.advance(TICK).unwrap()));
+            total
+        });
     });
 
     group.bench_function("blending, camera and draw list", |bencher| {

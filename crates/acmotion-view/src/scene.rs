@@ -47,8 +47,8 @@ impl Scene {
         self.add_map();
         let too_close = (lens.eye - lens.focus).length() < TOO_CLOSE * subject.figure.scale;
         for pose in playback.poses() {
-            let hidden = too_close && pose.figure.id == subject.figure.id;
-            if !hidden && self.is_in_this_place(&pose) {
+            let is_in_the_way = too_close && pose.figure.id == subject.figure.id;
+            if !is_in_the_way && self.is_in_this_place(&pose) {
                 self.add_body(&pose, playback);
             }
         }
