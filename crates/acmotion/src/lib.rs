@@ -1,4 +1,53 @@
-//! How things move in Asheron's Call.
+//! How things move in Asheron's Call: animation, collision and steering, as the retail client does
+//! them.
+//!
+//! ```
+//! use acmotion::{Assets, BodyDef, Hold, Motion, World};
+//!
+//! # fn main() -> acmotion::Result<()> {
+//! // With the game installed: Assets::open("C:/Turbine/Asheron's Call")?
+//! let mut world = World::new(Assets::new(acmotion_build::demo::world()));
+//! let me = world.spawn(BodyDef::human().at("42.1N, 33.6E".parse()?))?;
+//! world.body_mut(me)?.press(Motion::WALK_FORWARD, Hold::Run)?;
+//! for _ in 0..30 {
+//!     world.tick(1.0 / 30.0)?;
+//! }
+//! println!("{:.2}", world.body(me)?.position()); // as the game's /loc prints it
+//! # assert!(world.body(me)?.position().origin.y > 15.0);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! # Where to start
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | read the game's files | [`Assets::open`], or [`Assets::new`] for a world from `acmotion-build` |
+//! | animate a figure, with no world | [`Sequencer`] |
+//! | move something once, with no body | [`World::resolve`] with a [`Mover`] |
+//! | check a move that a client reports | [`World::check_move`] |
+//! | ask about the map | [`World::cell_at`], [`World::floor_below`], [`World::cast`], [`World::line_of_sight`], [`World::free_place`], [`World::arc`], [`World::landblock`] |
+//! | simulate bodies | [`World::spawn`], commands on a [`BodyMut`], [`World::tick`], then [`Body`] and [`World::events`] |
+//! | learn why something stopped | [`World::explain`], [`BodyMut::explain`] |
+//! | read or print a location | [`Location`], [`Position`] |
+//! | use the collision primitives | [`geometry`] |
+//!
+//! # Units and axes
+//!
+//! Lengths are metres and times are seconds. In the world, x is east, y is north and z is up. A body
+//! faces its own +y, and its +x is its right. A heading is in degrees clockwise from north, and a
+//! quaternion is written w, x, y, z.
+//!
+//! The map is a grid of landblocks, 192 m a side. Each has 8 by 8 outdoor cells and any number of
+//! rooms. A [`Position`] names its cell, and counts metres from the south-west corner of that
+//! cell's landblock, indoors too. So take the way between two with [`Position::offset_to`], not by
+//! subtracting their origins.
+//!
+//! # Errors and determinism
+//!
+//! No function panics on any argument. A number that is not finite, an unknown id or a stale handle
+//! is an [`Error`], and leaves everything as it was. The same calls give the same bits on every
+//! machine and with any number of [threads](World::set_threads).
 
 mod anim;
 mod assets;
@@ -9,10 +58,17 @@ pub mod geometry;
 mod map;
 mod motion;
 mod query;
+mod shortcuts;
 mod space;
 mod steer;
 mod sweep;
 mod world;
+
+#[cfg(test)]
+extern crate self as acmotion;
+#[cfg(test)]
+#[path = "../../../tests/same-bits/src/riot.rs"]
+mod riot;
 
 pub use acmotion_dat::records::HookKind;
 pub use anim::{Animations, Clip, Hook, Sequencer};

@@ -88,7 +88,7 @@ impl Player {
     }
 
     /// Plays `dt` seconds, and returns the root motion if there was any.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, dt: f32, mut fire: impl FnMut(&Hook)) -> Option<Frame> {
         self.sequence.queue.advance(&self.table.stretches, dt, |hook| {
             if matches!(hook.kind, HookKind::AnimationDone) {

@@ -6,7 +6,7 @@ use super::Hook;
 use super::animation::Direction;
 use super::table::Stretch;
 use crate::space::EPSILON;
-use crate::{AnimationId, Frame, Quat, Vec3};
+use crate::{AnimationId, Frame, Quat, Vec3, shortcuts};
 
 /// Once an advance has passed this many frames it skips whole laps of the loop, with their motion
 /// and hooks, so that it returns promptly at any speed.
@@ -97,7 +97,7 @@ impl Offset {
     }
 
     /// Moves by a vector in the axes that the offset has turned to so far.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, by: Vec3) {
         self.shift(if self.turned { self.frame.rotation * by } else { by });
     }
@@ -207,41 +207,49 @@ impl Queue {
 
     /// Plays `dt` seconds, and returns the root motion if there was any. Its rotation has length 1
     /// but for rounding.
-    #[inline]
+    #[inline(always)]
     pub fn advance(
         &mut self,
         stretches: &[Stretch],
         dt: f32,
-        fire: impl FnMut(&Hook),
+        mut fire: impl FnMut(&Hook),
     ) -> Option<Frame> {
-        let Some(head) = self.entries.first() else {
-            let mut offset = Offset::default();
-            offset.add_drift(&self.drift, self.drift.over(dt));
-            return offset.finish();
-        };
-        // Within a clip that does nothing but pose, as a resting body's does, only the cursor moves.
-        let stretch = &stretches[head.stretch as usize];
-        let drifts = self.drift.shifts | self.drift.turns;
-        if !(stretch.shifts | stretch.turns | stretch.has_hooks | drifts) {
-            let to = self.cursor + f64::from(head.rate) * f64::from(dt);
-            if (f64::from(stretch.low)..stretch.end()).contains(&to) {
-                self.cursor = to;
-                return None;
+        // Most advances go forward and stay within their clip.
+        if let Some(&Entry { stretch, rate }) = self.entries.first() {
+            let (stretch, travel) = (&stretches[stretch as usize], f64::from(rate) * f64::from(dt));
+            let to = self.cursor + travel;
+            if travel > 0.0 && to < stretch.end() && shortcuts::are_open() {
+                let from = std::mem::replace(&mut self.cursor, to);
+                let drifts = self.drift.shifts | self.drift.turns;
+                if !(stretch.shifts | stretch.turns | stretch.has_hooks | drifts) {
+                    return None;
+                }
+                let clip = Playing { stretch, rate, direction: Direction::Forward };
+                let mut offset = Offset::default();
+                for frame in from as u32..to as u32 {
+                    clip.move_by(frame, &mut self.drift, &mut offset);
+                    clip.fire_hooks(frame, &mut fire);
+                }
+                return offset.finish();
             }
         }
-        self.advance_by_frames(stretches, f64::from(dt), fire)
+        self.advance_by_frames(stretches, dt, fire)
     }
 
     #[inline(never)]
     fn advance_by_frames(
         &mut self,
         stretches: &[Stretch],
-        mut seconds: f64,
+        dt: f32,
         mut fire: impl FnMut(&Hook),
     ) -> Option<Frame> {
         let (entries, drift) = (self.entries.as_slice(), &mut self.drift);
         let mut offset = Offset::default();
-        let (mut playing, mut passed) = (0, 0u32);
+        if entries.is_empty() {
+            offset.add_drift(drift, drift.over(dt));
+            return offset.finish();
+        }
+        let (mut seconds, mut playing, mut passed) = (f64::from(dt), 0, 0u32);
         let mut clip = Playing::new(stretches, entries[0]);
         loop {
             let travel = f64::from(clip.rate) * seconds;

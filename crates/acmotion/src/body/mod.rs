@@ -1,6 +1,7 @@
 //! One body: what it is, how it steps, and what it is told.
 
 mod def;
+mod draft;
 mod event;
 mod physics;
 mod stage;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use self::def::checked_scale;
 pub use self::def::{BodyDef, BodyKind};
+pub(crate) use self::draft::{Draft, Workings};
 pub use self::event::{Event, EventKind};
 pub(crate) use self::physics::{Material, Physics};
 pub(crate) use self::stage::Stage;
@@ -20,7 +22,7 @@ use crate::geometry::Plane;
 use crate::map::Outline;
 use crate::motion::{KeyState, MotionState, Motor, Skills};
 use crate::space::{AnimationId, BodyId, Frame, MotionTableId, Position, SetupId, Vec3};
-use crate::steer::{Size, Steering, Subject, Target};
+use crate::steer::{Size, Steering, Subject};
 use crate::sweep::{Mover, Stance, SweepStep};
 
 /// A player, a creature, an object or a missile in a [`World`](crate::World).
@@ -224,11 +226,6 @@ impl Body {
             velocity: self.progress,
             now,
         }
-    }
-
-    /// The body as a follower's steering sees it.
-    pub(crate) fn as_target(&self) -> Target {
-        Target { position: self.position(), size: self.size(), report: self.steering.report() }
     }
 
     /// Feeds in all that decides what it will do.

@@ -1,7 +1,7 @@
 //! Velocity, gravity, friction and bounces.
 
 use crate::space::{EPSILON, Frame, Position, Quat, Vec3};
-use crate::sweep::{Grip, Mover, Outcome, Stance};
+use crate::sweep::{Grip, Mover, Outcome, Stance, Stroll};
 
 const GRAVITY: f32 = -9.8;
 const TOP_SPEED: f32 = 50.0;
@@ -52,7 +52,7 @@ impl Physics {
     }
 
     /// Adds `dt` seconds of velocity, gravity and spin to `frame`, where the body wishes to be.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn integrate(
         &mut self,
         frame: &mut Frame,
@@ -61,6 +61,21 @@ impl Physics {
         material: &Material,
     ) {
         let is_held = self.is_standing() && !material.is_sledding;
+        if is_held && self.velocity == Vec3::ZERO {
+            self.spin = Vec3::ZERO;
+        } else {
+            self.integrate_loose(frame, dt, is_held, (mover, material));
+        }
+    }
+
+    #[inline(never)]
+    fn integrate_loose(
+        &mut self,
+        frame: &mut Frame,
+        dt: f32,
+        is_held: bool,
+        (mover, material): (&Mover, &Material),
+    ) {
         let fall = Vec3::Z * if mover.has_gravity && !is_held { GRAVITY } else { 0.0 };
         if self.velocity != Vec3::ZERO {
             self.set_velocity(self.velocity);
@@ -113,6 +128,13 @@ impl Physics {
         if outcome.is_stopped {
             self.velocity = Vec3::ZERO;
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_stroll(&mut self, stroll: &Stroll, rotation: Quat) {
+        (self.position.origin, self.position.rotation) = (stroll.origin, rotation);
+        self.grip = Grip { contact: Some(stroll.contact), sliding: None, stalls: 0, ..self.grip };
+        self.is_against_map = false;
     }
 
     /// Bounces off what the sweep hit. Returns whether that stopped an inelastic body.

@@ -3,12 +3,12 @@
 
 use acmotion_dat::records::HookKind;
 
-use super::{Body, Event, EventKind, Stage};
-use crate::crowd::Crowd;
+use super::{Body, Event, EventKind, Physics, Stage};
+use crate::crowd::{Crowd, Disc};
 use crate::map::Map;
 use crate::space::{Frame, Quat, Vec3};
 use crate::steer::Target;
-use crate::sweep::{Outcome, Stance, Sweep, SweepStep};
+use crate::sweep::{Outcome, Stance, Stroll, Sweep, SweepStep};
 
 /// Where a step would take a body if nothing were in the way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,16 +20,62 @@ pub(crate) struct Wish {
     pub(crate) ethereal: Option<bool>,
 }
 
+#[derive(Default)]
+pub(super) struct Swept {
+    /// `None` if the sweep failed.
+    pub(super) outcome: Option<Outcome>,
+    /// As [`Sweep::trail`].
+    pub(super) trail: Option<Disc>,
+}
+
 impl Body {
     /// `target` is the body that its steering follows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&mut self, dt: f32, target: Option<&Target>, stage: &mut Stage) {
         let wish = self.wish(dt, stage.now, target, stage.events);
-        self.pursue(&wish, dt, target, stage);
+        let is_clear = |trail| stage.crowd.is_clear(trail, &self.mover.traits);
+        match self.stroll(&wish, stage.map, is_clear) {
+            Some(stroll) => {
+                self.physics.take_stroll(&stroll, wish.rotation);
+                self.motor.settle();
+                stage.crowd.stroll(self.id.index, &self.physics.position, stage.turn);
+            }
+            None if self.stays_as_it_is(&wish) => self.motor.settle(),
+            None => self.pursue(&wish, dt, target, stage),
+        }
+    }
+
+    /// Whether its position is all that the step has a say in.
+    #[inline(always)]
+    pub(super) fn is_simple(&self, wish: &Wish) -> bool {
+        self.steering.is_idle() && self.keeps_its_shape(wish)
+    }
+
+    #[inline(always)]
+    pub(super) fn keeps_its_shape(&self, wish: &Wish) -> bool {
+        wish.ethereal.is_none() && !self.awaits_room && self.collision_pose.is_none()
+    }
+
+    #[inline(always)]
+    pub(super) fn stays_as_it_is(&self, wish: &Wish) -> bool {
+        wish.by.is_none() && wish.rotation == self.position().rotation && self.is_simple(wish)
+    }
+
+    #[inline(always)]
+    pub(super) fn stroll(
+        &self,
+        wish: &Wish,
+        map: &Map,
+        is_clear: impl FnOnce(Disc) -> bool,
+    ) -> Option<Stroll> {
+        let Physics { position, grip, velocity, .. } = &self.physics;
+        let is_walker = *velocity == Vec3::ZERO && self.log.is_none() && self.is_simple(wish);
+        let by = wish.by.filter(|_| is_walker)?;
+        Stroll::of(map, &self.mover, (position, grip), (by, wish.rotation), is_clear)
     }
 
     /// Plays the animation, and adds steering and velocity. No obstacle has a say in this.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wish(
         &mut self,
         dt: f32,
@@ -72,7 +118,7 @@ impl Body {
     }
 
     /// The rest of the step.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn pursue(
         &mut self,
         wish: &Wish,
@@ -83,9 +129,26 @@ impl Body {
         if let Some(ethereal) = wish.ethereal.or(self.awaits_room.then_some(false)) {
             self.set_ethereal(ethereal, stage);
         }
+        let Some(by) = wish.by else { return self.conclude(wish, None, dt, target, stage) };
+        let mut log = self.log.take();
+        let swept = self.sweep(by, wish.rotation, (stage.map, stage.crowd), log.as_mut());
+        self.log = log;
+        self.conclude(wish, swept.outcome.as_ref(), dt, target, stage);
+    }
+
+    /// What follows the sweep. With no `outcome` the body only turns.
+    pub(super) fn conclude(
+        &mut self,
+        wish: &Wish,
+        outcome: Option<&Outcome>,
+        dt: f32,
+        target: Option<&Target>,
+        stage: &mut Stage,
+    ) {
         let start = self.position();
-        if !wish.by.is_some_and(|by| self.move_by(by, wish.rotation, stage)) {
-            self.turn(wish.rotation, stage);
+        match outcome {
+            Some(outcome) => self.arrive(outcome, stage),
+            None => self.turn(wish.rotation, stage),
         }
         if self.steering.is_idle() {
             self.motor.settle();
@@ -96,28 +159,29 @@ impl Body {
     }
 
     /// Sweeps, and takes the outcome if there is one.
-    #[inline]
     pub(crate) fn move_by(&mut self, by: Vec3, rotation: Quat, stage: &mut Stage) -> bool {
         let mut log = self.log.take();
-        let outcome = self.sweep(by, rotation, (stage.map, stage.crowd), log.as_mut());
+        let Swept { outcome, .. } =
+            self.sweep(by, rotation, (stage.map, stage.crowd), log.as_mut());
         self.log = log;
         outcome.as_ref().inspect(|outcome| self.arrive(outcome, stage)).is_some()
     }
 
-    #[inline]
-    pub(crate) fn sweep(
+    pub(super) fn sweep(
         &self,
         by: Vec3,
         rotation: Quat,
         (map, crowd): (&Map, &Crowd),
         log: Option<&mut Vec<SweepStep>>,
-    ) -> Option<Outcome> {
+    ) -> Swept {
         let position = &self.physics.position;
-        let mut sweep = Sweep::new(map, &self.mover, position, map.site(position.cell)?);
+        let Some(site) = map.site(position.cell) else { return Swept::default() };
+        let mut sweep = Sweep::new(map, &self.mover, position, site);
+        sweep.expects_trouble = self.steering.is_idle();
         sweep.meet(crowd);
         sweep.explain(log);
         sweep.resume(&self.physics.grip, self.physics.velocity);
-        sweep.advance(by, rotation).ok()
+        Swept { outcome: sweep.advance(by, rotation).ok(), trail: sweep.trail() }
     }
 
     fn steer(&mut self, target: Option<&Target>, stage: &mut Stage) {
@@ -126,6 +190,7 @@ impl Body {
             self.turn(rotation, stage);
         }
         stage.tell(self.id, steered.outcome);
+        stage.crowd.update(self.id.index, |presence| presence.report = self.steering.report());
         self.motor.settle();
         if let Some(position) = self.steering.due_placement()
             && self.place(&position, stage).is_ok()

@@ -16,7 +16,7 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) const LOOSE: Self =
-        Self { disc: Disc { x: 0.0, y: 0.0, radius: 0.0 }, next: END, previous: END, place: None };
+        Self { disc: Disc { x: 0, y: 0, radius: 0 }, next: END, previous: END, place: None };
 }
 
 /// Each disc is filed under the square that holds its centre.
@@ -25,23 +25,24 @@ pub(super) struct Grid {
     heads: Vec<u32>,
     /// Squares along a side are 2 to this power.
     bits: u32,
-    squares_per_metre: f32,
+    /// A square's side is 2 to this power, in the units of a disc.
+    square_bits: u32,
     /// The largest radius ever filed.
-    widest: f32,
+    widest: i32,
     count: u32,
 }
 
 impl Grid {
-    pub(super) fn new(square: f32, buckets: usize) -> Self {
+    pub(super) fn new(square_metres: u32, buckets: usize) -> Self {
         let bits = buckets.max(4).next_power_of_two().ilog2().div_ceil(2);
         let heads = vec![END; 1 << (2 * bits)];
-        Self { heads, bits, squares_per_metre: 1.0 / square, widest: 0.0, count: 0 }
+        let square_bits = square_metres.ilog2() + Disc::METRE_BITS;
+        Self { heads, bits, square_bits, widest: 0, count: 0 }
     }
 
-    /// Rounding toward zero makes the squares at 0 twice as wide, which does no harm.
     #[inline]
-    fn line(&self, metres: f32) -> i32 {
-        (metres * self.squares_per_metre) as i32
+    fn line(&self, at: i32) -> i32 {
+        at >> self.square_bits
     }
 
     #[inline]
@@ -53,9 +54,7 @@ impl Grid {
     /// The bucket for `disc`. Searches allow for its radius from now on.
     #[inline]
     pub(super) fn admit(&mut self, disc: Disc) -> u32 {
-        if disc.radius > self.widest {
-            self.widest = disc.radius;
-        }
+        self.widest = self.widest.max(disc.radius);
         self.bucket(self.line(disc.x), self.line(disc.y))
     }
 
@@ -82,21 +81,22 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn search(&self, links: &[Link], disc: Disc, visit: &mut impl FnMut(u32)) {
-        if self.count == 0 {
-            return;
-        }
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn search(&self, links: &[Link], disc: Disc, mut visit: impl FnMut(u32)) {
         let reach = disc.radius + self.widest;
         // A search as wide as the grid must not come round to its first line again.
-        let lines = |middle: f32| {
-            let (first, last) = (self.line(middle - reach), self.line(middle + reach));
-            (first, last.saturating_sub(first).min((1 << self.bits) - 1) + 1)
+        let lines = |middle: i32| {
+            let first = self.line(middle - reach);
+            first..(self.line(middle + reach) + 1).min(first + (1 << self.bits))
         };
-        let ((west, columns), (south, rows)) = (lines(disc.x), lines(disc.y));
-        for column in 0..columns {
-            for row in 0..rows {
-                let bucket = self.bucket(west.wrapping_add(column), south.wrapping_add(row));
-                let mut slot = self.heads[bucket as usize];
+        let rows = lines(disc.y);
+        for column in lines(disc.x) {
+            for row in rows.clone() {
+                let mut slot = self.heads[self.bucket(column, row) as usize];
                 while let Some(link) = links.get(slot as usize) {
                     if link.disc.overlaps(&disc) {
                         visit(slot);

@@ -2,17 +2,19 @@
 //!
 //! This is all that one body's step reads of the others.
 
+mod disc;
 mod grid;
 mod presence;
 mod traits;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::disc::Disc;
 use self::grid::{Grid, Link};
 pub(crate) use self::presence::Presence;
 pub use self::traits::Pk;
 pub(crate) use self::traits::{Meeting, Traits};
-use crate::space::{BodyId, LandblockId, Vec3};
+use crate::space::{BodyId, Position};
 
 /// Slots of the crowd.
 pub(crate) type Slots = SmallVec<[u32; 32]>;
@@ -36,41 +38,16 @@ enum Layer {
     Large,
 }
 
-/// A disc on the whole map, as seen from above.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Disc {
-    x: f32,
-    y: f32,
-    pub(crate) radius: f32,
-}
-
-impl Disc {
-    /// Covers the rounding of map-wide coordinates, which are 4 mm apart in the far north-east.
-    const SLACK: f32 = 0.02;
-
-    #[inline]
-    pub(crate) fn new(landblock: LandblockId, center: Vec3, radius: f32) -> Self {
-        let Vec3 { x, y, .. } = LandblockId(0).offset_to(landblock) + center;
-        Self { x, y, radius: radius + Self::SLACK }
-    }
-
-    #[inline]
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let (dx, dy, reach) = (other.x - self.x, other.y - self.y, self.radius + other.radius);
-        dx * dx + dy * dy <= reach * reach
-    }
-}
-
 impl Crowd {
-    /// The widest that a body in one of the fine grids is, from its origin.
-    const SMALL: f32 = 1.25;
+    /// The widest that a body in one of the fine grids is, from its origin: 1.25 m.
+    const SMALL: i32 = 5 << Disc::METRE_BITS >> 2;
 
     pub(crate) fn new() -> Self {
         Self { presences: Vec::new(), links: Vec::new(), grids: Self::grids_for(0) }
     }
 
     fn grids_for(bodies: usize) -> [Grid; 3] {
-        [Grid::new(4.0, bodies * 8), Grid::new(4.0, bodies * 8), Grid::new(24.0, bodies)]
+        [Grid::new(4, bodies * 8), Grid::new(4, bodies * 8), Grid::new(32, bodies)]
     }
 
     #[inline]
@@ -81,6 +58,13 @@ impl Crowd {
     #[inline]
     pub(crate) fn get(&self, id: BodyId) -> Option<&Presence> {
         self.at(id.index).filter(|presence| presence.id == id)
+    }
+
+    /// The one in `slot`, if it reaches into `disc`.
+    #[inline]
+    pub(crate) fn reaching(&self, slot: u32, disc: Disc) -> Option<&Presence> {
+        self.links.get(slot as usize).filter(|link| link.disc.overlaps(&disc))?;
+        self.at(slot)
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Presence> {
@@ -106,7 +90,7 @@ impl Crowd {
     }
 
     /// Changes a presence, and files it where it now belongs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Presence)) {
         let Some(presence) = &mut self.presences[slot as usize] else { return };
         change(presence);
@@ -120,10 +104,26 @@ impl Crowd {
         let link = &mut self.links[slot as usize];
         link.disc = disc;
         if link.place != Some((layer, bucket)) {
-            self.unlink(slot);
-            self.links[slot as usize].place = Some((layer, bucket));
-            self.grids[usize::from(layer)].link(&mut self.links, bucket, slot);
+            self.relink(slot, layer, bucket);
         }
+    }
+
+    /// Moves one who is left in the cell of `position` alone, and at its back.
+    #[inline(always)]
+    pub(crate) fn stroll(&mut self, slot: u32, position: &Position, turn: u64) {
+        self.update(slot, |presence| {
+            (presence.position, presence.arrival) = (*position, turn);
+            if *presence.cells != [position.cell] {
+                presence.cells = smallvec::smallvec![position.cell];
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn relink(&mut self, slot: u32, layer: u8, bucket: u32) {
+        self.unlink(slot);
+        self.links[slot as usize].place = Some((layer, bucket));
+        self.grids[usize::from(layer)].link(&mut self.links, bucket, slot);
     }
 
     fn unlink(&mut self, slot: u32) {
@@ -132,14 +132,36 @@ impl Crowd {
         }
     }
 
-    /// Visits, in no set order, the slot of everyone who reaches into `disc`, less some of those
-    /// that a body with `traits` passes through.
-    #[inline]
-    pub(crate) fn around(&self, disc: Disc, traits: &Traits, mut visit: impl FnMut(u32)) {
+    /// Visits, in no set order, everyone in `disc`.
+    pub(crate) fn all_in(&self, disc: Disc, mut visit: impl FnMut(u32)) {
+        self.grids.iter().for_each(|grid| grid.search(&self.links, disc, &mut visit));
+    }
+
+    /// Visits, in no set order, everyone in `disc` whom a body with `traits` meets.
+    #[inline(always)]
+    fn around(&self, disc: Disc, traits: &Traits, mut visit: impl FnMut(u32)) {
+        let own = traits.id.map_or(u32::MAX, |id| id.index);
         let first = if traits.is_peaceful() { Layer::Small } else { Layer::Peaceful };
-        for grid in &self.grids[first as usize..] {
-            grid.search(&self.links, disc, &mut visit);
+        for grid in self.grids[first as usize..].iter().filter(|grid| !grid.is_empty()) {
+            grid.search(&self.links, disc, |slot| {
+                if slot != own && self.is_met(slot, traits) {
+                    visit(slot);
+                }
+            });
         }
+    }
+
+    #[inline(never)]
+    fn is_met(&self, slot: u32, traits: &Traits) -> bool {
+        self.at(slot).is_some_and(|other| traits.meeting(&other.traits) != Meeting::None)
+    }
+
+    /// Whether a body with `traits` meets nobody in `disc`.
+    #[inline]
+    pub(crate) fn is_clear(&self, disc: Disc, traits: &Traits) -> bool {
+        let mut is_clear = true;
+        self.around(disc, traits, |_| is_clear = false);
+        is_clear
     }
 
     /// Lists those in `disc` whom a body with `traits` meets, in the order in which a cell tests
@@ -147,14 +169,7 @@ impl Crowd {
     #[inline]
     pub(crate) fn gather(&self, disc: Disc, traits: &Traits, found: &mut Slots) {
         found.clear();
-        let own = traits.id.map(|id| id.index);
-        self.around(disc, traits, |slot| {
-            if Some(slot) != own
-                && self.at(slot).is_some_and(|other| traits.meeting(&other.traits) != Meeting::None)
-            {
-                found.push(slot);
-            }
-        });
+        self.around(disc, traits, |slot| found.push(slot));
         if found.len() > 1 {
             found.sort_unstable_by_key(|&slot| self.at(slot).map(|presence| presence.arrival));
         }

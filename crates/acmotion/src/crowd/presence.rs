@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -7,6 +6,7 @@ use super::{Disc, Traits};
 use crate::assets::Model;
 use crate::geometry::{Shape, Sphere};
 use crate::space::{BodyId, CellId, Frame, Position, Vec3};
+use crate::steer::{Report, Size, Target};
 
 /// One body as the others meet it.
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub(crate) struct Presence {
     meshes: Vec<Shape>,
     /// How far its shapes reach from its origin: sideways while it is upright, and in any direction.
     girth: (f32, f32),
+    /// Its last word to those who follow it.
+    pub(crate) report: Option<Report>,
 }
 
 impl Presence {
@@ -38,9 +40,16 @@ impl Presence {
             scale,
             meshes: Vec::new(),
             girth: (0.0, 0.0),
+            report: None,
         };
         presence.rescale(scale);
         presence
+    }
+
+    /// As a follower's steering sees it.
+    pub(crate) fn as_target(&self) -> Target {
+        let (radius, height) = (self.model.radius * self.scale, self.model.height * self.scale);
+        Target { position: self.position, size: Size { radius, height }, report: self.report }
     }
 
     pub(crate) fn rescale(&mut self, scale: f32) {
@@ -55,14 +64,24 @@ impl Presence {
         self.girth = girth(self.meshes.iter().cloned(), self.position.origin);
     }
 
-    /// In its landblock's axes.
+    /// In its landblock's axes, as are its round shapes. A model has only one or the other.
     #[inline]
-    pub(crate) fn shapes(&self) -> impl Iterator<Item = Cow<'_, Shape>> {
-        let round = self.model.round_shapes(self.position.frame(), self.scale);
-        self.meshes.iter().map(Cow::Borrowed).chain(round.map(Cow::Owned))
+    pub(crate) fn meshes(&self) -> &[Shape] {
+        &self.meshes
     }
 
     #[inline]
+    pub(crate) fn round_shapes(&self) -> impl Iterator<Item = Shape> {
+        self.model.round_shapes(self.position.frame(), self.scale)
+    }
+
+    #[inline]
+    #[expect(clippy::manual_contains, reason = "`contains` is made for long lists")]
+    pub(crate) fn is_in(&self, cell: CellId) -> bool {
+        self.cells.iter().any(|own| *own == cell)
+    }
+
+    #[inline(always)]
     pub(crate) fn disc(&self) -> Disc {
         let Position { cell, origin, rotation } = self.position;
         let radius = if rotation.is_upright() { self.girth.0 } else { self.girth.1 };

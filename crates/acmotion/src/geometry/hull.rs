@@ -1,15 +1,22 @@
 use acmotion_dat::records::Bsp;
 
-use super::{Axes, Plane, Sphere};
+use super::{Axes, Plane, Planes, Sphere};
 use crate::space::{EPSILON, Vec3};
 
 /// The space that a room fills: all that is in front of each of its planes.
 #[derive(Clone, Debug)]
-pub(crate) struct Hull(Box<[Plane]>);
+pub(crate) struct Hull {
+    sides: Box<[Plane]>,
+    packed: Planes,
+}
 
 impl Hull {
     /// How far short of a room a sphere may be, and still reach it.
-    const SLACK: f32 = 0.01;
+    pub(crate) const SLACK: f32 = 0.01;
+
+    fn new(sides: Box<[Plane]>) -> Self {
+        Self { packed: Planes::from(&*sides), sides }
+    }
 
     /// A cell tree is only ever followed down its positive side.
     pub(crate) fn bake(tree: &Bsp) -> Self {
@@ -17,30 +24,35 @@ impl Hull {
             tree.nodes.get(usize::try_from(node.positive?).ok()?)
         });
         let splits = chain.take(tree.nodes.len()).filter(|node| !node.is_leaf());
-        Self(splits.map(|n| Plane { normal: n.plane.normal.into(), d: n.plane.d }).collect())
+        Self::new(splits.map(|n| Plane { normal: n.plane.normal.into(), d: n.plane.d }).collect())
     }
 
     pub(crate) fn plane_count(&self) -> usize {
-        self.0.len()
+        self.sides.len()
     }
 
     pub(crate) fn placed(&self, axes: &Axes) -> Self {
-        Self(self.0.iter().map(|&plane| axes.plane_out(plane)).collect())
+        Self::new(self.sides.iter().map(|&plane| axes.plane_out(plane)).collect())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, point: Vec3) -> bool {
-        self.0.iter().all(|plane| plane.distance(point) >= -EPSILON)
+        self.packed.are_all_behind(point, const { (-EPSILON).next_down() })
     }
 
     #[inline]
     pub(crate) fn is_reached_by(&self, sphere: Sphere) -> bool {
-        let reach = sphere.radius + Self::SLACK;
-        self.0.iter().all(|plane| plane.distance(sphere.center) > -reach)
+        self.packed.are_all_behind(sphere.center, -(sphere.radius + Self::SLACK))
     }
 
     /// Whether no plane has all the `corners` of a box behind it.
     pub(crate) fn meets(&self, corners: &[Vec3]) -> bool {
-        self.0.iter().all(|plane| corners.iter().any(|&c| plane.distance(c) >= -EPSILON))
+        self.sides.iter().all(|plane| corners.iter().any(|&c| plane.distance(c) >= -EPSILON))
+    }
+
+    /// The side that someone who goes in `direction` meets most squarely on the way in.
+    pub(crate) fn side_met(&self, direction: Vec3) -> Option<Plane> {
+        let squareness = |side: &Plane| side.normal.dot(direction);
+        self.sides.iter().copied().max_by(|a, b| squareness(a).total_cmp(&squareness(b)))
     }
 }

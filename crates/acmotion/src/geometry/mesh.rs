@@ -6,6 +6,7 @@ use acmotion_dat::records;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::sift::{Sieve, Touched};
 use super::{Bounds, Plane, Polygon, Sphere, Touch};
 use crate::space::{EPSILON, Vec3};
 
@@ -18,22 +19,23 @@ type Stack<T> = SmallVec<[T; 32]>;
 #[derive(Debug)]
 pub(crate) struct Mesh {
     /// The root comes first.
-    nodes: Box<[Node]>,
+    pub(super) nodes: Box<[Node]>,
     /// Each leaf's run of indices into `polygons`.
     listed: Box<[u32]>,
     polygons: Box<[Polygon]>,
     /// Holds every polygon, with room for rounding.
     bounds: Bounds,
+    pub(super) sieve: Option<Sieve>,
 }
 
 #[derive(Debug)]
-struct Node {
-    bound: Sphere,
-    kind: NodeKind,
+pub(super) struct Node {
+    pub(super) bound: Sphere,
+    pub(super) kind: NodeKind,
 }
 
 #[derive(Debug)]
-enum NodeKind {
+pub(super) enum NodeKind {
     Split { plane: Plane, front: u32, back: u32 },
     Leaf { listed: Range<u32>, solid: bool },
 }
@@ -118,9 +120,12 @@ impl Mesh {
         nodes.reverse();
 
         let bounds = Bounds::of_points(polygons.iter().flat_map(Polygon::corners)).grown(0.01);
-        Ok(Self { nodes: nodes.into(), listed: listed.into(), polygons: polygons.into(), bounds })
+        let (nodes, listed, polygons) = (nodes.into(), listed.into(), polygons.into());
+        let mesh = Self { nodes, listed, polygons, bounds, sieve: None };
+        Ok(Self { sieve: Sieve::of(&mesh), ..mesh })
     }
 
+    #[inline]
     pub(crate) fn polygons(&self) -> &[Polygon] {
         &self.polygons
     }
@@ -135,20 +140,30 @@ impl Mesh {
     }
 
     #[inline]
-    fn leaf(&self, listed: &Range<u32>) -> impl Iterator<Item = &Polygon> {
-        let indices = &self.listed[listed.start as usize..listed.end as usize];
-        indices.iter().map(|&index| &self.polygons[index as usize])
+    pub(super) fn listed(&self, run: &Range<u32>) -> &[u32] {
+        &self.listed[run.start as usize..run.end as usize]
+    }
+
+    #[inline]
+    fn leaf(&self, run: &Range<u32>) -> impl Iterator<Item = &Polygon> {
+        self.listed(run).iter().map(|&index| &self.polygons[index as usize])
+    }
+
+    /// Whether `sphere` reaches the box around the polygons.
+    #[inline]
+    pub(super) fn is_near(&self, sphere: Sphere) -> bool {
+        self.bounds.overlaps(&Bounds::of_sphere(sphere))
     }
 
     /// Offers `visit` the polygons of each leaf that `sphere` reaches, front sides first. It may
     /// move the sphere.
-    #[inline]
+    #[inline(never)]
     pub(super) fn search<'a, T>(
         &'a self,
         sphere: &mut Sphere,
         mut visit: impl FnMut(&'a Polygon, &mut Sphere) -> ControlFlow<T>,
     ) -> Option<T> {
-        if !self.bounds.overlaps(&Bounds::of_sphere(*sphere)) {
+        if !self.is_near(*sphere) {
             return None;
         }
         let (mut stack, mut next) = (Stack::new(), 0);
@@ -176,8 +191,17 @@ impl Mesh {
     }
 
     /// The first polygon that `sphere` hits, or else the last that it grazes.
-    pub(crate) fn touch(&self, mut sphere: Sphere, movement: Vec3) -> Option<(Touch, &Polygon)> {
-        let mut last = None;
+    #[inline(always)]
+    pub(crate) fn touch(
+        &self,
+        mut sphere: Sphere,
+        movement: impl FnOnce() -> Vec3,
+    ) -> Option<(Touch, &Polygon)> {
+        let (movement, mut last) = match self.sift(sphere, |_| true) {
+            Touched::Nothing => return None,
+            Touched::Only(polygon) => return Some((polygon.meeting(movement()), polygon)),
+            Touched::AskTheTree => (movement(), None),
+        };
         self.search(&mut sphere, |polygon, sphere| {
             let Some(touch) = polygon.touch(*sphere, movement) else {
                 return ControlFlow::Continue(());
@@ -190,6 +214,7 @@ impl Mesh {
 
     /// Backs `sphere` out of each polygon that faces `up` by more than `least_up`, and gives the
     /// last of them. `share` is as in [`Plane::land`].
+    #[inline(always)]
     pub(crate) fn land(
         &self,
         sphere: &mut Sphere,
@@ -197,9 +222,22 @@ impl Mesh {
         share: &mut f32,
         (up, least_up): (Vec3, f32),
     ) -> Option<&Polygon> {
+        let faces_up = move |polygon: &Polygon| polygon.plane().normal.dot(up) > least_up;
+        match self.sift(*sphere, faces_up) {
+            Touched::Nothing => return None,
+            Touched::Only(polygon) => {
+                let landing = polygon.plane().land(*sphere, movement, *share)?;
+                let landed = Sphere::new(landing.center, sphere.radius);
+                if let Touched::Nothing = self.sift(landed, faces_up) {
+                    (*sphere, *share) = (landed, landing.share);
+                    return Some(polygon);
+                }
+            }
+            Touched::AskTheTree => {}
+        }
         let mut last = None;
         self.search::<()>(sphere, |polygon, sphere| {
-            if polygon.plane().normal.dot(up) > least_up
+            if faces_up(polygon)
                 && polygon.contact(*sphere).is_some()
                 && let Some(landing) = polygon.plane().land(*sphere, movement, *share)
             {
@@ -224,22 +262,37 @@ impl Mesh {
 
     /// Whether `sphere` touches a polygon or, if `solid_counts`, has its centre inside the model.
     pub(crate) fn is_overlapped_by(&self, sphere: Sphere, solid_counts: bool) -> bool {
-        let mut touched = sphere;
-        let touches = self.search(&mut touched, |polygon, sphere| match polygon.contact(*sphere) {
-            Some(_) => ControlFlow::Break(()),
-            None => ControlFlow::Continue(()),
-        });
-        touches.is_some() || solid_counts && self.is_solid_at(sphere)
+        let touches = match self.sift(sphere, |_| true) {
+            Touched::Nothing => false,
+            Touched::Only(_) => true,
+            Touched::AskTheTree => {
+                let stop = |polygon: &Polygon, sphere: &mut Sphere| match polygon.contact(*sphere) {
+                    Some(_) => ControlFlow::Break(()),
+                    None => ControlFlow::Continue(()),
+                };
+                self.search(&mut { sphere }, stop).is_some()
+            }
+        };
+        touches || solid_counts && self.holds(sphere)
     }
 
-    fn is_solid_at(&self, sphere: Sphere) -> bool {
+    /// Whether the centre of `sphere` is inside the model. Few are in a solid leaf, so the nodes'
+    /// bounds are tested only for those.
+    #[inline]
+    pub(crate) fn holds(&self, sphere: Sphere) -> bool {
+        self.is_solid_at(sphere.center, |_| true)
+            && self.is_solid_at(sphere.center, |bound| bound.overlaps(sphere))
+    }
+
+    #[inline]
+    fn is_solid_at(&self, point: Vec3, reaches: impl Fn(Sphere) -> bool) -> bool {
         let mut next = 0;
         while let Some(node) = self.nodes.get(next as usize) {
             match node.kind {
                 NodeKind::Leaf { solid, .. } => return solid,
-                NodeKind::Split { .. } if !node.bound.overlaps(sphere) => break,
+                NodeKind::Split { .. } if !reaches(node.bound) => break,
                 NodeKind::Split { plane, front, back } => {
-                    next = if plane.distance(sphere.center) < 0.0 { back } else { front };
+                    next = if plane.distance(point) < 0.0 { back } else { front };
                 }
             }
         }

@@ -105,6 +105,11 @@ impl Plane {
         -((self.normal.y * y + self.normal.x * x + self.d) / self.normal.z)
     }
 
+    /// The same plane, facing the other way.
+    pub(crate) fn flipped(self) -> Self {
+        Self { normal: -self.normal, d: -self.d }
+    }
+
     /// The same plane, moved.
     #[inline]
     pub(crate) fn shifted(self, by: Vec3) -> Self {

@@ -64,11 +64,21 @@ impl Polygon {
         self.is_near(point, radius * radius - distance * distance).then_some(point)
     }
 
+    /// The planes that stand on its edges, facing in. `None` if an edge is too short to have one.
+    pub(super) fn fence(&self) -> Option<Vec<Plane>> {
+        self.edges.iter().map(|e| Some(Plane::new(e.inward.try_normalize()?, e.start))).collect()
+    }
+
     /// How `sphere`, which got where it is by `movement`, touches the polygon, if it does.
     #[inline]
     pub fn touch(&self, sphere: Sphere, movement: Vec3) -> Option<Touch> {
         self.contact(sphere)?;
-        Some(if self.plane.normal.dot(movement) < 0.0 { Touch::Hit } else { Touch::Graze })
+        Some(self.meeting(movement))
+    }
+
+    #[inline]
+    pub(super) fn meeting(&self, movement: Vec3) -> Touch {
+        if self.plane.normal.dot(movement) < 0.0 { Touch::Hit } else { Touch::Graze }
     }
 
     /// The `t` for which `sphere.center - direction * t` lies in the plane, if that point is within
@@ -100,6 +110,7 @@ impl Polygon {
     }
 
     /// Whether `point`, in the plane, is inside the polygon or within reach of its outline.
+    #[inline]
     pub(super) fn is_near(&self, point: Vec3, reach_squared: f32) -> bool {
         let mut inside = true;
         for edge in &self.edges {

@@ -13,6 +13,13 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// Whether it is a mesh of which `sphere` is sure to touch no polygon.
+    pub(crate) fn is_clear_of(&self, sphere: Sphere) -> bool {
+        let Self::Mesh(mesh, axes) = self else { return false };
+        let sphere = axes.sphere_in(sphere);
+        !mesh.is_near(sphere) || mesh.is_clear_of(sphere)
+    }
+
     /// A box that no sphere outside it can touch, with room for rounding.
     pub(crate) fn bounds(&self) -> Bounds {
         let tight = match self {

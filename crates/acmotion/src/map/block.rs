@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Thing;
 use crate::Error;
-use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Shape, Square, Terrain};
+use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Planes, Shape, Square, Terrain};
 use crate::map::ThingKind;
 use crate::space::{CellId, Frame, LandblockId, Vec3};
 
@@ -59,6 +59,8 @@ pub(crate) struct Room {
     pub(crate) axes: Axes,
     pub(crate) hull: Hull,
     pub(crate) portals: Vec<Portal>,
+    /// One for each portal, facing into this room. What is well in front of it cannot get through.
+    pub(super) gates: Planes,
     pub(crate) is_seen_outside: bool,
     /// The low 16 bits of the cells in sight.
     pub(crate) visible: Vec<u16>,
@@ -154,7 +156,7 @@ impl Cell {
     }
 
     /// A room without portals holds no point.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, point: Vec3) -> bool {
         match &self.kind {
             CellKind::Outdoors(square, _) => square.holds(point),

@@ -57,7 +57,7 @@ impl Map {
         &column.get_or_init(|| Box::new([const { OnceLock::new() }; 256]))[usize::from(id.y())]
     }
 
-    #[inline]
+    #[inline(never)]
     fn load(&self, id: LandblockId) -> &Result<Option<Arc<Block>>> {
         self.slot(id).get_or_init(|| {
             let baked = bake::bake(self, id);
@@ -67,16 +67,18 @@ impl Map {
     }
 
     /// To a body that is on its way, a landblock that cannot be read is as void as a missing one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn block(&self, id: LandblockId) -> Option<&Block> {
-        self.load(id).as_ref().ok()?.as_deref()
+        let column = self.columns[usize::from(id.x())].get();
+        let baked = column.and_then(|column| column[usize::from(id.y())].get());
+        baked.unwrap_or_else(|| self.load(id)).as_ref().ok()?.as_deref()
     }
 
     pub(crate) fn try_block(&self, id: LandblockId) -> Result<Option<&Arc<Block>>> {
         self.load(id).as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn site(&self, id: CellId) -> Option<Site<'_>> {
         self.block(id.landblock())?.site(id.index())
     }

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::block::Leads;
-use super::{Block, CellKind, Map, Site};
-use crate::geometry::{Bounds, Sphere};
+use super::{Block, Building, CellKind, Map, Site};
+use crate::geometry::{Bounds, Hull, Sphere};
+use crate::shortcuts;
 use crate::space::{CellId, EPSILON, LandblockId, Vec3};
 
 /// Where the search finds outdoor cells: the whole map, or one landblock while it is being baked.
@@ -31,9 +32,70 @@ pub(crate) struct Reach<'a> {
     pub(crate) sites: SmallVec<[Site<'a>; 12]>,
     /// Whether any of them is a room.
     pub(crate) is_indoors: bool,
+    /// The room and the spheres of the last [`Self::find_again`], while the list is theirs.
+    found_for: Option<(Option<Site<'a>>, [Sphere; 2])>,
+}
+
+impl Site<'_> {
+    /// Whether spheres in its landblock's axes are sure to reach this cell and no other.
+    #[inline(always)]
+    pub(crate) fn confines(&self, foot: Sphere, head: Option<Sphere>) -> bool {
+        shortcuts::are_open() && self.keeps(foot) && head.is_none_or(|head| self.keeps(head))
+    }
+
+    #[inline(always)]
+    fn keeps(&self, sphere: Sphere) -> bool {
+        let margin = sphere.radius.abs() + 2.0 * Hull::SLACK;
+        match &self.cell.kind {
+            CellKind::Room(room) => room.gates.are_all_behind(sphere.center, margin),
+            CellKind::Outdoors(square, building) => {
+                square.holds_all_within(sphere.center, margin)
+                    && building.as_ref().is_none_or(|building| !self.is_at_door(building, sphere))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn is_at_door(&self, building: &Building, sphere: Sphere) -> bool {
+        let mut rooms = building.doors.iter().filter_map(|&(at, _)| self.block.cells[at].room());
+        rooms.any(|room| room.hull.is_reached_by(sphere))
+    }
 }
 
 impl<'a> Reach<'a> {
+    /// Lists `site` alone.
+    #[inline]
+    pub(crate) fn keep_to(&mut self, site: Site<'a>) {
+        if *self.sites != [site] {
+            self.sites.clear();
+            self.sites.push(site);
+            self.found_for = None;
+        }
+        self.is_indoors = site.cell.id.is_indoors();
+    }
+
+    /// As [`Self::find`] for a foot and a head. A step asks about one place several times, and
+    /// about others above and below it, which away from buildings reach the same cells.
+    pub(crate) fn find_again(
+        &mut self,
+        map: &'a Map,
+        home: LandblockId,
+        room: Option<Site<'a>>,
+        spheres: [Sphere; 2],
+    ) {
+        let is_bare = |site: &Site| matches!(site.cell.kind, CellKind::Outdoors(_, None));
+        let in_plan = |spheres: [Sphere; 2]| spheres.map(|s| (s.center.x, s.center.y));
+        let is_known = self.found_for.is_some_and(|(start, known)| {
+            start == room
+                && in_plan(known) == in_plan(spheres)
+                && (known == spheres || self.sites.iter().all(is_bare))
+        });
+        if !(is_known && shortcuts::are_open()) {
+            self.find(map, home, room, &spheres);
+            self.found_for = Some((room, spheres));
+        }
+    }
+
     /// Lists the cells that `spheres` reach, given in the axes of `home`. The search starts in
     /// `room`, or outdoors, and goes on through doors and portals.
     pub(crate) fn find(
@@ -93,7 +155,7 @@ impl<'a> Reach<'a> {
             let local = || spheres.iter().map(|sphere| sphere.shifted(-shift));
             let mut enter = |at: usize| {
                 let beyond = site.block.site_at(at);
-                if !self.sites.contains(&beyond)
+                if !self.has(beyond)
                     && let Some(room) = beyond.cell.room()
                     && local().any(|sphere| room.hull.is_reached_by(sphere))
                 {
@@ -141,16 +203,28 @@ impl<'a> Reach<'a> {
         outdoors
     }
 
+    #[inline]
     pub(crate) fn add(&mut self, site: Site<'a>) {
-        if !self.sites.contains(&site) {
+        if !self.has(site) {
             self.sites.push(site);
         }
+    }
+
+    #[inline]
+    #[expect(clippy::manual_contains, reason = "`contains` is made for long lists")]
+    fn has(&self, site: Site) -> bool {
+        self.sites.iter().any(|listed| *listed == site)
     }
 
     /// The cell under each centre, and those of its eight neighbours that are within a radius.
     fn add_outdoors(&mut self, map: impl Outdoors<'a>, home: LandblockId, spheres: &[Sphere]) {
         let (west, south) = home.cell(1).grid();
+        let mut last = None;
         for &Sphere { center, radius } in spheres {
+            // A head is mostly straight above its foot.
+            if last.replace((center.x, center.y, radius)) == Some((center.x, center.y, radius)) {
+                continue;
+            }
             let (column, row) = (CellId::line_below(center.x), CellId::line_below(center.y));
             let mut add = |east: i32, north: i32| {
                 let on_map = |line: i32, by: i32| line.saturating_add(by);

@@ -10,7 +10,7 @@ use super::block::{Leads, Portal};
 use super::budget::Budget;
 use super::{Block, Cell, CellKind, Room};
 use crate::assets::Assets;
-use crate::geometry::{Axes, Bounds, Plane};
+use crate::geometry::{Axes, Bounds, Plane, Planes};
 use crate::space::{CellId, Frame, Quat, Vec3};
 use crate::{Error, Result};
 
@@ -48,7 +48,27 @@ pub(super) fn add_rooms(
             }
         }
     }
+    for at in Block::OUTDOOR_CELLS..block.cells.len() {
+        let portals = block.cells[at].room().into_iter().flat_map(|room| &room.portals);
+        let gates: Vec<_> = portals.filter_map(|portal| gate(block, portal)).collect();
+        if let CellKind::Room(room) = &mut block.cells[at].kind {
+            room.gates = Planes::from(&*gates);
+        }
+    }
     Ok(furniture)
+}
+
+/// A room is reached by its hull and not by the portal to it, so its gate is a side of that hull.
+fn gate(block: &Block, portal: &Portal) -> Option<Plane> {
+    const EVERYWHERE: Plane = Plane { normal: Vec3::ZERO, d: f32::MAX };
+    let entrance = match portal.leads {
+        Leads::Outdoors => portal.plane,
+        Leads::Room(at) => {
+            block.cells[at].room()?.hull.side_met(portal.plane.normal).unwrap_or(EVERYWHERE)
+        }
+        Leads::Nowhere => return None,
+    };
+    Some(entrance.flipped())
 }
 
 /// A landblock can store more rooms than it declares, so this follows every mention of one, and
@@ -98,7 +118,7 @@ fn bake(assets: &Assets, id: CellId, stored: &EnvCell) -> Result<Room> {
             .ok_or_else(|| bad(format!("its shape has no portal polygon {}", stored.polygon)))?;
         let plane = axes.plane_out(face.plane());
         Ok(Portal {
-            plane: if stored.side() { plane } else { Plane { normal: -plane.normal, d: -plane.d } },
+            plane: if stored.side() { plane } else { plane.flipped() },
             leads: Leads::Outdoors,
             corners: face.corners().map(|corner| axes.point_out(corner)).collect(),
         })
@@ -107,6 +127,7 @@ fn bake(assets: &Assets, id: CellId, stored: &EnvCell) -> Result<Room> {
         walls: Arc::clone(&shape.walls),
         hull: shape.hull.placed(&axes),
         portals: stored.portals.iter().map(portal).collect::<Result<_>>()?,
+        gates: Planes::default(),
         is_seen_outside: stored.flags & EnvCell::SEEN_OUTSIDE != 0,
         visible: stored.visible_cells.clone(),
         axes,

@@ -141,7 +141,7 @@ impl Motor {
 
     /// Plays `dt` seconds and fires the hooks that it passes. Returns the root motion, unscaled and
     /// in body axes, if there was any; its rotation has length 1 but for rounding.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, dt: f32, fire: impl FnMut(&Hook)) -> Option<Frame> {
         self.player.advance(dt, fire)
     }

@@ -1,7 +1,7 @@
 //! Rays and spheres, cast through the cells that a body would pass.
 
 use crate::body::Body;
-use crate::crowd::{Disc, Traits};
+use crate::crowd::Disc;
 use crate::error::{modest, within};
 use crate::geometry::{Cast, Polygon, Sphere, Square, Strike};
 use crate::map::{CellKind, Reach, Site, Solid};
@@ -132,12 +132,12 @@ impl World {
     ) {
         let (reach, mut slots) = (piece.reach(), Vec::new());
         let disc = Disc::new(home, reach.center, reach.radius);
-        self.crowd.around(disc, &Traits::default(), |slot| slots.push(slot));
+        self.crowd.all_in(disc, |slot| slots.push(slot));
         slots.sort_unstable();
         for other in slots.into_iter().filter_map(|slot| self.crowd.at(slot)) {
             if self.body(other.id).is_ok_and(blocks) {
                 let local = piece.shifted(other.position.cell.landblock().offset_to(home));
-                for shape in other.shapes() {
+                for shape in other.meshes().iter().cloned().chain(other.round_shapes()) {
                     first.offer(
                         local.against(&shape),
                         other.position.cell,

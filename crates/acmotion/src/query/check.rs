@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::body::Material;
 use crate::error::within;
 use crate::motion::Skills;
 use crate::space::{Position, Vec3};
@@ -48,9 +49,10 @@ impl World {
     /// Whether a body with these `skills` could have gone `from` one reported position `to` the next
     /// in `seconds` (up to an hour), and if not, why.
     ///
-    /// It tries a walk straight there, sliding round what it meets, and then a jump or a fall. It
-    /// does not search for a way round, so it suits reports that are about a second apart. It allows
-    /// half a metre; add your own allowance for a clock that is coarse.
+    /// It tries a walk straight there, sliding round what it meets, then a jump or a fall, and then
+    /// both by ways that bend once. That suits reports which are up to a second apart. It allows
+    /// half a metre, and up to a third of a second's run for the skid after a landing. Add your own
+    /// allowance for a clock that is coarse.
     pub fn check_move(
         &self,
         mover: &Mover,
@@ -65,35 +67,57 @@ impl World {
         self.map.try_site(to.cell)?;
         self.map.try_site(from.cell)?;
         let distance = from.offset_to(&to).with_z(0.0).length();
-        let allowed = skills.top_speed() * within("seconds", seconds, 0.0..=3600.0)? + SLACK;
+        let seconds = within("seconds", seconds, 0.0..=3600.0)?;
+        let allowed = skills.top_speed() * (seconds + skid(seconds)) + SLACK;
         if distance > allowed {
             return Ok(MoveCheck::TooFast { distance, allowed });
         }
 
         let mover = &mover.holding_edges(false);
         let (walked, obstacle) = self.head_for(mover, from, &to, allowed)?;
-        if walked.distance_to(&to) <= SLACK {
+        let highest = if skills.can_jump() { skills.jump_height(1.0) } else { 0.0 };
+        let arrives = |at: Position, left: f32| {
+            at.distance_to(&to) <= SLACK || self.leaps(mover, at, &to, left, highest)
+        };
+        let level = |a: &Position, b: &Position| a.offset_to(b).with_z(0.0).length();
+        if arrives(walked, allowed - level(&from, &walked)) || arrives(from, allowed) {
             return Ok(MoveCheck::Possible);
         }
-
-        // In the air: up from the start or from where the walk ended, across, and down.
-        let highest = if skills.can_jump() { skills.jump_height(1.0) } else { 0.0 };
-        for start in [walked, from] {
-            let spare = allowed - from.offset_to(&start).with_z(0.0).length();
-            for share in [0.0, 0.25, 0.5, 1.0] {
-                let top = self.fly(mover, start, Vec3::Z * (highest * share));
-                let across = top.offset_to(&to).with_z(0.0);
-                let over = self.fly(mover, top, across);
-                let end = self.fly(mover, over, Vec3::Z * over.offset_to(&to).z.min(0.0));
-                if end.distance_to(&to) <= SLACK && across.length() <= spare + SLACK {
-                    return Ok(MoveCheck::Possible);
-                }
+        for via in detours(from, &to).filter(|via| level(&from, via) + level(via, &to) <= allowed) {
+            let (corner, _) = self.head_for(mover, from, &via, allowed)?;
+            let left = allowed - level(&from, &corner);
+            let (end, _) = self.head_for(mover, corner, &to, left)?;
+            if arrives(end, left - level(&corner, &end)) || arrives(corner, left) {
+                return Ok(MoveCheck::Possible);
             }
         }
         let excess = to.origin.z - (walked.origin.z.max(from.origin.z) + highest);
         Ok(match excess > SLACK {
             true => MoveCheck::TooHigh { excess },
             false => MoveCheck::Blocked { reached: walked, obstacle },
+        })
+    }
+
+    /// Whether a way through the air ends at `to`: up by as much as `highest`, across by as much as
+    /// `metres`, and down.
+    fn leaps(
+        &self,
+        mover: &Mover,
+        from: Position,
+        to: &Position,
+        metres: f32,
+        highest: f32,
+    ) -> bool {
+        [0.0, 0.25, 0.5, 1.0].into_iter().any(|share| {
+            let top = self.fly(mover, from, Vec3::Z * (highest * share));
+            let across = top.offset_to(to).with_z(0.0);
+            let over = self.fly(mover, top, across);
+            let end = self.fly(mover, over, Vec3::Z * over.offset_to(to).z.min(0.0));
+            // Down a stairwell there is no room to go across first.
+            let slanting =
+                || self.fly(mover, top, top.offset_to(to).with_z(top.offset_to(to).z.min(0.0)));
+            across.length() <= metres + SLACK
+                && (end.distance_to(to) <= SLACK || slanting().distance_to(to) <= SLACK)
         })
     }
 
@@ -126,6 +150,23 @@ impl World {
         sweep.meet(&self.crowd);
         sweep.advance(by, from.rotation).map_or(from, |outcome| outcome.position)
     }
+}
+
+/// Corners for a way that bends once, beside the straight one. The nearest come first.
+fn detours(from: Position, to: &Position) -> impl Iterator<Item = Position> + use<> {
+    let straight = from.offset_to(to).with_z(0.0);
+    let side = straight.cross(Vec3::Z).try_normalize().unwrap_or(Vec3::X);
+    [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0].into_iter().flat_map(move |aside| {
+        [0.5, 0.0, 1.0]
+            .map(|along| Position { origin: from.origin + straight * along + side * aside, ..from })
+    })
+}
+
+/// A body that lands keeps its velocity on top of its run, until friction has taken it. In `seconds`
+/// that is worth this many more.
+fn skid(seconds: f32) -> f32 {
+    let kept = 1.0 - Material::USUAL.friction;
+    (libm::powf(kept, seconds) - 1.0) / libm::logf(kept)
 }
 
 impl MoveCheck {

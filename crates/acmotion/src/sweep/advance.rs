@@ -1,7 +1,7 @@
 //! Cuts a move into steps, bends each along what the body already touches, and keeps or undoes it.
 
 use super::explain::Struck;
-use super::{Contact, Outcome, Response, Stance, Surface, Sweep, Verdict};
+use super::{Contact, Mover, Outcome, Response, Stance, Surface, Sweep, Verdict};
 use crate::geometry::Plane;
 use crate::space::{EPSILON, Quat, Vec3};
 
@@ -20,18 +20,10 @@ impl Sweep<'_> {
     pub(crate) const MOST_STEPS: f32 = 1000.0;
 
     /// Moves `by` metres in world axes, turning to `rotation` on the way.
-    #[inline]
     pub(crate) fn advance(&mut self, by: Vec3, rotation: Quat) -> Result<Outcome, Failure> {
-        let radius = self.mover.foot.radius;
-        let mut steps = 1;
-        if by.length_squared() > radius * radius {
-            let needed = by.length() / radius;
-            if !(0.0..=Self::MOST_STEPS).contains(&needed) {
-                return Err(Failure::TooFar);
-            }
-            steps = libm::ceilf(needed) as u32;
-        }
-        let (stride, first_rotation) = (by * (1.0 / steps as f32), self.from.rotation);
+        let (steps, stride) = strides(by, self.mover).ok_or(Failure::TooFar)?;
+        let first_rotation = self.from.rotation;
+        self.company.expect_move(self.from.origin, by, self.mover.girth(rotation));
         if self.mover.turns_freely || by == Vec3::ZERO {
             self.from.turn(self.mover, rotation);
             self.at = self.from;
@@ -42,7 +34,8 @@ impl Sweep<'_> {
         }
 
         for step in 1..=steps {
-            let bent = self.bend(stride);
+            let bent = bend(stride, self.contact, self.sliding);
+            self.sliding = self.sliding.filter(|wall| stride.dot(*wall) < 0.0);
             if !(EPSILON * EPSILON..f32::INFINITY).contains(&bent.length_squared()) {
                 if step == 1 {
                     self.note_open(Response::Blocked);
@@ -56,7 +49,10 @@ impl Sweep<'_> {
                     if step < steps { first_rotation.slerp(rotation, share) } else { rotation };
                 self.at.turn(self.mover, turn);
             }
-            self.keep_clear_of_ground();
+            if let Some(contact) = self.contact {
+                self.at.origin.z +=
+                    lift_clear_of(contact, self.from.foot(), self.mover.foot.radius);
+            }
             (self.sliding, self.contact) = (None, None);
             self.at.origin += bent;
 
@@ -79,37 +75,6 @@ impl Sweep<'_> {
     pub(crate) fn last_good(&mut self) -> Outcome {
         self.contact = self.last_contact;
         self.outcome()
-    }
-
-    /// What is left of `stride` along the ground and the last wall.
-    #[inline]
-    fn bend(&mut self, stride: Vec3) -> Vec3 {
-        self.sliding = self.sliding.filter(|wall| stride.dot(*wall) < 0.0);
-        match (self.contact.map(|contact| contact.plane.normal), self.sliding) {
-            (None, None) => stride,
-            (None, Some(wall)) => stride - wall * stride.dot(wall),
-            (Some(ground), Some(wall)) => (ground.cross(wall).try_normalize())
-                .map_or(Vec3::ZERO, |crease| crease * crease.dot(stride)),
-            (Some(ground), None) => match stride.dot(ground) {
-                into if into <= 0.0 => stride - ground * into,
-                _ if ground.z.abs() <= EPSILON => stride,
-                _ => stride.with_z(-(stride.x * ground.x + stride.y * ground.y) / ground.z),
-            },
-        }
-    }
-
-    /// Terrain holds the foot by its lowest point, so on a slope the sphere dips into it.
-    #[inline]
-    fn keep_clear_of_ground(&mut self) {
-        let Some(Contact { plane, is_firm: true }) = self.contact else { return };
-        let radius = self.mover.foot.radius;
-        let distance = plane.distance(self.from.foot());
-        if distance < radius - EPSILON {
-            let lift = (radius - distance) / plane.normal.z;
-            if lift.abs() < radius {
-                self.at.origin.z += lift;
-            }
-        }
     }
 
     #[inline]
@@ -162,4 +127,44 @@ impl Sweep<'_> {
             (self.normal, self.hit_map) = (Some(Vec3::Z), true);
         }
     }
+}
+
+/// Cuts a move into equal steps of at most the foot's radius. `None` if they are too many.
+#[inline(always)]
+pub(super) fn strides(by: Vec3, mover: &Mover) -> Option<(u32, Vec3)> {
+    let radius = mover.foot.radius;
+    if by.length_squared() <= radius * radius {
+        return Some((1, by));
+    }
+    let needed = Some(by.length() / radius).filter(|n| (0.0..=Sweep::MOST_STEPS).contains(n))?;
+    let steps = needed as u32 + u32::from((needed as u32 as f32) < needed);
+    Some((steps, by * (1.0 / steps as f32)))
+}
+
+/// What is left of `stride` along the ground and the last wall.
+#[inline(always)]
+pub(super) fn bend(stride: Vec3, contact: Option<Contact>, wall: Option<Vec3>) -> Vec3 {
+    let wall = wall.filter(|wall| stride.dot(*wall) < 0.0);
+    match (contact.map(|contact| contact.plane.normal), wall) {
+        (None, None) => stride,
+        (None, Some(wall)) => stride - wall * stride.dot(wall),
+        (Some(ground), Some(wall)) => (ground.cross(wall).try_normalize())
+            .map_or(Vec3::ZERO, |crease| crease * crease.dot(stride)),
+        (Some(ground), None) => match stride.dot(ground) {
+            into if into <= 0.0 => stride - ground * into,
+            _ if ground.z.abs() <= EPSILON => stride,
+            _ => stride.with_z(-(stride.x * ground.x + stride.y * ground.y) / ground.z),
+        },
+    }
+}
+
+/// Terrain holds the foot by its lowest point, so on a slope the sphere dips into it. This is how
+/// far it is raised before a step.
+#[inline(always)]
+pub(super) fn lift_clear_of(Contact { plane, is_firm }: Contact, foot: Vec3, radius: f32) -> f32 {
+    let distance = plane.distance(foot);
+    if !(is_firm && distance < radius - EPSILON) {
+        return 0.0;
+    }
+    Some((radius - distance) / plane.normal.z).filter(|lift| lift.abs() < radius).unwrap_or(0.0)
 }

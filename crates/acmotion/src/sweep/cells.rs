@@ -2,7 +2,7 @@
 
 use super::explain::Struck;
 use super::{Probe, Response, Stance, Surface, Sweep, Verdict};
-use crate::crowd::{Crowd, Meeting, Presence};
+use crate::crowd::{Meeting, Presence};
 use crate::geometry::{Bounds, Shape, Sphere};
 use crate::map::{CellKind, Site, Solid};
 use crate::space::{CellId, Vec3};
@@ -49,6 +49,13 @@ impl<'a> Sweep<'a> {
         let Some(site) = self.at.site else { return Verdict::Clear };
         let mut verdict = Verdict::Clear;
         for _ in 0..tries {
+            if self.probe == Probe::Step
+                && !std::mem::take(&mut self.expects_trouble)
+                && self.at.site == Some(site)
+                && self.stroll()
+            {
+                return Verdict::Clear;
+            }
             verdict = self.try_cell(site);
             match verdict {
                 Verdict::Clear => {
@@ -65,7 +72,26 @@ impl<'a> Sweep<'a> {
         verdict
     }
 
+    #[inline]
     fn try_other_cells(&mut self) -> Verdict {
+        if self.keeps_to_its_cell() { Verdict::Clear } else { self.try_several_cells() }
+    }
+
+    /// Whether the present cell holds the foot and the spheres reach no other. If so it is listed.
+    #[inline]
+    fn keeps_to_its_cell(&mut self) -> bool {
+        let Some(site) = self.at.site else { return false };
+        let shift = site.shift_from(self.home);
+        let (foot, head) = (self.foot().shifted(-shift), self.head().map(|h| h.shifted(-shift)));
+        let keeps = site.confines(foot, head) && site.cell.holds(foot.center);
+        if keeps {
+            self.reach.keep_to(site);
+        }
+        keeps
+    }
+
+    #[inline(never)]
+    fn try_several_cells(&mut self) -> Verdict {
         let (tried, holder) = (self.at.site, self.find_cells());
         // A step up in one cell lists the cells anew, so the list cannot be borrowed.
         let mut next = 0;
@@ -91,12 +117,10 @@ impl<'a> Sweep<'a> {
     }
 
     /// Lists the cells that the spheres reach, and gives the one that holds the foot.
-    #[inline]
     pub(super) fn find_cells(&mut self) -> Option<Site<'a>> {
         let (foot, head) = (self.foot(), self.head());
         let room = self.at.site.filter(|site| site.cell.id.is_indoors());
-        let spheres = [foot, head.unwrap_or(foot)];
-        self.reach.find(self.map, self.home, room, &spheres[..1 + usize::from(head.is_some())]);
+        self.reach.find_again(self.map, self.home, room, [foot, head.unwrap_or(foot)]);
         self.reach.holder(self.home, foot.center)
     }
 
@@ -106,10 +130,8 @@ impl<'a> Sweep<'a> {
         let mut verdict = self.try_shell(site, shift);
         if verdict == Verdict::Clear && self.probe != Probe::Push {
             verdict = self.try_solids(site, shift);
-            if verdict == Verdict::Clear
-                && let Some(crowd) = self.crowd
-            {
-                verdict = self.try_bodies(crowd, site.cell.id);
+            if verdict == Verdict::Clear && self.has_company() {
+                verdict = self.try_bodies(site.cell.id);
             }
         }
         if verdict == Verdict::Slid {
@@ -148,6 +170,9 @@ impl<'a> Sweep<'a> {
 
     #[inline]
     fn try_solids(&mut self, site: Site<'a>, shift: Vec3) -> Verdict {
+        if site.cell.solids.is_empty() {
+            return Verdict::Clear;
+        }
         let mut own = self.bounds().shifted(-shift);
         for (bounds, solid) in site.cell.bounds.iter().zip(&site.cell.solids) {
             if bounds.overlaps(&own) {
@@ -186,18 +211,17 @@ impl<'a> Sweep<'a> {
         self.stance == Stance::Airborne && !matches!(self.probe, Probe::Down { .. })
     }
 
-    #[inline]
-    fn try_bodies(&mut self, crowd: &'a Crowd, cell: CellId) -> Verdict {
-        let column = Some((self.at.origin.x, self.at.origin.y));
-        if self.gathered_at != column {
-            self.gathered_at = column;
-            crowd.gather(self.disc(), &self.mover.traits, &mut self.nearby);
-        }
+    #[inline(never)]
+    fn try_bodies(&mut self, cell: CellId) -> Verdict {
+        let Some(crowd) = self.company.crowd else { return Verdict::Clear };
+        let own = self.disc();
         // A step up probes the same column, so the list stays as it is.
         let mut next = 0;
-        while let Some(other) = self.nearby.get(next).and_then(|&slot| crowd.at(slot)) {
+        while let Some(&slot) = self.company.slots.get(next) {
             next += 1;
-            if other.cells.contains(&cell) {
+            if let Some(other) = crowd.reaching(slot, own)
+                && other.is_in(cell)
+            {
                 let verdict = self.try_body(other, cell);
                 if verdict != Verdict::Clear {
                     return verdict;
@@ -249,12 +273,15 @@ impl<'a> Sweep<'a> {
     }
 
     fn try_shapes(&mut self, other: &'a Presence, owner: &Owner) -> Verdict {
-        let mut verdicts = other.shapes().map(|shape| match shape {
-            std::borrow::Cow::Borrowed(Shape::Mesh(mesh, axes)) => {
-                self.try_mesh(mesh, axes, owner, true)
+        for shape in other.meshes() {
+            if let Shape::Mesh(mesh, axes) = shape
+                && let verdict @ (Verdict::Moved | Verdict::Slid | Verdict::Blocked) =
+                    self.try_mesh(mesh, axes, owner, true)
+            {
+                return verdict;
             }
-            round => self.try_round(&round, owner),
-        });
+        }
+        let mut verdicts = other.round_shapes().map(|shape| self.try_round(&shape, owner));
         verdicts.find(|&verdict| verdict != Verdict::Clear).unwrap_or(Verdict::Clear)
     }
 }

@@ -6,25 +6,35 @@ use super::{Contact, Graze, Probe, Response, Rest, Stance, Sweep, Verdict};
 use crate::geometry::{Axes, Mesh, Polygon, Sphere, Touch};
 use crate::space::Vec3;
 
-/// A mesh, with the mover's spheres in its axes.
+/// A mesh where it stands.
 struct Local<'a, 'o> {
     mesh: &'a Mesh,
-    /// From the mesh's axes to the sweep's.
-    axes: Axes,
+    /// From the mesh's axes to those of its owner's landblock.
+    axes: &'o Axes,
     owner: &'o Owner,
-    foot: Sphere,
-    head: Option<Sphere>,
 }
 
 impl<'a> Local<'a, '_> {
+    /// From the mesh's axes to the sweep's.
+    #[inline]
+    fn outward(&self) -> Axes {
+        self.axes.shifted(self.owner.shift)
+    }
+
+    #[inline]
+    fn sphere_in(&self, sphere: Sphere) -> Sphere {
+        self.axes.sphere_in(sphere.shifted(-self.owner.shift))
+    }
+
     fn struck(&self, polygon: &'a Polygon) -> Struck<'a> {
         let normal = self.axes.direction_out(polygon.plane().normal);
-        Struck { face: Some((polygon, self.axes)), ..self.owner.struck(normal) }
+        Struck { face: Some((polygon, self.outward())), ..self.owner.struck(normal) }
     }
 }
 
 impl<'a> Sweep<'a> {
     /// `solid_counts` says whether a centre inside the mesh overlaps it, though it touches nothing.
+    #[inline]
     pub(super) fn try_mesh(
         &mut self,
         mesh: &'a Mesh,
@@ -32,34 +42,48 @@ impl<'a> Sweep<'a> {
         owner: &Owner,
         solid_counts: bool,
     ) -> Verdict {
-        let axes = axes.shifted(owner.shift);
-        let (foot, head) = (axes.sphere_in(self.foot()), self.head().map(|h| axes.sphere_in(h)));
-        let local = Local { mesh, axes, owner, foot, head };
-        let movement = || foot.center - axes.point_in(self.from.foot());
+        let local = &Local { mesh, axes, owner };
+        let foot = local.sphere_in(self.foot());
         let blocked_if = |blocked| if blocked { Verdict::Blocked } else { Verdict::Clear };
         match self.probe {
-            Probe::Step if self.stance == Stance::Airborne => self.fly_into(&local, movement()),
-            Probe::Step => self.walk_into(&local, movement()),
-            Probe::Land => self.set_down(&local, movement()),
+            Probe::Step if self.stance == Stance::Airborne => self.fly_into(local, foot),
+            Probe::Step => self.walk_into(local, foot),
+            Probe::Land => self.set_down(local, foot, self.movement_in(local)),
             Probe::Down { height } => {
-                self.set_down(&local, axes.up() * -(height * self.share) * axes.shrink)
+                self.set_down(local, foot, axes.up() * -(height * self.share) * axes.shrink)
             }
             Probe::Footing => blocked_if(mesh.gives_footing(foot, (axes.up(), self.least_up))),
             Probe::Fit => blocked_if(
                 mesh.is_overlapped_by(foot, solid_counts)
-                    || head.is_some_and(|head| mesh.is_overlapped_by(head, solid_counts)),
+                    || self.head_in(local).is_some_and(|h| mesh.is_overlapped_by(h, solid_counts)),
             ),
-            Probe::Push => self.push_out_of(&local, solid_counts),
+            Probe::Push => self.push_out_of(local, foot, solid_counts),
         }
     }
 
-    fn walk_into(&mut self, local: &Local<'a, '_>, movement: Vec3) -> Verdict {
-        let by_foot = local.mesh.touch(local.foot, movement);
+    #[inline]
+    fn head_in(&self, local: &Local) -> Option<Sphere> {
+        self.head().map(|head| local.sphere_in(head))
+    }
+
+    /// The foot's, from the start of the step.
+    #[inline]
+    fn movement_in(&self, local: &Local) -> Vec3 {
+        local.axes.direction_in(self.at.foot() - self.from.foot()) * local.axes.shrink
+    }
+
+    #[inline]
+    fn touch(&self, local: &Local<'a, '_>, sphere: Sphere) -> Option<(Touch, &'a Polygon)> {
+        local.mesh.touch(sphere, || self.movement_in(local))
+    }
+
+    fn walk_into(&mut self, local: &Local<'a, '_>, foot: Sphere) -> Verdict {
+        let by_foot = self.touch(local, foot);
         if let Some((Touch::Hit, polygon)) = by_foot {
             return self.step_up_or_slide(&local.struck(polygon));
         }
-        let Some(head) = local.head else { return Verdict::Clear };
-        let by_head = local.mesh.touch(head, movement);
+        let Some(head) = self.head_in(local) else { return Verdict::Clear };
+        let by_head = self.touch(local, head);
         if let Some((Touch::Hit, polygon)) = by_head {
             return self.slide(&local.struck(polygon), 0);
         }
@@ -71,23 +95,24 @@ impl<'a> Sweep<'a> {
         Verdict::Clear
     }
 
-    fn fly_into(&mut self, local: &Local<'a, '_>, movement: Vec3) -> Verdict {
-        if let Some((_, polygon)) = local.mesh.touch(local.foot, movement) {
+    fn fly_into(&mut self, local: &Local<'a, '_>, foot: Sphere) -> Verdict {
+        if let Some((_, polygon)) = self.touch(local, foot) {
             return self.begin_landing(&local.struck(polygon));
         }
-        match local.head.and_then(|head| local.mesh.touch(head, movement)) {
+        match self.head_in(local).and_then(|head| self.touch(local, head)) {
             Some((_, polygon)) => self.block(&local.struck(polygon)),
             None => Verdict::Clear,
         }
     }
 
-    fn set_down(&mut self, local: &Local<'a, '_>, movement: Vec3) -> Verdict {
-        let (axes, mut foot) = (local.axes, local.foot);
-        let facing = (axes.up(), self.least_up);
+    #[inline]
+    fn set_down(&mut self, local: &Local<'a, '_>, sunk: Sphere, movement: Vec3) -> Verdict {
+        let (mut foot, facing) = (sunk, (local.axes.up(), self.least_up));
         let Some(polygon) = local.mesh.land(&mut foot, movement, &mut self.share, facing) else {
             return Verdict::Clear;
         };
-        self.at.origin += axes.direction_out(foot.center - local.foot.center) * axes.scale;
+        let axes = local.outward();
+        self.at.origin += axes.direction_out(foot.center - sunk.center) * axes.scale;
         self.contact = Some(Contact { plane: axes.plane_out(polygon.plane()), is_firm: true });
         let Owner { cell, surface, .. } = *local.owner;
         self.ground = (cell, surface);
@@ -95,11 +120,13 @@ impl<'a> Sweep<'a> {
         Verdict::Moved
     }
 
-    fn push_out_of(&mut self, local: &Local<'a, '_>, solid_counts: bool) -> Verdict {
+    #[cold]
+    fn push_out_of(&mut self, local: &Local<'a, '_>, foot: Sphere, solid_counts: bool) -> Verdict {
         const TRIES: u32 = 20;
-        let (mut push, mut reach) = (Vec3::ZERO, local.foot.radius);
+        let (mut push, mut reach) = (Vec3::ZERO, foot.radius);
+        let head = self.head_in(local);
         for attempt in 0..TRIES {
-            let spheres = std::iter::once(local.foot).chain(local.head).map(|s| s.shifted(push));
+            let spheres = std::iter::once(foot).chain(head).map(|s| s.shifted(push));
             let mut overlaps = spheres.map(|s| (s, local.mesh.overlap(s, reach, solid_counts)));
             let Some((sphere, overlap)) = overlaps.find(|(_, overlap)| overlap.stuck) else {
                 self.at.origin += local.axes.direction_out(push) * local.axes.scale;
@@ -113,7 +140,7 @@ impl<'a> Sweep<'a> {
             let distance = plane.distance(sphere.center);
             let goes_behind = solid_counts && overlap.center_is_solid != (distance <= 0.0);
             push += plane.normal * (if goes_behind { -reach } else { reach } - distance);
-            reach = local.foot.radius;
+            reach = foot.radius;
         }
         self.note(&local.owner.struck(Vec3::Z), Response::Blocked);
         Verdict::Blocked

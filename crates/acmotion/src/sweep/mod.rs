@@ -8,23 +8,26 @@
 
 mod advance;
 mod cells;
+mod company;
 mod explain;
 mod mesh;
 mod mover;
 mod place;
 mod round;
 mod slide;
+mod stroll;
 mod terrain;
 mod walk;
 
 use smallvec::SmallVec;
 
 pub(crate) use self::advance::Failure;
+use self::company::Company;
 use self::explain::Struck;
 pub use self::explain::{Obstacle, Response, Surface, SweepStep};
 pub(crate) use self::mover::Edges;
 pub use self::mover::Mover;
-use crate::crowd::{Crowd, Disc, Slots};
+pub(crate) use self::stroll::Stroll;
 use crate::geometry::{Axes, Plane, Polygon, Sphere};
 use crate::map::{Map, Reach, Site};
 use crate::space::{CellId, LandblockId, Position, Quat, Vec3};
@@ -134,7 +137,7 @@ struct Graze<'a> {
 /// One sweep or placement. All its points are in the axes of `home`.
 pub(crate) struct Sweep<'a> {
     map: &'a Map,
-    crowd: Option<&'a Crowd>,
+    company: Company<'a>,
     mover: &'a Mover,
     home: LandblockId,
 
@@ -166,9 +169,8 @@ pub(crate) struct Sweep<'a> {
     hit_map: bool,
     touched: SmallVec<[u32; 4]>,
 
-    /// The bodies around `gathered_at`. Probes up and down share them.
-    nearby: Slots,
-    gathered_at: Option<(f32, f32)>,
+    /// Whether the place that is being tried is known to be no stroll.
+    pub(crate) expects_trouble: bool,
     /// What last held the mover back.
     pub(crate) obstacle: Option<Obstacle>,
     log: Option<&'a mut Vec<SweepStep>>,
@@ -176,13 +178,13 @@ pub(crate) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// `site` is the cell of `position`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(map: &'a Map, mover: &'a Mover, position: &Position, site: Site<'a>) -> Self {
         let (origin, rotation) = (position.origin, position.rotation);
         let start = Spot { site: Some(site), origin, rotation, arms: mover.arms(rotation) };
         Self {
             map,
-            crowd: None,
+            company: Company::around(mover.girth(rotation)),
             mover,
             home: position.cell.landblock(),
             from: start,
@@ -207,17 +209,10 @@ impl<'a> Sweep<'a> {
             is_stopped: false,
             hit_map: false,
             touched: SmallVec::new(),
-            nearby: Slots::new(),
-            gathered_at: None,
+            expects_trouble: false,
             obstacle: None,
             log: None,
         }
-    }
-
-    /// Makes the bodies of `crowd` obstacles too, if the mover meets bodies.
-    #[inline]
-    pub(crate) fn meet(&mut self, crowd: &'a Crowd) {
-        self.crowd = self.mover.meets_bodies.then_some(crowd);
     }
 
     /// Adds each step to `log`.
@@ -245,19 +240,14 @@ impl<'a> Sweep<'a> {
         self.mover.head.map(|head| Sphere::new(self.at.origin + self.at.arms[1], head.radius))
     }
 
-    /// All that the mover covers, as seen from above.
     #[inline]
-    fn disc(&self) -> Disc {
-        Disc::new(self.home, self.at.origin, self.mover.girth(self.at.rotation))
-    }
-
     fn position_of(&self, spot: &Spot) -> Position {
         let cell = spot.site.map_or(self.home.cell(1), |site| site.cell.id);
         let origin = spot.site.map_or(spot.origin, |site| spot.origin - site.shift_from(self.home));
         Position { cell, origin, rotation: spot.rotation }
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&mut self) -> Outcome {
         let position = self.position_of(&self.from);
         let mut contact = self.contact;
@@ -267,10 +257,12 @@ impl<'a> Sweep<'a> {
             contact.plane = contact.plane.shifted(position.cell.landblock().offset_to(self.home));
         }
         let sliding = self.sliding;
+        let mut cells = SmallVec::new();
+        self.reach.sites.iter().for_each(|site| cells.push(site.cell.id));
         Outcome {
             position,
             grip: Grip { stance: Stance::on(contact), contact, sliding, stalls: self.stalls },
-            cells: self.reach.sites.iter().map(|site| site.cell.id).collect(),
+            cells,
             normal: self.normal,
             is_stopped: self.is_stopped,
             hit_map: self.hit_map,
@@ -286,7 +278,7 @@ impl Spot<'_> {
         self.origin + self.arms[0]
     }
 
-    #[inline]
+    #[inline(always)]
     fn turn(&mut self, mover: &Mover, rotation: Quat) {
         (self.rotation, self.arms) = (rotation, mover.arms(rotation));
     }

@@ -21,7 +21,7 @@ pub struct Mover {
     pub(crate) meets_bodies: bool,
     pub(crate) traits: Traits,
     /// Whether both centres are on its own z axis, so that a change of heading leaves them be.
-    is_straight: bool,
+    pub(super) is_straight: bool,
 }
 
 /// What a walker does where it cannot step down.
@@ -135,7 +135,26 @@ impl Mover {
         Ok(())
     }
 
-    #[inline]
+    /// Its foot and its head, if it is straight and upright.
+    #[inline(always)]
+    pub(super) fn spheres_at(&self, origin: Vec3) -> (Sphere, Option<Sphere>) {
+        let at = |own: Sphere| Sphere::new(origin.with_z(origin.z + own.center.z), own.radius);
+        (at(self.foot), self.head.map(at))
+    }
+
+    /// By how much and how often it is lowered to step down by `height`. A sphere that is lowered
+    /// by more than its diameter could pass through a floor.
+    #[inline(always)]
+    pub(super) fn drops(&self, height: f32) -> (f32, u32) {
+        let radius = self.foot.radius;
+        match self.head {
+            _ if height <= 2.0 * radius => (height, 1),
+            Some(_) => (height * 0.5, 2),
+            None => (radius * 0.5, 1),
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn arms(&self, rotation: Quat) -> [Vec3; 3] {
         let (foot, head) = (self.foot.center, self.head.unwrap_or(self.foot).center);
         let arms = [foot, head, foot.with_z(foot.z - self.foot.radius)];
@@ -144,7 +163,7 @@ impl Mover {
 
     /// How far its spheres reach sideways from its origin. Spheres and cylinders test the head
     /// with the foot's radius, so the larger counts for both.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn girth(&self, rotation: Quat) -> f32 {
         let head = self.head.unwrap_or(self.foot);
         let radius = if head.radius > self.foot.radius { head.radius } else { self.foot.radius };

@@ -7,6 +7,10 @@ use crate::map::Site;
 use crate::space::{EPSILON, Vec3};
 
 impl Sweep<'_> {
+    /// The shares that backing out of a whole probe may leave. Terrain, spheres and cylinders refuse
+    /// to go back by more than a tenth of it beyond its start.
+    pub(super) const BACKING: std::ops::Range<f32> = -0.1..1.0;
+
     #[inline]
     pub(super) fn try_terrain(&mut self, site: Site, square: &Square, shift: Vec3) -> Verdict {
         let sole = self.at.origin + self.at.arms[2] - shift;
@@ -52,12 +56,11 @@ impl Sweep<'_> {
         Verdict::Moved
     }
 
-    /// Gives up a `fraction` of what is left of the probe's movement. Terrain, spheres and
-    /// cylinders refuse to go back by more than a tenth of it beyond its start.
+    /// Gives up a `fraction` of what is left of the probe's movement.
     #[inline]
     pub(super) fn back_out(&mut self, fraction: f32) -> bool {
         let left = (1.0 - fraction) * self.share;
-        let is_allowed = (-0.1..self.share).contains(&left);
+        let is_allowed = (Self::BACKING.start..self.share).contains(&left);
         if is_allowed {
             self.share = left;
         }

@@ -10,7 +10,6 @@ pub(super) const OFF_GROUND_STEP: f32 = 0.04;
 const TRIES: u32 = 3;
 
 impl<'a> Sweep<'a> {
-    #[inline]
     pub(super) fn settle(&mut self) -> Verdict {
         self.probe = Probe::Step;
         let mut verdict = Verdict::Clear;
@@ -74,23 +73,12 @@ impl<'a> Sweep<'a> {
     #[inline]
     pub(super) fn step_down(&mut self, height: f32, least_up: f32) -> bool {
         self.least_up = least_up;
-        let (drop, times) = self.drops(height);
+        let (drop, times) = self.mover.drops(height);
         let found = (0..times).any(|_| self.drop_by(drop));
         if found {
             self.rest = None;
         }
         found
-    }
-
-    /// A sphere that is lowered by more than its diameter could pass through a floor.
-    #[inline]
-    fn drops(&self, height: f32) -> (f32, u32) {
-        let radius = self.mover.foot.radius;
-        match self.mover.head {
-            _ if height <= 2.0 * radius => (height, 1),
-            Some(_) => (height * 0.5, 2),
-            None => (radius * 0.5, 1),
-        }
     }
 
     #[inline]
@@ -124,7 +112,7 @@ impl<'a> Sweep<'a> {
             return true;
         }
         let before = self.at;
-        self.at.origin.z -= self.drops(self.mover.step_down).0;
+        self.at.origin.z -= self.mover.drops(self.mover.step_down).0;
         let verdict = self.ask(Probe::Footing, 1);
         self.at = before;
         verdict != Verdict::Clear
@@ -155,7 +143,7 @@ impl<'a> Sweep<'a> {
         let rest = rest.or_else(|| {
             self.at =
                 Spot { origin: lowered.origin + (self.from.foot() - lowered.foot()), ..lowered };
-            self.drop_by(self.drops(height).0);
+            self.drop_by(self.mover.drops(height).0);
             (self.at, self.contact) = (before, None);
             self.rest.take().map(|rest| Rest { foot: rest.axes.sphere_in(self.foot()), ..rest })
         });

@@ -29,8 +29,8 @@ impl<'w> BodyMut<'w> {
 
     #[inline]
     fn split(&mut self) -> (&mut Body, Stage<'_>) {
-        let World { map, crowd, slots, coming_events, time, turns, .. } = &mut *self.world;
-        let body = slots[self.id.index as usize].body.as_mut().expect("the handle was checked");
+        let World { map, crowd, roster, coming_events, time, turns, .. } = &mut *self.world;
+        let body = roster.get_mut(self.id).expect("the handle was checked");
         *turns += 1;
         (body, Stage { map, crowd, events: coming_events, now: *time, turn: *turns })
     }
@@ -195,9 +195,8 @@ impl<'w> BodyMut<'w> {
             Goal::Place(place) => Ok(Aim::Place(place.checked()?)),
             Goal::Body(id) if id == self.id => Ok(Aim::Itself),
             Goal::Body(id) => {
-                let mut other = self.world.body_mut(id)?;
-                let (other, _) = other.split();
-                other.steering.be_followed();
+                self.world.body_mut(id)?.split().0.steering.be_followed();
+                let other = self.world.crowd.get(id).ok_or(Error::StaleBody)?;
                 Ok(Aim::Body(id, other.as_target()))
             }
         }
@@ -232,7 +231,9 @@ impl<'w> BodyMut<'w> {
         if let Some(log) = &mut body.log {
             log.clear();
         }
-        Ok(body.move_by(by, body.position().rotation, &mut stage))
+        // As in a step, the move is from one position to another, and is rounded as they are.
+        let Position { origin, rotation, .. } = body.position();
+        Ok(body.move_by((origin + by) - origin, rotation, &mut stage))
     }
 
     /// Places the body as a spawn does. Its keys and its velocity stay. Its move, its corrections

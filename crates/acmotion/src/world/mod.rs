@@ -1,12 +1,16 @@
 //! All bodies: entering and leaving, time, events and snapshots.
 
 mod command;
+mod crew;
 mod landblocks;
+mod roster;
 mod tick;
 
 use std::fmt;
 
 pub use self::command::BodyMut;
+use self::crew::Crew;
+use self::roster::Roster;
 use crate::assets::Assets;
 use crate::body::{Body, BodyDef, Event, Stage};
 use crate::crowd::Crowd;
@@ -27,23 +31,14 @@ use crate::{Error, Result};
 pub struct World {
     pub(crate) map: Map,
     pub(crate) crowd: Crowd,
-    slots: Vec<Slot>,
-    free_slots: Vec<u32>,
-    /// The slots in use, in order of creation.
-    order: Vec<u32>,
+    roster: Roster,
     time: f64,
     /// Counts every step and command, which gives the order of the bodies in a cell.
     turns: u64,
     events: Vec<Event>,
     /// Those of the commands since the last tick.
     coming_events: Vec<Event>,
-    threads: usize,
-}
-
-#[derive(Clone)]
-struct Slot {
-    generation: u32,
-    body: Option<Body>,
+    crew: Crew,
 }
 
 impl World {
@@ -52,14 +47,12 @@ impl World {
         Self {
             map: Map::new(assets),
             crowd: Crowd::new(),
-            slots: Vec::new(),
-            free_slots: Vec::new(),
-            order: Vec::new(),
+            roster: Roster::default(),
             time: 0.0,
             turns: 0,
             events: Vec::new(),
             coming_events: Vec::new(),
-            threads: 1,
+            crew: Crew::default(),
         }
     }
 
@@ -76,9 +69,7 @@ impl World {
     /// Adds a body. It fails with [`Error::NoRoom`] if there is none within 4 m.
     pub fn spawn(&mut self, def: BodyDef) -> Result<BodyId> {
         let at = def.at.ok_or_else(|| Error::invalid("the body's location", "is not given"))?;
-        let index = self.free_slots.last().copied().unwrap_or(self.slots.len() as u32);
-        let generation = self.slots.get(index as usize).map_or(1, |slot| slot.generation);
-        let id = BodyId { index, generation };
+        let id = self.roster.next_id();
         let mut body = def.make(id, self.locate(at)?, self.assets())?;
 
         // What happens as it enters is how it starts, not news.
@@ -88,12 +79,7 @@ impl World {
             &mut Stage { map, crowd, events: &mut Vec::new(), now: self.time, turn },
         )?;
         self.turns = turn;
-        let slot = Slot { generation, body: Some(body) };
-        match self.free_slots.pop() {
-            Some(_) => self.slots[index as usize] = slot,
-            None => self.slots.push(slot),
-        }
-        self.order.push(index);
+        self.roster.add(body);
         Ok(id)
     }
 
@@ -101,10 +87,7 @@ impl World {
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.body(id)?;
         self.lose_followers(id);
-        self.slots[id.index as usize] =
-            Slot { generation: id.generation.wrapping_add(1), body: None };
-        self.free_slots.push(id.index);
-        self.order.retain(|&slot| slot != id.index);
+        self.roster.remove(id);
         self.crowd.remove(id.index);
         Ok(())
     }
@@ -112,10 +95,7 @@ impl World {
     /// A body, to read.
     #[inline]
     pub fn body(&self, id: BodyId) -> Result<&Body> {
-        match self.slots.get(id.index as usize) {
-            Some(Slot { generation, body: Some(body) }) if *generation == id.generation => Ok(body),
-            _ => Err(Error::StaleBody),
-        }
+        self.roster.get(id).ok_or(Error::StaleBody)
     }
 
     /// A body, to command.
@@ -127,7 +107,7 @@ impl World {
 
     /// Every body, in order of creation, which is also the order in which they step.
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
-        self.order.iter().filter_map(|&slot| self.slots[slot as usize].body.as_ref())
+        self.roster.places().iter().flatten()
     }
 
     /// What happened in the last tick, after what the commands before it set off. The next tick
@@ -147,11 +127,8 @@ impl World {
     }
 
     fn lose_followers(&mut self, target: BodyId) {
-        for &slot in &self.order {
-            if let Some(body) = &mut self.slots[slot as usize].body
-                && body.steering.target() == Some(target)
-                && body.steering.release(&mut body.motor)
-            {
+        for body in self.roster.places_mut().iter_mut().flatten() {
+            if body.steering.target() == Some(target) && body.steering.release(&mut body.motor) {
                 let kind = crate::EventKind::MoveFailed { reason: MoveFailure::TargetLost };
                 self.coming_events.push(Event { body: body.id, kind });
             }
@@ -162,6 +139,9 @@ impl World {
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut world = f.debug_struct("World");
-        world.field("bodies", &self.order.len()).field("time", &self.time).finish_non_exhaustive()
+        world
+            .field("bodies", &self.bodies().count())
+            .field("time", &self.time)
+            .finish_non_exhaustive()
     }
 }

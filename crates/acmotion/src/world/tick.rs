@@ -1,7 +1,8 @@
 //! Time.
 
 use super::World;
-use crate::body::Stage;
+use super::crew::Crew;
+use crate::body::{Body, Stage};
 use crate::error::within;
 use crate::{Error, Result};
 
@@ -13,7 +14,7 @@ const LONGEST_GAP: f64 = 2.0;
 
 /// How time becomes steps.
 #[derive(Clone, Copy)]
-enum Pace {
+pub(super) enum Pace {
     Exactly(f32),
     Gathering(f64),
 }
@@ -26,6 +27,15 @@ struct Steps {
 }
 
 impl Pace {
+    /// If the tick is one step for a body that has `gathered` so much, how long that is.
+    #[inline]
+    pub(super) fn single_step(self, gathered: &mut f64) -> Option<f32> {
+        let mut left = *gathered;
+        let Steps { longest: 0, last: Some(dt) } = self.steps(&mut left) else { return None };
+        *gathered = left;
+        Some(dt)
+    }
+
     #[inline]
     fn steps(self, gathered: &mut f64) -> Steps {
         let seconds = match self {
@@ -69,40 +79,46 @@ impl World {
         Ok(())
     }
 
-    /// Steps on this many threads from now on. The default is 1, and 0 means one for each core.
-    /// The result is the same bit for bit, events and their order included.
+    /// Steps on this many threads from now on, counting the caller's, and on 64 at most. The
+    /// default is 1, and 0 means one for each core. Clones share the threads.
+    ///
+    /// The result is the same bit for bit, events and their order included. It pays from a few
+    /// hundred moving bodies.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads;
+        self.crew = Crew::of(threads);
     }
 
     fn run(&mut self, seconds: f64, pace: Pace) {
+        self.pass(seconds, |crew, bodies, stage| crew.step_all(bodies, pace, stage));
+    }
+
+    pub(super) fn pass(
+        &mut self,
+        seconds: f64,
+        step_all: impl FnOnce(&mut Crew, &mut [Option<Body>], &mut Stage),
+    ) {
         self.time += seconds;
         self.events.clear();
         self.events.append(&mut self.coming_events);
-        for place in 0..self.order.len() {
-            self.step_body(place, pace);
-        }
-        self.turns += self.order.len() as u64;
+        let Self { map, crowd, events, roster, crew, .. } = self;
+        let stage = &mut Stage { map, crowd, events, now: self.time, turn: self.turns };
+        step_all(crew, roster.places_mut(), stage);
+        self.turns = stage.turn;
     }
+}
 
-    #[inline]
-    fn step_body(&mut self, place: usize, pace: Pace) {
-        let slot = self.order[place] as usize;
-        let followed = self.slots[slot].body.as_ref().and_then(|body| body.steering.target());
-        let target = followed.and_then(|id| Some(self.body(id).ok()?.as_target()));
-        let Some(body) = &mut self.slots[slot].body else { return };
-        let stage = &mut Stage {
-            map: &self.map,
-            crowd: &mut self.crowd,
-            events: &mut self.events,
-            now: self.time,
-            turn: self.turns + 1 + place as u64,
-        };
+/// Takes each of `bodies` through the tick, in order.
+#[inline(never)]
+pub(super) fn step_each(bodies: &mut [Option<Body>], pace: Pace, stage: &mut Stage) {
+    for body in bodies.iter_mut().flatten() {
+        stage.turn += 1;
+        let target = body.steering.target().and_then(|id| Some(stage.crowd.get(id)?.as_target()));
         if let Some(log) = &mut body.log {
             log.clear();
         }
         let Steps { longest, last } = pace.steps(&mut body.gathered);
-        for dt in std::iter::repeat_n(LONGEST_STEP, longest as usize).chain(last) {
+        for step in 0..longest + u32::from(last.is_some()) {
+            let dt = last.filter(|_| step == longest).unwrap_or(LONGEST_STEP);
             body.step(dt, target.as_ref(), stage);
         }
     }

@@ -1,12 +1,19 @@
 //! The engine, through its public API.
 
+mod collisions;
 mod corrections;
 mod field;
+mod ground;
+mod invariants;
 mod jumps;
 mod keys;
 mod live_changes;
+mod memory;
 mod motion_table;
+mod primitives;
 mod puppet;
+mod queries;
+mod retail;
 mod sequencer;
 mod steering;
 mod vocabulary;
