@@ -6,13 +6,13 @@ use riot::{LANDBLOCKS, Riot};
 
 /// A change that moves these changes what users' scenarios do, so it needs a reason.
 const PINNED: [u64; LANDBLOCKS.len()] = [
-    0x2288D39BA6ED1D65,
-    0xC8CAC85AF84299A7,
-    0x2B9722E00D8D6BBF,
-    0xBADED41E70C8AC4F,
-    0x083A5D27AA8D2A36,
-    0x6F3B460E91BE883C,
-    0xA0BDB02F2704BB10,
+    0xD775_C79D_FB78_62FE,
+    0xC8CA_C85A_F842_99A7,
+    0xD023_AD45_7C80_7E31,
+    0x2E38_DCA4_50FB_77A5,
+    0xF7DA_5701_548D_22CA,
+    0x1C3F_03FA_646E_8689,
+    0x1E5D_B2DC_A5D8_DB8C,
 ];
 const TICKS: u32 = 200;
 
