@@ -12,6 +12,11 @@ use clap::Parser;
 /// How things move in Asheron's Call.
 #[derive(Parser)]
 #[command(name = "acmotion", version)]
+#[command(after_help = "\
+Examples:
+  acmotion demo
+  acmotion where 42.1N 33.6E --dat demo
+  acmotion route --help")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

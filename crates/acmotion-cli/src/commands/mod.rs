@@ -47,4 +47,6 @@ commands! {
     // The window
     #[cfg(feature = "window")]
     Play => play,
+
+    Completions => completions,
 }

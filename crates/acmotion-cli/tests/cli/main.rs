@@ -4,6 +4,7 @@ mod audit;
 mod decode;
 mod demo;
 mod files;
+mod help;
 mod limits;
 mod locate;
 mod replay;
