@@ -10,343 +10,343 @@ internal static partial class Native
     internal const uint ACM_ABI_VERSION = 1;
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_assets_open(byte[] folder, out AssetsHandle assets);
+    internal static extern Status acm_assets_open(byte[] folder, out AssetsHandle assets);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_assets_demo(out AssetsHandle assets);
+    internal static extern Status acm_assets_demo(out AssetsHandle assets);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_assets_faults(AssetsHandle assets, [Out] byte[] text, nuint capacity, out nuint count);
+    internal static extern Status acm_assets_faults(AssetsHandle assets, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_assets_free(IntPtr assets);
+    internal static extern Status acm_assets_free(IntPtr assets);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_def_new(BodyKind kind, uint setup, out BodyDef def);
+    internal static extern Status acm_body_def_new(BodyKind kind, uint setup, out BodyDef def);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_def_human(out BodyDef def);
+    internal static extern Status acm_body_def_human(out BodyDef def);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_spawn(WorldHandle world, BodyDef def, Position position, out ulong body);
+    internal static extern Status acm_world_spawn(WorldHandle world, BodyDef def, Position position, out ulong body);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_remove(WorldHandle world, ulong body);
+    internal static extern Status acm_world_remove(WorldHandle world, ulong body);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_state(WorldHandle world, ulong body, out BodyState state);
+    internal static extern Status acm_body_state(WorldHandle world, ulong body, out BodyState state);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_pose(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool blended, [Out] Frame[] parts, nuint capacity, out nuint count);
+    internal static extern Status acm_body_pose(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool blended, [Out] Frame[] parts, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_press(WorldHandle world, ulong body, Motion motion, Hold hold, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_body_press(WorldHandle world, ulong body, Motion motion, Hold hold, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_release(WorldHandle world, ulong body, Motion motion, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_body_release(WorldHandle world, ulong body, Motion motion, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_stop_all(WorldHandle world, ulong body);
+    internal static extern Status acm_body_stop_all(WorldHandle world, ulong body);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_run_key(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool down);
+    internal static extern Status acm_body_set_run_key(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool down);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_apply_keys(WorldHandle world, ulong body, KeyState keys);
+    internal static extern Status acm_body_apply_keys(WorldHandle world, ulong body, KeyState keys);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_apply_state(WorldHandle world, ulong body, MotionState state, MotionAction[] actions, nuint action_count);
+    internal static extern Status acm_body_apply_state(WorldHandle world, ulong body, MotionState state, MotionAction[] actions, nuint action_count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_standing_long_jump(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_body_set_standing_long_jump(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_drop_links(WorldHandle world, ulong body);
+    internal static extern Status acm_body_drop_links(WorldHandle world, ulong body);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_jump(WorldHandle world, ulong body, float extent, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_body_jump(WorldHandle world, ulong body, float extent, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_charge_jump(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_body_charge_jump(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_release_jump(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_body_release_jump(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_skills(WorldHandle world, ulong body, Skills skills);
+    internal static extern Status acm_body_set_skills(WorldHandle world, ulong body, Skills skills);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_sweep(WorldHandle world, ulong body, Vector3 by, [MarshalAs(UnmanagedType.U1)] out bool moved);
+    internal static extern Status acm_body_sweep(WorldHandle world, ulong body, Vector3 by, [MarshalAs(UnmanagedType.U1)] out bool moved);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_teleport(WorldHandle world, ulong body, Position to);
+    internal static extern Status acm_body_teleport(WorldHandle world, ulong body, Position to);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_position(WorldHandle world, ulong body, Position position);
+    internal static extern Status acm_body_set_position(WorldHandle world, ulong body, Position position);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_velocity(WorldHandle world, ulong body, Vector3 velocity);
+    internal static extern Status acm_body_set_velocity(WorldHandle world, ulong body, Vector3 velocity);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_launch(WorldHandle world, ulong body, Vector3 velocity);
+    internal static extern Status acm_body_launch(WorldHandle world, ulong body, Vector3 velocity);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_spin(WorldHandle world, ulong body, Vector3 spin);
+    internal static extern Status acm_body_set_spin(WorldHandle world, ulong body, Vector3 spin);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_ethereal(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_body_set_ethereal(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_hidden(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_body_set_hidden(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_gravity(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_body_set_gravity(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_sledding(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_body_set_sledding(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_pk(WorldHandle world, ulong body, Pk pk);
+    internal static extern Status acm_body_set_pk(WorldHandle world, ulong body, Pk pk);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_scale(WorldHandle world, ulong body, float scale);
+    internal static extern Status acm_body_set_scale(WorldHandle world, ulong body, float scale);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_set_motion_table(WorldHandle world, ulong body, uint id);
+    internal static extern Status acm_body_set_motion_table(WorldHandle world, ulong body, uint id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_new(AssetsHandle assets, out WorldHandle mirror);
+    internal static extern Status acm_mirror_new(AssetsHandle assets, out WorldHandle mirror);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_receive(WorldHandle mirror, byte[] bytes, nuint length, out enum AcmOutcome outcome);
+    internal static extern Status acm_mirror_receive(WorldHandle mirror, byte[] bytes, nuint length, out Outcome outcome);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_take_outgoing(WorldHandle mirror, [Out] byte[] bytes, nuint capacity, out nuint count);
+    internal static extern Status acm_mirror_take_outgoing(WorldHandle mirror, [Out] byte[] bytes, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_player(WorldHandle mirror, out uint object_id);
+    internal static extern Status acm_mirror_player(WorldHandle mirror, out uint object_id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_set_player(WorldHandle mirror, uint object_id);
+    internal static extern Status acm_mirror_set_player(WorldHandle mirror, uint object_id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_log_out(WorldHandle mirror);
+    internal static extern Status acm_mirror_log_out(WorldHandle mirror);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_body_of(WorldHandle mirror, uint object_id, out ulong body);
+    internal static extern Status acm_mirror_body_of(WorldHandle mirror, uint object_id, out ulong body);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_object_of(WorldHandle mirror, ulong body, out uint object_id);
+    internal static extern Status acm_mirror_object_of(WorldHandle mirror, ulong body, out uint object_id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_physics_state(WorldHandle mirror, uint object_id, out uint flags);
+    internal static extern Status acm_mirror_physics_state(WorldHandle mirror, uint object_id, out uint flags);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_set_skills(WorldHandle mirror, Skills skills);
+    internal static extern Status acm_mirror_set_skills(WorldHandle mirror, Skills skills);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_perform(WorldHandle mirror, Motion action, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_mirror_perform(WorldHandle mirror, Motion action, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mirror_next_action_seq(WorldHandle mirror, out uint seq);
+    internal static extern Status acm_mirror_next_action_seq(WorldHandle mirror, out uint seq);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_motion_parse(byte[] name, out Motion motion);
+    internal static extern Status acm_motion_parse(byte[] name, out Motion motion);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_motion_format(Motion motion, [Out] byte[] text, nuint capacity, out nuint count);
+    internal static extern Status acm_motion_format(Motion motion, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_skills_run_rate(Skills skills, out float rate);
+    internal static extern Status acm_skills_run_rate(Skills skills, out float rate);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_skills_jump_speed(Skills skills, float extent, out float speed);
+    internal static extern Status acm_skills_jump_speed(Skills skills, float extent, out float speed);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_human(out MoverHandle mover);
+    internal static extern Status acm_mover_human(out MoverHandle mover);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_sphere(float radius, out MoverHandle mover);
+    internal static extern Status acm_mover_sphere(float radius, out MoverHandle mover);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_missile(float radius, [MarshalAs(UnmanagedType.U1)] bool has_gravity, out MoverHandle mover);
+    internal static extern Status acm_mover_missile(float radius, [MarshalAs(UnmanagedType.U1)] bool has_gravity, out MoverHandle mover);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_of_setup(WorldHandle world, uint setup, float scale, out MoverHandle mover);
+    internal static extern Status acm_mover_of_setup(WorldHandle world, uint setup, float scale, out MoverHandle mover);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_of_body(WorldHandle world, ulong body, out MoverHandle mover);
+    internal static extern Status acm_mover_of_body(WorldHandle world, ulong body, out MoverHandle mover);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_set_steps(MoverHandle mover, float up, float down);
+    internal static extern Status acm_mover_set_steps(MoverHandle mover, float up, float down);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_set_holding_edges(MoverHandle mover, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_mover_set_holding_edges(MoverHandle mover, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_set_meeting_bodies(MoverHandle mover, [MarshalAs(UnmanagedType.U1)] bool on);
+    internal static extern Status acm_mover_set_meeting_bodies(MoverHandle mover, [MarshalAs(UnmanagedType.U1)] bool on);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_mover_free(IntPtr mover);
+    internal static extern Status acm_mover_free(IntPtr mover);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_new(WorldHandle world, BodyDef walker, Fixture[] fixtures, nuint fixture_count, out NavigatorHandle navigator);
+    internal static extern Status acm_navigator_new(WorldHandle world, BodyDef walker, Fixture[] fixtures, nuint fixture_count, out NavigatorHandle navigator);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_free(IntPtr navigator);
+    internal static extern Status acm_navigator_free(IntPtr navigator);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_set_budget(NavigatorHandle navigator, uint places);
+    internal static extern Status acm_navigator_set_budget(NavigatorHandle navigator, uint places);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_find(NavigatorHandle navigator, Position from, Position to, out enum AcmSearch search, [Out] Waypoint[] waypoints, nuint capacity, out nuint count);
+    internal static extern Status acm_navigator_find(NavigatorHandle navigator, Position from, Position to, out Search search, [Out] Waypoint[] waypoints, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_check(NavigatorHandle navigator, RouteHandle route, [Out] Leg[] legs, nuint capacity, out nuint count);
+    internal static extern Status acm_navigator_check(NavigatorHandle navigator, RouteHandle route, [Out] Leg[] legs, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_locate(NavigatorHandle navigator, RouteHandle route, [Out] Position[] positions, nuint capacity, out nuint count);
+    internal static extern Status acm_navigator_locate(NavigatorHandle navigator, RouteHandle route, [Out] Position[] positions, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, [Out] Jump[] jumps, nuint capacity, out nuint count);
+    internal static extern Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, [Out] Jump[] jumps, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_locate(WorldHandle world, byte[] location, out Position position);
+    internal static extern Status acm_world_locate(WorldHandle world, byte[] location, out Position position);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_resolve(WorldHandle world, MoverHandle mover, Position from, Vector3 by, out Resolved resolved);
+    internal static extern Status acm_world_resolve(WorldHandle world, MoverHandle mover, Position from, Vector3 by, out Resolved resolved);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_cell_at(WorldHandle world, uint hint, Vector3 point, [MarshalAs(UnmanagedType.U1)] out bool found, out uint cell);
+    internal static extern Status acm_world_cell_at(WorldHandle world, uint hint, Vector3 point, [MarshalAs(UnmanagedType.U1)] out bool found, out uint cell);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_terrain_at(WorldHandle world, ushort landblock, float x, float y, [MarshalAs(UnmanagedType.U1)] out bool found, out Floor floor);
+    internal static extern Status acm_world_terrain_at(WorldHandle world, ushort landblock, float x, float y, [MarshalAs(UnmanagedType.U1)] out bool found, out Floor floor);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_floor_below(WorldHandle world, uint hint, Vector3 point, [MarshalAs(UnmanagedType.U1)] out bool found, out Floor floor);
+    internal static extern Status acm_world_floor_below(WorldHandle world, uint hint, Vector3 point, [MarshalAs(UnmanagedType.U1)] out bool found, out Floor floor);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_free_place(WorldHandle world, MoverHandle mover, Position position, [MarshalAs(UnmanagedType.U1)] out bool found, out Position place);
+    internal static extern Status acm_world_free_place(WorldHandle world, MoverHandle mover, Position position, [MarshalAs(UnmanagedType.U1)] out bool found, out Position place);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_cast(WorldHandle world, Position from, Vector3 by, float radius, [MarshalAs(UnmanagedType.U1)] bool meets_bodies, ulong ignored, [MarshalAs(UnmanagedType.U1)] out bool found, out Hit hit);
+    internal static extern Status acm_world_cast(WorldHandle world, Position from, Vector3 by, float radius, [MarshalAs(UnmanagedType.U1)] bool meets_bodies, ulong ignored, [MarshalAs(UnmanagedType.U1)] out bool found, out Hit hit);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_line_of_sight(WorldHandle world, Position from, Position to, [MarshalAs(UnmanagedType.U1)] out bool is_clear);
+    internal static extern Status acm_world_line_of_sight(WorldHandle world, Position from, Position to, [MarshalAs(UnmanagedType.U1)] out bool is_clear);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_check_move(WorldHandle world, MoverHandle mover, Skills skills, Position from, Position to, float seconds, out MoveCheck check);
+    internal static extern Status acm_world_check_move(WorldHandle world, MoverHandle mover, Skills skills, Position from, Position to, float seconds, out MoveCheck check);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_arc(WorldHandle world, MoverHandle mover, Position from, Vector3 velocity, float dt, float seconds, out Flight flight, [Out] Position[] path, nuint capacity, out nuint count);
+    internal static extern Status acm_world_arc(WorldHandle world, MoverHandle mover, Position from, Vector3 velocity, float dt, float seconds, out Flight flight, [Out] Position[] path, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_read(byte[] path, [Out] IntPtr[] routes, nuint capacity, out nuint count);
+    internal static extern Status acm_route_read(byte[] path, [Out] IntPtr[] routes, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_parse(byte[] bytes, nuint length, [Out] IntPtr[] routes, nuint capacity, out nuint count);
+    internal static extern Status acm_route_parse(byte[] bytes, nuint length, [Out] IntPtr[] routes, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_through(Position[] positions, nuint length, out RouteHandle route);
+    internal static extern Status acm_route_through(Position[] positions, nuint length, out RouteHandle route);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_free(IntPtr route);
+    internal static extern Status acm_route_free(IntPtr route);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_name(RouteHandle route, [Out] byte[] text, nuint capacity, out nuint count);
+    internal static extern Status acm_route_name(RouteHandle route, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_mode(RouteHandle route, out enum AcmRouteMode mode);
+    internal static extern Status acm_route_mode(RouteHandle route, out RouteMode mode);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_nodes(RouteHandle route, [Out] Node[] nodes, nuint capacity, out nuint count);
+    internal static extern Status acm_route_nodes(RouteHandle route, [Out] Node[] nodes, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_node_text(RouteHandle route, uint index, [Out] byte[] text, nuint capacity, out nuint count);
+    internal static extern Status acm_route_node_text(RouteHandle route, uint index, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_route_format(RouteHandle route, RouteFormat format, [Out] byte[] text, nuint capacity, out nuint count);
+    internal static extern Status acm_route_format(RouteHandle route, RouteFormat format, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_new(AssetsHandle assets, uint setup, uint motion_table, out SequencerHandle sequencer);
+    internal static extern Status acm_sequencer_new(AssetsHandle assets, uint setup, uint motion_table, out SequencerHandle sequencer);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_clone(SequencerHandle sequencer, out SequencerHandle copy);
+    internal static extern Status acm_sequencer_clone(SequencerHandle sequencer, out SequencerHandle copy);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_free(IntPtr sequencer);
+    internal static extern Status acm_sequencer_free(IntPtr sequencer);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_reset(SequencerHandle sequencer);
+    internal static extern Status acm_sequencer_reset(SequencerHandle sequencer);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_set_cycle(SequencerHandle sequencer, Motion stance, Motion motion, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_sequencer_set_cycle(SequencerHandle sequencer, Motion stance, Motion motion, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_apply_state(SequencerHandle sequencer, MotionState state, MotionAction[] actions, nuint action_count);
+    internal static extern Status acm_sequencer_apply_state(SequencerHandle sequencer, MotionState state, MotionAction[] actions, nuint action_count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_play_action(SequencerHandle sequencer, Motion action, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
+    internal static extern Status acm_sequencer_play_action(SequencerHandle sequencer, Motion action, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_multiply_cyclic_framerate(SequencerHandle sequencer, float factor);
+    internal static extern Status acm_sequencer_multiply_cyclic_framerate(SequencerHandle sequencer, float factor);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_advance(SequencerHandle sequencer, float dt);
+    internal static extern Status acm_sequencer_advance(SequencerHandle sequencer, float dt);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_state(SequencerHandle sequencer, out SequencerState state);
+    internal static extern Status acm_sequencer_state(SequencerHandle sequencer, out SequencerState state);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_pose(SequencerHandle sequencer, [MarshalAs(UnmanagedType.U1)] bool blended, [Out] Frame[] parts, nuint capacity, out nuint count);
+    internal static extern Status acm_sequencer_pose(SequencerHandle sequencer, [MarshalAs(UnmanagedType.U1)] bool blended, [Out] Frame[] parts, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_hooks(SequencerHandle sequencer, [Out] Hook[] hooks, nuint capacity, out nuint count);
+    internal static extern Status acm_sequencer_hooks(SequencerHandle sequencer, [Out] Hook[] hooks, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_motion_length(SequencerHandle sequencer, Motion stance, Motion from, Motion motion, [MarshalAs(UnmanagedType.U1)] out bool found, out float seconds);
+    internal static extern Status acm_sequencer_motion_length(SequencerHandle sequencer, Motion stance, Motion from, Motion motion, [MarshalAs(UnmanagedType.U1)] out bool found, out float seconds);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_sequencer_cycle_length(SequencerHandle sequencer, Motion stance, Motion cycle, [MarshalAs(UnmanagedType.U1)] out bool found, out float seconds);
+    internal static extern Status acm_sequencer_cycle_length(SequencerHandle sequencer, Motion stance, Motion cycle, [MarshalAs(UnmanagedType.U1)] out bool found, out float seconds);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_position_format(Position position, [Out] byte[] text, nuint capacity, out nuint count);
+    internal static extern Status acm_position_format(Position position, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_position_heading(Position position, out float degrees);
+    internal static extern Status acm_position_heading(Position position, out float degrees);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_position_with_heading(Position position, float degrees, out Position turned);
+    internal static extern Status acm_position_with_heading(Position position, float degrees, out Position turned);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_position_offset(Position from, Position to, out Vector3 offset);
+    internal static extern Status acm_position_offset(Position from, Position to, out Vector3 offset);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern IntPtr acm_last_error();
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_move_params_default(out MoveParams defaults);
+    internal static extern Status acm_move_params_default(out MoveParams defaults);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_move_to(WorldHandle world, ulong body, Position place, MoveParams how);
+    internal static extern Status acm_body_move_to(WorldHandle world, ulong body, Position place, MoveParams how);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_move_to_body(WorldHandle world, ulong body, ulong target, MoveParams how);
+    internal static extern Status acm_body_move_to_body(WorldHandle world, ulong body, ulong target, MoveParams how);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_turn_to(WorldHandle world, ulong body, float heading, MoveParams how);
+    internal static extern Status acm_body_turn_to(WorldHandle world, ulong body, float heading, MoveParams how);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_turn_toward(WorldHandle world, ulong body, Position place, MoveParams how);
+    internal static extern Status acm_body_turn_toward(WorldHandle world, ulong body, Position place, MoveParams how);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_turn_toward_body(WorldHandle world, ulong body, ulong target, MoveParams how);
+    internal static extern Status acm_body_turn_toward_body(WorldHandle world, ulong body, ulong target, MoveParams how);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_stick_to(WorldHandle world, ulong body, ulong target);
+    internal static extern Status acm_body_stick_to(WorldHandle world, ulong body, ulong target);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_body_correct(WorldHandle world, ulong body, Position to);
+    internal static extern Status acm_body_correct(WorldHandle world, ulong body, Position to);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern uint acm_abi_version();
@@ -355,43 +355,43 @@ internal static partial class Native
     internal static extern IntPtr acm_version();
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_new(AssetsHandle assets, out WorldHandle world);
+    internal static extern Status acm_world_new(AssetsHandle assets, out WorldHandle world);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_clone(WorldHandle world, out WorldHandle copy);
+    internal static extern Status acm_world_clone(WorldHandle world, out WorldHandle copy);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_restore(WorldHandle world, WorldHandle snapshot);
+    internal static extern Status acm_world_restore(WorldHandle world, WorldHandle snapshot);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_free(IntPtr world);
+    internal static extern Status acm_world_free(IntPtr world);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_tick(WorldHandle world, float dt);
+    internal static extern Status acm_world_tick(WorldHandle world, float dt);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_advance(WorldHandle world, double seconds);
+    internal static extern Status acm_world_advance(WorldHandle world, double seconds);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_set_threads(WorldHandle world, uint threads);
+    internal static extern Status acm_world_set_threads(WorldHandle world, uint threads);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_time(WorldHandle world, out double seconds);
+    internal static extern Status acm_world_time(WorldHandle world, out double seconds);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_hash(WorldHandle world, out ulong hash);
+    internal static extern Status acm_world_hash(WorldHandle world, out ulong hash);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_bodies(WorldHandle world, [Out] ulong[] bodies, nuint capacity, out nuint count);
+    internal static extern Status acm_world_bodies(WorldHandle world, [Out] ulong[] bodies, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_events(WorldHandle world, [Out] Event[] events, nuint capacity, out nuint count);
+    internal static extern Status acm_world_events(WorldHandle world, [Out] Event[] events, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_load_around(WorldHandle world, Position position, float metres);
+    internal static extern Status acm_world_load_around(WorldHandle world, Position position, float metres);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    internal static extern enum AcmStatus acm_world_unload_beyond(WorldHandle world, float metres);
+    internal static extern Status acm_world_unload_beyond(WorldHandle world, float metres);
 }
 
 internal sealed class AssetsHandle : Handle

@@ -543,6 +543,8 @@ public partial struct Obstacle
 {
     /// <summary>The body, if it is one.</summary>
     public ulong Body;
+    /// <summary>What it is part of. With none, every field is zero.</summary>
+    public Surface Surface;
     /// <summary>The Setup or GfxObj of a building, a static, scenery or furniture.</summary>
     public uint Model;
     /// <summary>The cell from which it collides.</summary>
@@ -563,6 +565,8 @@ public partial struct Leg
     public uint From;
     /// <summary>The index of the node that it heads for.</summary>
     public uint To;
+    /// <summary>Whether it fails, and why.</summary>
+    public Stuck Stuck;
     /// <summary>Metres from the nearest approach to the node, if it fails.</summary>
     public float Gap;
     /// <summary>The index of the fixture that blocks it, or -1.</summary>
@@ -577,6 +581,8 @@ public partial struct Jump
 {
     /// <summary>Degrees clockwise from north.</summary>
     public float Heading;
+    /// <summary>The keys to hold.</summary>
+    public Gait Gait;
     /// <summary>How long to charge it, from 1 to 1,000.</summary>
     public uint Milliseconds;
     /// <summary>Where it first stands again.</summary>
@@ -627,6 +633,8 @@ public partial struct MoveCheck
     public Obstacle Obstacle;
     /// <summary>Where a blocked walk ends.</summary>
     public Position Reached;
+    /// <summary>The answer.</summary>
+    public Verdict Verdict;
     /// <summary>The metres by which it is too far or too high.</summary>
     public float Excess;
 }
@@ -639,6 +647,8 @@ public partial struct Flight
     public Obstacle Obstacle;
     /// <summary>The last of its path.</summary>
     public Position Position;
+    /// <summary>How it ended.</summary>
+    public FlightEnd End;
 }
 
 /// <summary>One step of a route. Its place is that of the object, if it seeks one. Fields that its kind lacks are zero.</summary>
@@ -655,6 +665,8 @@ public partial struct Node
     public double Milliseconds;
     /// <summary>Of a jump, in degrees clockwise from north.</summary>
     public double Heading;
+    /// <summary>What the bot does.</summary>
+    public NodeKind Kind;
     /// <summary>Of a portal, a vendor or someone to follow.</summary>
     public uint ObjectId;
     /// <summary>Decal's class of the object that it seeks.</summary>
@@ -757,6 +769,10 @@ public partial struct Event
     public ulong Body;
     /// <summary>The body that it touched.</summary>
     public ulong Other;
+    /// <summary>What happened.</summary>
+    public EventKind Kind;
+    /// <summary>Why its move failed.</summary>
+    public MoveFailure Failure;
     /// <summary>The cell that it left.</summary>
     public uint FromCell;
     /// <summary>The cell that it is in.</summary>

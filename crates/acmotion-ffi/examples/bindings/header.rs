@@ -24,7 +24,8 @@ pub struct Header {
 impl Header {
     pub fn read(text: &str) -> Self {
         let (mut header, mut doc) = (Self::default(), Vec::new());
-        for line in text.replace("struct Acm", "Acm").lines() {
+        let text = text.replace("typedef enum", "enumeration");
+        for line in text.replace("struct Acm", "Acm").replace("enum Acm", "Acm").lines() {
             if let Some(words) = line.trim().strip_prefix("//") {
                 doc.push(words.trim().to_owned());
             } else {
@@ -52,7 +53,7 @@ impl Header {
             ["#define", name, value] | [name, "=", value] => {
                 last(&mut self.enums, new(name, value))
             }
-            ["typedef", "enum", name, "{"] | ["typedef", "uint32_t", name] => {
+            ["enumeration", name, "{"] | ["typedef", "uint32_t", name] => {
                 self.enums.push(new(name, ""))
             }
             ["typedef", name, "{"] => self.structs.push(new(name, "")),

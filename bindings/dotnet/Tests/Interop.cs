@@ -1,0 +1,74 @@
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Threading.Tasks;
+
+namespace AcMotion.Tests;
+
+public class Interop : Scene
+{
+    // This also shows that every declaration names an exported function and can be marshalled.
+    public void EveryFunctionRefusesNullAndStaleHandles()
+    {
+        var freed = new World(Assets);
+        var stale = freed.Handle.DangerousGetHandle();
+        freed.Dispose();
+        var functions = typeof(Native).GetMethods(BindingFlags.Static | BindingFlags.NonPublic)
+            .Where(function => function.Name.StartsWith("acm_") && function.GetParameters().Any(IsHandle))
+            .ToArray();
+
+        Expect(functions.Length > 90);
+        foreach (var function in functions)
+            foreach (var raw in new[] { IntPtr.Zero, stale })
+            {
+                var status = function.Invoke(null, function.GetParameters().Select(it => Argument(it, raw)).ToArray());
+                if (!Status.BadHandle.Equals(status))
+                    throw new Exception($"{function.Name} gave {status}");
+            }
+    }
+
+    public void FailuresAreExceptionsWithTheEnginesMessage()
+    {
+        var missing = Throws<AcMotionException>(() => Assets.Open("no such földer"));
+        Expect(missing.Status == Status.BadFile && missing.Message.Contains("no such földer"));
+        Throws<ArgumentException>(() => Assets.Open("demo\0more"));
+        Throws<InvalidOperationException>(() => default(Body).StopAll());
+        Expect(Throws<AcMotionException>(() => Player.GetPose(new Frame[2])).Status == Status.ShortBuffer);
+
+        Player.Remove();
+        Expect(Throws<AcMotionException>(() => Player.Jump(1)).Status == Status.StaleBody);
+        World.Dispose();
+        World.Dispose();
+        Throws<ObjectDisposedException>(() => Player.Jump(1));
+    }
+
+    public void RotationsAgreeWithSystemNumerics()
+    {
+        var east = Start.WithHeading(90);
+        Near(Vector3.Transform(Vector3.UnitY, east.Rotation).X, 1, 1e-6);
+        Near(east.Heading, 90, 1e-4);
+        Near(Vector3.Transform(Vector3.UnitY, new Frame { Origin = Vector3.UnitX, Rotation = east.Rotation }.ToMatrix()).X, 2, 1e-6);
+        Expect(new Position(0xA9B40001, new Vector3(1, 2, 3)).ToString() == "0xA9B40001 [1 2 3] 1 0 0 0");
+    }
+
+    public void NamesAndVersionsComeFromTheLibrary()
+    {
+        Expect(Motions.Parse("RunForward") == Motion.RunForward && Motions.Name((Motion)0x1300007D) == "BowDeep");
+        Expect(Assets.LibraryVersion.StartsWith(typeof(Assets).Assembly.GetName().Version!.ToString(3)));
+        Expect(Assets.GetFaults().Length == 0);
+    }
+
+    public void ThreadsShareAWorld()
+    {
+        using var mover = Mover.Human();
+        var alone = World.Resolve(mover, Hall, new Vector3(-20, 0, 0)).Position;
+        Parallel.For(0, 200, _ => Expect(World.Resolve(mover, Hall, new Vector3(-20, 0, 0)).Position.Equals(alone)));
+    }
+
+    private static bool IsHandle(ParameterInfo parameter) => parameter.ParameterType.IsSubclassOf(typeof(SafeHandle));
+
+    private static object? Argument(ParameterInfo parameter, IntPtr raw) =>
+        IsHandle(parameter)
+            ? typeof(Handle).GetMethod("Adopt", BindingFlags.Static | BindingFlags.NonPublic)!.MakeGenericMethod(parameter.ParameterType).Invoke(null, [raw])
+            : parameter.ParameterType.IsValueType ? Activator.CreateInstance(parameter.ParameterType)
+            : parameter.Name == "location" ? Native.Utf8("42.1N 33.6E") : null;
+}
