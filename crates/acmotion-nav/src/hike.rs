@@ -32,6 +32,8 @@ pub(crate) struct Hike {
     pub reach: f32,
     /// How far short of a place its steering stops, in metres.
     pub stops_short: f32,
+    /// Whether it went over an edge, or down more than a stair in one step.
+    pub has_dropped: bool,
     /// The fixtures that it went through.
     pub doors: Vec<usize>,
     /// Where it went, about a body's width at a time, up to `nearest`.
@@ -48,7 +50,7 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
     let walker = stage.world.spawn(scene.walker.body().at(start.into()).fixed())?;
     let mut body = stage.world.body_mut(walker)?;
     body.explain(true);
-    let distance = (scene.mover.radius() - body.radius()).max(0.05);
+    let distance = (scene.mover.radius() - body.radius()).max(0.05 * body.scale().min(1.0));
     let stops_short = body.radius() + distance;
     let mut params = MoveParams::default().with_distance(distance);
     params.can_charge = pace == Pace::Running;
@@ -62,19 +64,23 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
         seconds: 0.0,
         reach: (SPARE * stops_short).max(1.0),
         stops_short,
+        has_dropped: false,
         doors: Vec::new(),
         trail: vec![at],
         hindrance: None,
         stage,
     };
     let (mut least, mut mark, mut trail_length) = (at.distance_to(&to), f32::MAX, 1);
-    let (mut idle, mut stopping) = (0, 0);
+    let (mut idle, mut stopping, mut is_crawling) = (0, 0, false);
     while idle < PATIENCE {
         hike.stage.world.tick(TICK)?;
         hike.seconds += TICK;
         hike.note_doors(scene);
         let body = hike.stage.world.body(walker)?;
         let before = std::mem::replace(&mut at, body.position());
+        let step = before.offset_to(&at);
+        hike.has_dropped |= !body.on_ground()
+            || -step.z > scene.mover.step_up().max(1.2 * step.with_z(0.0).length());
         if hike.trail.last().is_some_and(|last| last.distance_to(&at) > stops_short) {
             hike.trail.push(at);
         }
@@ -96,6 +102,11 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
                 hike.arrival = Some(at).filter(|_| least <= hike.reach && body.on_ground());
                 break;
             }
+        }
+        // Steering overlooks an arrival at under 0.25 m/s, which is a tiny body's whole speed.
+        is_crawling |= hike.stage.world.events().iter().any(|it| it.kind == EventKind::NoProgress);
+        if is_crawling && gap < stops_short && stopping == 0 {
+            hike.stage.world.body_mut(walker)?.stop_all()?;
         }
     }
     hike.trail.truncate(trail_length);

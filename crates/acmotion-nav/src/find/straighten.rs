@@ -51,6 +51,7 @@ pub(super) struct Straightener {
 struct Arrival {
     stands: Position,
     doors: Vec<usize>,
+    has_dropped: bool,
 }
 
 /// A waypoint that bodies have got to.
@@ -74,7 +75,7 @@ impl Straightener {
         self.ways.len() + self.hikes.len()
     }
 
-    /// The route of one leg, if nothing is in its way.
+    /// The route of one leg, if nothing is in its way and it takes no drop.
     pub fn direct(
         &mut self,
         scene: &mut Scene,
@@ -86,14 +87,27 @@ impl Straightener {
             return Ok(None);
         }
         let last = self.go(scene, &first, goal, 1)?;
-        Ok(last.map(|last| waypoints(vec![first, last])))
+        Ok(last.filter(|last| !last.arrival.has_dropped).map(|last| waypoints(vec![first, last])))
     }
 
-    /// Goes as far as it can with each leg, and takes legs back when that leads nowhere.
+    /// Whether a body goes over an edge depends on its stride, so drops are a last resort.
     pub fn along(
         &mut self,
         scene: &mut Scene,
         trail: &[Position],
+    ) -> Result<Result<Vec<Waypoint>, Snag>> {
+        match self.follow(scene, trail, false)? {
+            Err(_) => self.follow(scene, trail, true),
+            found => Ok(found),
+        }
+    }
+
+    /// Goes as far as it can with each leg, and takes legs back when that leads nowhere.
+    fn follow(
+        &mut self,
+        scene: &mut Scene,
+        trail: &[Position],
+        may_drop: bool,
     ) -> Result<Result<Vec<Waypoint>, Snag>> {
         let (mut stops, mut furthest, mut setbacks) = (vec![Stop::start(trail[0])], 0, 0);
         while let Some(stop) = stops.last_mut().filter(|_| setbacks < MOST_SETBACKS) {
@@ -111,6 +125,7 @@ impl Straightener {
             let waypoint =
                 if overshoots { beyond(scene, stop, trail[index])? } else { trail[index] };
             let next = self.go(scene, stop, waypoint, index)?;
+            let next = next.filter(|next| may_drop || !next.arrival.has_dropped);
             (furthest, setbacks) = match next {
                 Some(_) if index > furthest => (index, 0),
                 _ => (furthest, setbacks + 1),
@@ -226,6 +241,7 @@ impl Straightener {
         let Some(runner) = self.arrival(scene, stop.waypoint, waypoint, Pace::Running)? else {
             return Ok(None);
         };
+        arrival.has_dropped |= runner.has_dropped;
         arrival.doors.retain(|door| !runner.doors.contains(door));
         arrival.doors.extend(runner.doors);
         Ok(Some(Stop { waypoint, arrival, index, choices: None }))
@@ -244,8 +260,13 @@ impl Straightener {
         }
         let allowed = from.distance_to(&to) / (SLOWEST * scene.walker.scale) + GRACE_SECONDS;
         let hike = Some(hike(scene, from, to, pace)?).filter(|hike| hike.seconds <= allowed);
-        let arrival =
-            hike.and_then(|hike| Some(Arrival { stands: hike.arrival?, doors: hike.doors }));
+        let arrival = hike.and_then(|hike| {
+            Some(Arrival {
+                stands: hike.arrival?,
+                doors: hike.doors,
+                has_dropped: hike.has_dropped,
+            })
+        });
         self.hikes.insert(key, arrival.clone());
         Ok(arrival)
     }
@@ -253,7 +274,7 @@ impl Straightener {
 
 impl Stop {
     fn start(at: Position) -> Self {
-        let arrival = Arrival { stands: at, doors: Vec::new() };
+        let arrival = Arrival { stands: at, doors: Vec::new(), has_dropped: false };
         Self { waypoint: at, arrival, index: 0, choices: None }
     }
 }

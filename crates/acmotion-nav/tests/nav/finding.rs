@@ -52,6 +52,24 @@ fn a_gap_lets_through_only_the_bodies_that_fit() {
 }
 
 #[test]
+fn the_smallest_body_and_a_giant_both_get_round_a_wall() {
+    let world = world_of(&[yard().with_block([95.0, 92.0, 0.0], [97.0, 100.0, 40.0])]);
+    for (scale, apart) in [(0.01, 3.0), (20.0, 40.0)] {
+        let mut navigator = Navigator::new(&world, Walker::HUMAN.with_scale(scale)).unwrap();
+        let path = found(&mut navigator, at(96.0 - apart, 96.0, 0.0), at(96.0 + apart, 96.0, 0.0));
+        assert!(path.waypoints.len() > 2);
+    }
+}
+
+#[test]
+fn a_route_goes_down_a_ramp_rather_than_chance_its_edge() {
+    let mut navigator = Navigator::new(&conformance_world(), Walker::HUMAN).unwrap();
+    let (ramp, beyond) = ("0xAAB40012 [59.289 34.554 100.864]", "0xAAB40014 [71 79 100]");
+    let second = found(&mut navigator, place(ramp), place(beyond)).waypoints[1].position;
+    assert!(second.distance_to(&place(ramp)) < 8.0, "{second}");
+}
+
+#[test]
 fn every_place_in_the_demos_house_leads_to_every_other() {
     let world = acmotion::World::new(acmotion::Assets::new(demo::world()));
     let mut navigator = Navigator::new(&world, Walker::HUMAN).unwrap();
