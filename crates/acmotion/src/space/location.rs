@@ -253,12 +253,19 @@ impl FromStr for Position {
 
 impl fmt::Display for Location {
     /// Prints as `/loc` does, or without a height as map coordinates, to a quarter of a millimetre.
+    /// Those cannot name a room, so one in a room prints as a VLOC row.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(position) = self.position() {
             return position.fmt(f);
         }
-        let size = |units: f64| libm::round(units.abs() * 1e6) / 1e6;
         let (north, east) = (self.north(), self.east());
+        let rounded = |units: f64| libm::round(units * 1e6) / 1e6;
+        if self.cell.is_indoors() {
+            let cell = self.cell.0.cast_signed();
+            return write!(f, "Room,0,{cell:05},{},{}", rounded(east), rounded(north));
+        }
+        // Rounding must not carry a point over the map's north or east edge.
+        let size = |units: f64| rounded(units).min(102.049_999).abs();
         size(north).fmt(f)?;
         f.write_str(if north < 0.0 { "S " } else { "N " })?;
         size(east).fmt(f)?;

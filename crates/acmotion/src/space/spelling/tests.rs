@@ -127,3 +127,17 @@ fn a_vloc_row_may_come_from_a_spreadsheet() {
         assert_eq!(row.parse(), Ok(plain), "{row}");
     }
 }
+
+#[test]
+fn a_location_without_a_height_prints_as_one_in_the_same_cell() {
+    for text in [
+        "Shop,37,-114359889,97.1407,-63.9375",
+        "Beyond the edge,37,00256,-101.9,-102.1",
+        "102.0499999N 102.0499999E",
+    ] {
+        let location: Location = text.parse().unwrap();
+        let printed: Location = location.to_string().parse().unwrap();
+        assert_eq!(printed.cell(), location.cell(), "{text}");
+        assert!((printed.y() - location.y()).abs() < 1e-3, "{text}");
+    }
+}
