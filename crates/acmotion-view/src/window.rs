@@ -170,8 +170,9 @@ impl Screen {
                 self.shortcut = keys.control_key() || keys.alt_key() || keys.super_key();
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                if self.key(event, *is_synthetic, viewer) == Owner::Game {
-                    return;
+                match self.key(event, *is_synthetic, viewer) {
+                    Owner::Game => return,
+                    Owner::Panel => {}
                 }
             }
             _ => {}
@@ -271,7 +272,6 @@ impl Screen {
 }
 
 /// Who acts on a key.
-#[derive(PartialEq)]
 enum Owner {
     Game,
     Panel,
