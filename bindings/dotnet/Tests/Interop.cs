@@ -1,3 +1,4 @@
+using System.Linq.Expressions;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Threading.Tasks;
@@ -20,8 +21,10 @@ public class Interop : Scene
         foreach (var function in functions)
             foreach (var raw in new[] { IntPtr.Zero, stale })
             {
-                var status = function.Invoke(null, function.GetParameters().Select(it => Argument(it, raw)).ToArray());
-                if (!Status.BadHandle.Equals(status))
+                // Compiled, because Mono cannot pass a Vector3 to native code through Invoke.
+                var call = Expression.Call(function, function.GetParameters().Select(it => Argument(it, raw)));
+                var status = Expression.Lambda<Func<Status>>(call).Compile()();
+                if (status != Status.BadHandle)
                     throw new Exception($"{function.Name} gave {status}");
             }
     }
@@ -66,9 +69,13 @@ public class Interop : Scene
 
     private static bool IsHandle(ParameterInfo parameter) => parameter.ParameterType.IsSubclassOf(typeof(SafeHandle));
 
-    private static object? Argument(ParameterInfo parameter, IntPtr raw) =>
-        IsHandle(parameter)
-            ? typeof(Handle).GetMethod("Adopt", BindingFlags.Static | BindingFlags.NonPublic)!.MakeGenericMethod(parameter.ParameterType).Invoke(null, [raw])
-            : parameter.ParameterType.IsValueType ? Activator.CreateInstance(parameter.ParameterType)
-            : parameter.Name == "location" ? Native.Utf8("42.1N 33.6E") : null;
+    private static Expression Argument(ParameterInfo parameter, IntPtr raw)
+    {
+        var type = parameter.ParameterType;
+        if (IsHandle(parameter))
+            return Expression.Call(typeof(Handle), nameof(Handle.Adopt), [type], Expression.Constant(raw));
+        if (parameter.Name == "location")
+            return Expression.Constant(Native.Utf8("42.1N 33.6E"));
+        return Expression.Default(type.IsByRef ? type.GetElementType()! : type);
+    }
 }
