@@ -15,8 +15,9 @@ use crate::{json, sql};
 /// The position property that says where a portal leads.
 pub(crate) const DESTINATION: u32 = 2;
 
-/// The most placements, weenies and warnings in one file, together.
+/// The most placements and warnings in one file, together.
 pub(crate) const MOST_ENTRIES: usize = 1_000_000;
+const MOST_WEENIES: usize = 250_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
@@ -47,12 +48,14 @@ impl Sheet {
 
     /// For a reader to call after whatever it has added from byte `at`.
     pub fn check_size(&self, at: usize) -> Result<(), Flaw> {
-        if self.rows.len() + self.weenies.len() + self.skipped.len() > MOST_ENTRIES {
-            let cause =
-                format!("over {MOST_ENTRIES} placements, weenies and warnings: split the file");
-            return Err(Flaw::new(at, cause));
-        }
-        Ok(())
+        let excess = if self.rows.len() + self.skipped.len() > MOST_ENTRIES {
+            format!("{MOST_ENTRIES} placements and warnings")
+        } else if self.weenies.len() > MOST_WEENIES {
+            format!("{MOST_WEENIES} weenies")
+        } else {
+            return Ok(());
+        };
+        Err(Flaw::new(at, format!("over {excess}: split the file")))
     }
 
     /// `place` is the cell, x, y, z and the rotation's w, x, y, z, which `names` name for messages.

@@ -120,6 +120,19 @@ impl<'a> Lexer<'a> {
         Ok(found)
     }
 
+    /// Moves past a number that a `,` or a `)` follows at once, as most values are written.
+    #[inline]
+    pub fn plain_number(&mut self) -> Option<Range<usize>> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + usize::from(bytes.get(self.at) == Some(&b' '));
+        let is_numeric = |byte: &&u8| byte.is_ascii_hexdigit() || b".-x".contains(byte);
+        let end = start + bytes[start..].iter().take_while(is_numeric).count();
+        (end > start && matches!(bytes.get(end), Some(b',' | b')'))).then(|| {
+            self.at = end;
+            start..end
+        })
+    }
+
     pub fn skip_line(&mut self) {
         let rest = &self.text.as_bytes()[self.at..];
         self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());

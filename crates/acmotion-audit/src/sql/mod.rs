@@ -239,6 +239,9 @@ impl<'a> Reader<'a> {
 
     /// Any expression. Only a literal, or a variable that holds one, can later be read as a number.
     fn value(&mut self) -> Result<Value<'a>, Flaw> {
+        if let Some(span) = self.lexer.plain_number() {
+            return Ok(Value { text: self.lexer.text[span.clone()].into(), quoted: false, span });
+        }
         let start = self.lexer.peek()?;
         let (mut last, mut count, mut depth) = (start, 0, 0_usize);
         loop {

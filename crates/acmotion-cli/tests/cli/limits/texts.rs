@@ -106,10 +106,19 @@ fn sql() {
 }
 
 #[test]
-fn entries_in_a_file_of_content() {
-    let weenies = list(1_000_001, |n| format!("({n})"));
-    let text = format!("INSERT INTO weenie (class_Id) VALUES {weenies}");
-    refuses(&["audit"], "a.sql", &text, "over 1000000 placements, weenies and warnings");
+fn weenies_in_a_file() {
+    let rows = list(250_001, |n| format!("({n})"));
+    let text = format!("INSERT INTO weenie (class_Id) VALUES {rows}");
+    refuses(&["audit"], "a.sql", &text, "over 250000 weenies");
+}
+
+#[test]
+fn placements_in_a_file() {
+    let columns = "weenie_Class_Id, obj_Cell_Id, origin_X, origin_Y, origin_Z, angles_W, angles_X, \
+        angles_Y, angles_Z";
+    let rows = vec!["(1,1,1,1,1,1,0,0,0)"; 1_000_001].join(",");
+    let text = format!("INSERT INTO landblock_instance ({columns}) VALUES {rows}");
+    refuses(&["audit"], "a.sql", &text, "over 1000000 placements and warnings");
 }
 
 #[test]
