@@ -4,7 +4,7 @@
 //! serial number, so one that is freed or made up is found out without touching memory.
 
 use std::any::{Any, type_name};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -27,8 +27,8 @@ impl Table {
         loop {
             let number = self.next;
             self.next = number.checked_add(1).unwrap_or(FIRST);
-            if !self.objects.contains_key(&number) {
-                self.objects.insert(number, object);
+            if let Entry::Vacant(free) = self.objects.entry(number) {
+                free.insert(object);
                 return number;
             }
         }
