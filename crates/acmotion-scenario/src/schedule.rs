@@ -19,7 +19,23 @@ pub(crate) struct Due {
 pub(crate) struct Schedule {
     first_runs: Arc<[Due]>,
     started: usize,
-    later_runs: BinaryHeap<Reverse<Due>>,
+    later_runs: BinaryHeap<Reverse<Later>>,
+}
+
+/// A [`Due`] in one number, which is quick to compare: its tick, its step and its repeat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Later(u128);
+
+impl From<Due> for Later {
+    fn from(Due { tick, step, repeat }: Due) -> Self {
+        Self(u128::from(tick) << 64 | u128::from(step) << 32 | u128::from(repeat))
+    }
+}
+
+impl From<Later> for Due {
+    fn from(Later(bits): Later) -> Self {
+        Self { tick: (bits >> 64) as u32, step: (bits >> 32) as u32, repeat: bits as u32 }
+    }
 }
 
 impl Schedule {
@@ -36,7 +52,7 @@ impl Schedule {
     /// Takes the next step that is due by `tick`.
     pub fn pop(&mut self, tick: u32) -> Option<usize> {
         let first = self.first_runs.get(self.started).copied();
-        let later = self.later_runs.peek().map(|&Reverse(due)| due);
+        let later = self.later_runs.peek().map(|&Reverse(later)| Due::from(later));
         let due = first.into_iter().chain(later).min().filter(|due| due.tick <= tick)?;
         if first == Some(due) {
             self.started += 1;
@@ -44,7 +60,7 @@ impl Schedule {
             self.later_runs.pop();
         }
         if let Some(tick) = due.tick.checked_add(due.repeat).filter(|_| due.repeat > 0) {
-            self.later_runs.push(Reverse(Due { tick, ..due }));
+            self.later_runs.push(Reverse(Due { tick, ..due }.into()));
         }
         Some(due.step as usize)
     }

@@ -18,6 +18,7 @@ pub(crate) enum Draft {
     Strolled {
         slot: u32,
         position: Position,
+        neighbours: [u16; 3],
         trail: Disc,
     },
     /// The outcome is to be taken.
@@ -69,7 +70,7 @@ impl Body {
             self.physics.take_stroll(&stroll, wish.rotation);
             self.motor.settle();
             let (slot, position) = (self.id.index, self.position());
-            return Draft::Strolled { slot, position, trail };
+            return Draft::Strolled { slot, position, neighbours: stroll.neighbours, trail };
         }
         let Some(by) = wish.by.filter(|_| self.keeps_its_shape(&wish)) else {
             return Draft::Wished;
@@ -86,13 +87,13 @@ impl Draft {
     pub(crate) fn finish(&self, body: &mut Option<Body>, workings: &Workings, stage: &mut Stage) {
         match *self {
             Self::Nothing => {}
-            Self::Strolled { slot, ref position, trail }
+            Self::Strolled { slot, ref position, neighbours, trail }
                 if stage
                     .crowd
                     .at(slot)
                     .is_some_and(|own| stage.crowd.is_clear(trail, &own.traits)) =>
             {
-                stage.crowd.stroll(slot, position, stage.turn);
+                stage.crowd.stroll(slot, position, neighbours, stage.turn);
             }
             _ => self.finish_with_body(body, workings, stage),
         }

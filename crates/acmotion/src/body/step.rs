@@ -38,7 +38,12 @@ impl Body {
             Some(stroll) => {
                 self.physics.take_stroll(&stroll, wish.rotation);
                 self.motor.settle();
-                stage.crowd.stroll(self.id.index, &self.physics.position, stage.turn);
+                stage.crowd.stroll(
+                    self.id.index,
+                    &self.physics.position,
+                    stroll.neighbours,
+                    stage.turn,
+                );
             }
             None if self.stays_as_it_is(&wish) => self.motor.settle(),
             None => self.pursue(&wish, dt, target, stage),

@@ -12,7 +12,7 @@ pub(crate) struct Disc {
 impl Disc {
     /// A metre is 2 to this power.
     pub(super) const METRE_BITS: u32 = 8;
-    const METRE: f32 = (1 << Self::METRE_BITS) as f32;
+    pub(super) const METRE: i32 = 1 << Self::METRE_BITS;
     /// Covers the rounding, both to whole units and in the tests that follow.
     const SLACK: i32 = 4;
 
@@ -24,9 +24,9 @@ impl Disc {
         let units = |metres: f32| {
             let metres = if metres < FARTHEST { metres } else { FARTHEST };
             let metres = if metres > -FARTHEST { metres } else { -FARTHEST };
-            (metres * Self::METRE + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
+            (metres * Self::METRE as f32 + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
         };
-        let edge = |line: u8| i32::from(line) * (LandblockId::SIZE * Self::METRE) as i32;
+        let edge = |line: u8| i32::from(line) * LandblockId::SIZE as i32 * Self::METRE;
         Self {
             x: edge(landblock.x()) + units(center.x),
             y: edge(landblock.y()) + units(center.y),
@@ -36,8 +36,32 @@ impl Disc {
 
     #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let [dx, dy, reach] =
-            [other.x - self.x, other.y - self.y, self.radius + other.radius].map(i64::from);
-        dx * dx + dy * dy <= reach * reach
+        self.is_within(other, self.radius + other.radius)
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        (self.radius >= other.radius) & self.is_within(other, self.radius - other.radius)
+    }
+
+    #[inline(always)]
+    fn is_within(&self, other: &Self, reach: i32) -> bool {
+        let squared = |units: i32| i64::from(units) * i64::from(units);
+        squared(other.x - self.x) + squared(other.y - self.y) <= squared(reach)
+    }
+
+    /// Holds this one, and would still if it went on by about as much as it has `moved`.
+    #[inline(always)]
+    pub(super) fn stretched(self, moved: (i32, i32)) -> Self {
+        let (x, y) = (moved.0 >> 1, moved.1 >> 1);
+        Self { x: self.x + x, y: self.y + y, radius: self.radius + x.abs() + y.abs() }
+    }
+
+    /// Wider by `margin`, and with its centre `lead` further the way that it has `moved`.
+    pub(super) fn widened(self, margin: i32, moved: (i32, i32), lead: i32) -> Self {
+        let (x, y) = (moved.0 as f32, moved.1 as f32);
+        let share = lead as f32 / (x * x + y * y + 1.0).sqrt();
+        let (x, y) = (self.x + (x * share) as i32, self.y + (y * share) as i32);
+        Self { x, y, radius: self.radius + margin }
     }
 }

@@ -10,13 +10,11 @@ pub(super) struct Link {
     pub(super) disc: Disc,
     next: u32,
     previous: u32,
-    /// The grid and the bucket.
-    pub(super) place: Option<(u8, u32)>,
 }
 
 impl Link {
     pub(super) const LOOSE: Self =
-        Self { disc: Disc { x: 0, y: 0, radius: 0 }, next: END, previous: END, place: None };
+        Self { disc: Disc { x: 0, y: 0, radius: 0 }, next: END, previous: END };
 }
 
 /// Each disc is filed under the square that holds its centre.
@@ -51,28 +49,26 @@ impl Grid {
         (column as u32 & mask) << self.bits | row as u32 & mask
     }
 
-    /// The bucket for `disc`. Searches allow for its radius from now on.
-    #[inline]
-    pub(super) fn admit(&mut self, disc: Disc) -> u32 {
-        self.widest = self.widest.max(disc.radius);
-        self.bucket(self.line(disc.x), self.line(disc.y))
+    fn head_of(&mut self, disc: Disc) -> &mut u32 {
+        let bucket = self.bucket(self.line(disc.x), self.line(disc.y));
+        &mut self.heads[bucket as usize]
     }
 
-    pub(super) fn link(&mut self, links: &mut [Link], bucket: u32, slot: u32) {
-        let next = std::mem::replace(&mut self.heads[bucket as usize], slot);
-        let link = &mut links[slot as usize];
-        (link.previous, link.next) = (END, next);
+    pub(super) fn link(&mut self, links: &mut [Link], slot: u32, disc: Disc) {
+        self.widest = self.widest.max(disc.radius);
+        let next = std::mem::replace(self.head_of(disc), slot);
+        links[slot as usize] = Link { disc, next, previous: END };
         if let Some(next) = links.get_mut(next as usize) {
             next.previous = slot;
         }
         self.count += 1;
     }
 
-    pub(super) fn unlink(&mut self, links: &mut [Link], bucket: u32, slot: u32) {
-        let Link { previous, next, .. } = links[slot as usize];
+    pub(super) fn unlink(&mut self, links: &mut [Link], slot: u32) {
+        let Link { disc, previous, next } = links[slot as usize];
         match links.get_mut(previous as usize) {
             Some(previous) => previous.next = next,
-            None => self.heads[bucket as usize] = next,
+            None => *self.head_of(disc) = next,
         }
         if let Some(next) = links.get_mut(next as usize) {
             next.previous = previous;
@@ -80,13 +76,11 @@ impl Grid {
         self.count -= 1;
     }
 
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
     #[inline(always)]
     pub(super) fn search(&self, links: &[Link], disc: Disc, mut visit: impl FnMut(u32)) {
+        if self.count == 0 {
+            return;
+        }
         let reach = disc.radius + self.widest;
         // A search as wide as the grid must not come round to its first line again.
         let lines = |middle: i32| {

@@ -4,13 +4,14 @@
 
 mod disc;
 mod grid;
+mod pens;
 mod presence;
 mod traits;
 
 use smallvec::SmallVec;
 
 pub(crate) use self::disc::Disc;
-use self::grid::{Grid, Link};
+use self::pens::Pens;
 pub(crate) use self::presence::Presence;
 pub use self::traits::Pk;
 pub(crate) use self::traits::{Meeting, Traits};
@@ -19,35 +20,18 @@ use crate::space::{BodyId, Position};
 /// Slots of the crowd.
 pub(crate) type Slots = SmallVec<[u32; 32]>;
 
+const NOBODY: u32 = u32::MAX;
+
 /// Everyone, by the slot that the world keeps the body in.
 #[derive(Clone)]
 pub(crate) struct Crowd {
     presences: Vec<Option<Presence>>,
-    links: Vec<Link>,
-    /// By [`Layer`].
-    grids: [Grid; 3],
-}
-
-/// Bodies are sorted into grids so that a search can skip those that it cannot meet, and so that
-/// one giant does not widen everybody's search.
-#[derive(Clone, Copy)]
-enum Layer {
-    /// Players whom most other players walk through.
-    Peaceful,
-    Small,
-    Large,
+    pens: Pens,
 }
 
 impl Crowd {
-    /// The widest that a body in one of the fine grids is, from its origin: 1.25 m.
-    const SMALL: i32 = 5 << Disc::METRE_BITS >> 2;
-
     pub(crate) fn new() -> Self {
-        Self { presences: Vec::new(), links: Vec::new(), grids: Self::grids_for(0) }
-    }
-
-    fn grids_for(bodies: usize) -> [Grid; 3] {
-        [Grid::new(4, bodies * 8), Grid::new(4, bodies * 8), Grid::new(32, bodies)]
+        Self { presences: Vec::new(), pens: Pens::new(0) }
     }
 
     #[inline]
@@ -63,8 +47,7 @@ impl Crowd {
     /// The one in `slot`, if it reaches into `disc`.
     #[inline]
     pub(crate) fn reaching(&self, slot: u32, disc: Disc) -> Option<&Presence> {
-        self.links.get(slot as usize).filter(|link| link.disc.overlaps(&disc))?;
-        self.at(slot)
+        self.pens.reaches(slot, disc).then(|| self.at(slot))?
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Presence> {
@@ -76,7 +59,7 @@ impl Crowd {
         if slot as usize >= self.presences.len() {
             let slots = (slot as usize + 1).next_power_of_two();
             self.presences.resize(slots, None);
-            (self.links, self.grids) = (vec![Link::LOOSE; slots], Self::grids_for(slots));
+            self.pens = Pens::new(slots);
             (0..slots as u32).for_each(|slot| self.update(slot, |_| {}));
         }
         self.presences[slot as usize] = Some(presence);
@@ -84,9 +67,8 @@ impl Crowd {
     }
 
     pub(crate) fn remove(&mut self, slot: u32) {
-        if self.presences[slot as usize].take().is_some() {
-            self.unlink(slot);
-        }
+        self.presences[slot as usize] = None;
+        self.pens.remove(slot);
     }
 
     /// Changes a presence, and files it where it now belongs.
@@ -94,61 +76,42 @@ impl Crowd {
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Presence)) {
         let Some(presence) = &mut self.presences[slot as usize] else { return };
         change(presence);
-        let disc = presence.disc();
-        let layer = match () {
-            () if disc.radius > Self::SMALL => Layer::Large,
-            () if presence.traits.is_peaceful() => Layer::Peaceful,
-            () => Layer::Small,
-        } as u8;
-        let bucket = self.grids[usize::from(layer)].admit(disc);
-        let link = &mut self.links[slot as usize];
-        link.disc = disc;
-        if link.place != Some((layer, bucket)) {
-            self.relink(slot, layer, bucket);
-        }
+        self.pens.keep(slot, presence.disc(), presence.traits.is_peaceful());
     }
 
-    /// Moves one who is left in the cell of `position` alone, and at its back.
+    /// Moves one to the back of the cell of `position` and of the [`neighbours`] of a stroll.
+    ///
+    /// [`neighbours`]: crate::sweep::Stroll::neighbours
     #[inline(always)]
-    pub(crate) fn stroll(&mut self, slot: u32, position: &Position, turn: u64) {
+    pub(crate) fn stroll(
+        &mut self,
+        slot: u32,
+        position: &Position,
+        neighbours: [u16; 3],
+        turn: u64,
+    ) {
         self.update(slot, |presence| {
             (presence.position, presence.arrival) = (*position, turn);
-            if *presence.cells != [position.cell] {
-                presence.cells = smallvec::smallvec![position.cell];
+            if neighbours != [0; 3] || *presence.cells != [position.cell] {
+                presence.enter(position.cell, neighbours);
             }
         });
     }
 
-    #[inline(never)]
-    fn relink(&mut self, slot: u32, layer: u8, bucket: u32) {
-        self.unlink(slot);
-        self.links[slot as usize].place = Some((layer, bucket));
-        self.grids[usize::from(layer)].link(&mut self.links, bucket, slot);
-    }
-
-    fn unlink(&mut self, slot: u32) {
-        if let Some((layer, bucket)) = self.links[slot as usize].place.take() {
-            self.grids[usize::from(layer)].unlink(&mut self.links, bucket, slot);
-        }
-    }
-
     /// Visits, in no set order, everyone in `disc`.
-    pub(crate) fn all_in(&self, disc: Disc, mut visit: impl FnMut(u32)) {
-        self.grids.iter().for_each(|grid| grid.search(&self.links, disc, &mut visit));
+    pub(crate) fn all_in(&self, disc: Disc, visit: impl FnMut(u32)) {
+        self.pens.around(disc, (NOBODY, false), visit);
     }
 
     /// Visits, in no set order, everyone in `disc` whom a body with `traits` meets.
     #[inline(always)]
     fn around(&self, disc: Disc, traits: &Traits, mut visit: impl FnMut(u32)) {
-        let own = traits.id.map_or(u32::MAX, |id| id.index);
-        let first = if traits.is_peaceful() { Layer::Small } else { Layer::Peaceful };
-        for grid in self.grids[first as usize..].iter().filter(|grid| !grid.is_empty()) {
-            grid.search(&self.links, disc, |slot| {
-                if slot != own && self.is_met(slot, traits) {
-                    visit(slot);
-                }
-            });
-        }
+        let own = traits.id.map_or(NOBODY, |id| id.index);
+        self.pens.around(disc, (own, traits.is_peaceful()), |slot| {
+            if self.is_met(slot, traits) {
+                visit(slot);
+            }
+        });
     }
 
     #[inline(never)]
@@ -157,7 +120,7 @@ impl Crowd {
     }
 
     /// Whether a body with `traits` meets nobody in `disc`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_clear(&self, disc: Disc, traits: &Traits) -> bool {
         let mut is_clear = true;
         self.around(disc, traits, |_| is_clear = false);

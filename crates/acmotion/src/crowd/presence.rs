@@ -46,6 +46,15 @@ impl Presence {
         presence
     }
 
+    #[inline(never)]
+    pub(super) fn enter(&mut self, cell: CellId, neighbours: [u16; 3]) {
+        self.cells.clear();
+        self.cells.push(cell);
+        for index in neighbours.into_iter().filter(|&index| index != 0) {
+            self.cells.push(cell.landblock().cell(index));
+        }
+    }
+
     /// As a follower's steering sees it.
     pub(crate) fn as_target(&self) -> Target {
         let (radius, height) = (self.model.radius * self.scale, self.model.height * self.scale);

@@ -81,7 +81,7 @@ impl Mesh {
         for face in &stored.polygons {
             let polygon = polygon_of(face, vertices)?;
             index_of.insert(face.id, polygon.is_some().then_some(polygons.len() as u32));
-            polygons.extend(polygon);
+            polygons.extend(polygon.map(Polygon::fenced));
         }
 
         // Children follow their parents, so going backwards knows which of them are bare.
@@ -278,10 +278,28 @@ impl Mesh {
 
     /// Whether the centre of `sphere` is inside the model. Few are in a solid leaf, so the nodes'
     /// bounds are tested only for those.
-    #[inline]
-    pub(crate) fn holds(&self, sphere: Sphere) -> bool {
+    #[inline(never)]
+    fn holds(&self, sphere: Sphere) -> bool {
         self.is_solid_at(sphere.center, |_| true)
             && self.is_solid_at(sphere.center, |bound| bound.overlaps(sphere))
+    }
+
+    /// Whether it [holds](Self::holds) a foot or its head. They mostly go the same way down the tree.
+    #[inline(always)]
+    pub(crate) fn holds_either(&self, foot: Sphere, head: Option<Sphere>) -> bool {
+        let (head, mut next) = (head.unwrap_or(foot), 0);
+        while let Some(node) = self.nodes.get(next as usize) {
+            let NodeKind::Split { plane, front, back } = node.kind else {
+                return matches!(node.kind, NodeKind::Leaf { solid: true, .. })
+                    && (self.holds(foot) || self.holds(head));
+            };
+            let is_behind = plane.distance(foot.center) < 0.0;
+            if is_behind != (plane.distance(head.center) < 0.0) {
+                return self.holds(foot) || self.holds(head);
+            }
+            next = if is_behind { back } else { front };
+        }
+        false
     }
 
     #[inline]

@@ -1,5 +1,11 @@
+use smallvec::SmallVec;
+
+use super::planes::Four;
 use super::{Plane, Sphere};
+use crate::shortcuts;
 use crate::space::{EPSILON, Vec3};
+
+const FENCE_SLACK: f32 = 0.001;
 
 /// A flat, convex face.
 #[derive(Clone, Debug, PartialEq)]
@@ -7,6 +13,8 @@ pub struct Polygon {
     plane: Plane,
     /// From the last corner to the first, then from the first to the second, and so on.
     edges: Box<[Edge]>,
+    /// The planes that stand on its edges and face in, if it has been [fenced](Self::fenced).
+    fence: Option<Four>,
     /// The key that its record gives it.
     pub(crate) id: u16,
 }
@@ -37,7 +45,7 @@ impl Polygon {
             let along = end - start;
             Edge { start, along, inward: plane.normal.cross(along) }
         });
-        Some(Self { plane, edges: edges.collect(), id: 0 })
+        Some(Self { plane, edges: edges.collect(), fence: None, id: 0 })
     }
 
     /// The plane that it lies in.
@@ -64,9 +72,26 @@ impl Polygon {
         self.is_near(point, radius * radius - distance * distance).then_some(point)
     }
 
-    /// The planes that stand on its edges, facing in. `None` if an edge is too short to have one.
-    pub(super) fn fence(&self) -> Option<Vec<Plane>> {
-        self.edges.iter().map(|e| Some(Plane::new(e.inward.try_normalize()?, e.start))).collect()
+    /// The same, and quicker to test if it has at most four corners, which are near enough to the
+    /// origin for rounding to stay well under [`FENCE_SLACK`].
+    pub(super) fn fenced(self) -> Self {
+        let post = |edge: &Edge| {
+            let inward = edge.inward.try_normalize().filter(|_| edge.start.length() < 250.0)?;
+            Some(Plane::new(inward, edge.start))
+        };
+        let posts: Option<SmallVec<[_; 4]>> = self.edges.iter().map(post).collect();
+        Self { fence: posts.filter(|posts| posts.len() <= 4).map(|posts| Four::of(&posts)), ..self }
+    }
+
+    /// Whether `point` is straight in front of the polygon or behind it, where that is plain: it is
+    /// well inside, or further outside than `reach`.
+    #[inline(always)]
+    pub(super) fn plainly_faces(&self, point: Vec3, reach: impl FnOnce() -> f32) -> Option<bool> {
+        let fence = self.fence.as_ref().filter(|_| shortcuts::are_open())?;
+        if fence.are_all_behind(point, FENCE_SLACK) {
+            return Some(true);
+        }
+        (!fence.are_all_behind(point, -reach() - FENCE_SLACK)).then_some(false)
     }
 
     /// How `sphere`, which got where it is by `movement`, touches the polygon, if it does.
@@ -84,7 +109,7 @@ impl Polygon {
     /// The `t` for which `sphere.center - direction * t` lies in the plane, if that point is within
     /// a radius of the polygon. It is negative when `direction` heads for the plane. With
     /// `direction` up, this asks whether the polygon gives the sphere a footing.
-    #[inline]
+    #[inline(always)]
     pub fn collision_time(&self, sphere: Sphere, direction: Vec3) -> Option<f32> {
         let time = self.time_back(sphere.center, direction)?;
         let point = sphere.center - direction * time;
@@ -110,8 +135,14 @@ impl Polygon {
     }
 
     /// Whether `point`, in the plane, is inside the polygon or within reach of its outline.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_near(&self, point: Vec3, reach_squared: f32) -> bool {
+        (self.plainly_faces(point, || reach_squared.sqrt()))
+            .unwrap_or_else(|| self.is_near_by_edges(point, reach_squared))
+    }
+
+    #[inline(never)]
+    fn is_near_by_edges(&self, point: Vec3, reach_squared: f32) -> bool {
         let mut inside = true;
         for edge in &self.edges {
             let away = point - edge.start;

@@ -16,16 +16,8 @@ const FIRMLY: f32 = 5.0 * EPSILON;
 #[derive(Debug)]
 pub(super) struct Sieve {
     planes: Planes,
-    /// One for each polygon.
-    fences: Box<[Fence]>,
-}
-
-#[derive(Debug)]
-struct Fence {
-    /// They stand on the polygon's edges, and face in.
-    planes: Planes,
-    /// Whether the tree leads from every point of the polygon to a leaf that lists it.
-    is_covered: bool,
+    /// Bit `i` is set if the tree leads from every point of polygon `i` to a leaf that lists it.
+    covered: u128,
 }
 
 /// What a sphere touches.
@@ -43,15 +35,16 @@ impl Sieve {
         let is_small = polygons.len() <= u128::BITS as usize
             && mesh.nodes.len() <= 512
             && polygons.iter().flat_map(Polygon::corners).all(|corner| corner.length() < 250.0);
-        let fence = |(index, polygon): (u32, &Polygon)| {
+        let is_covered = |(index, polygon): &(u32, &Polygon)| {
             let corners: Vec<_> = polygon.corners().collect();
             let is_flat = corners.iter().all(|&c| polygon.plane().distance(c).abs() < EPSILON);
-            let is_covered = is_flat && mesh.covers(0, index, &corners);
-            Some(Fence { planes: Planes::from(&*polygon.fence()?), is_covered })
+            is_flat && mesh.covers(0, *index, &corners)
         };
-        let fences = is_small.then(|| (0..).zip(polygons).map(fence).collect::<Option<_>>())??;
-        let planes: Vec<_> = polygons.iter().map(Polygon::plane).collect();
-        Some(Self { planes: Planes::from(&*planes), fences })
+        is_small.then(|| {
+            let planes: Vec<_> = polygons.iter().map(Polygon::plane).collect();
+            let covered = (0..).zip(polygons).filter(is_covered).map(|(index, _)| 1 << index).sum();
+            Self { planes: Planes::from(&*planes), covered }
+        })
     }
 }
 
@@ -70,7 +63,7 @@ impl Mesh {
         };
         match sieve.planes.within(sphere.center, sphere.radius - EPSILON) {
             0 => Touched::Nothing,
-            near => self.sift_among(near, &sieve.fences, sphere, counts),
+            near => self.sift_among(near, sieve, sphere, counts),
         }
     }
 
@@ -78,7 +71,7 @@ impl Mesh {
     fn sift_among(
         &self,
         mut near: u128,
-        fences: &[Fence],
+        sieve: &Sieve,
         sphere: Sphere,
         counts: impl Fn(&Polygon) -> bool,
     ) -> Touched<'_> {
@@ -86,21 +79,21 @@ impl Mesh {
         while near != 0 {
             let index = near.trailing_zeros() as usize;
             near &= near - 1;
-            let (polygon, fence) = (&self.polygons()[index], &fences[index]);
+            let polygon = &self.polygons()[index];
             if !counts(polygon) {
                 continue;
             }
-            let within = fence.planes.nearest(sphere.center);
-            if within < -sphere.radius - FIRMLY {
-                continue;
-            }
             let shrunk = Sphere::new(sphere.center, sphere.radius - FIRMLY);
-            let is_firm = match within > FIRMLY {
-                true => polygon.plane().distance(shrunk.center).abs() <= shrunk.radius - EPSILON,
-                false if polygon.contact(sphere).is_none() => continue,
-                false => polygon.contact(shrunk).is_some(),
+            let is_firm = match polygon.plainly_faces(sphere.center, || sphere.radius) {
+                Some(false) => continue,
+                Some(true) => {
+                    polygon.plane().distance(shrunk.center).abs() <= shrunk.radius - EPSILON
+                }
+                None if polygon.contact(sphere).is_none() => continue,
+                None => polygon.contact(shrunk).is_some(),
             };
-            if !(is_firm && fence.is_covered && matches!(touched, Touched::Nothing)) {
+            if !(is_firm && sieve.covered >> index & 1 == 1 && matches!(touched, Touched::Nothing))
+            {
                 return Touched::AskTheTree;
             }
             touched = Touched::Only(polygon);

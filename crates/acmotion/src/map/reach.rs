@@ -56,7 +56,7 @@ impl Site<'_> {
     }
 
     #[inline(never)]
-    fn is_at_door(&self, building: &Building, sphere: Sphere) -> bool {
+    pub(crate) fn is_at_door(&self, building: &Building, sphere: Sphere) -> bool {
         let mut rooms = building.doors.iter().filter_map(|&(at, _)| self.block.cells[at].room());
         rooms.any(|room| room.hull.is_reached_by(sphere))
     }
@@ -69,8 +69,8 @@ impl<'a> Reach<'a> {
         if *self.sites != [site] {
             self.sites.clear();
             self.sites.push(site);
-            self.found_for = None;
         }
+        self.found_for = None;
         self.is_indoors = site.cell.id.is_indoors();
     }
 
@@ -114,6 +114,24 @@ impl<'a> Reach<'a> {
         self.spread(map, home, spheres, room.is_none());
     }
 
+    /// As [`Self::find`] from a `room` in whose axes the spheres are, but it keeps indoors. Returns
+    /// whether they reach the outdoors too.
+    #[inline(always)]
+    pub(crate) fn find_rooms(
+        &mut self,
+        room: Site<'a>,
+        foot: Sphere,
+        head: Option<Sphere>,
+    ) -> bool {
+        self.keep_to(room);
+        let (mut next, mut leaves) = (0, false);
+        while let Some(&site) = self.sites.get(next) {
+            next += 1;
+            leaves |= self.pass_portals(site, &[foot, head.unwrap_or(foot)], Vec3::ZERO);
+        }
+        leaves
+    }
+
     /// As [`Self::find`], with the buildings that overhang from other cells. A body walks through
     /// those, as in retail, but nobody should see through them.
     pub(crate) fn find_with_buildings(
@@ -151,41 +169,47 @@ impl<'a> Reach<'a> {
         let mut next = 0;
         while let Some(&site) = self.sites.get(next) {
             next += 1;
-            let shift = site.shift_from(home);
-            let local = || spheres.iter().map(|sphere| sphere.shifted(-shift));
-            let mut enter = |at: usize| {
-                let beyond = site.block.site_at(at);
-                if !self.has(beyond)
-                    && let Some(room) = beyond.cell.room()
-                    && local().any(|sphere| room.hull.is_reached_by(sphere))
-                {
-                    self.sites.push(beyond);
-                    self.is_indoors = true;
-                }
-            };
-            let mut leaves = false;
-            match &site.cell.kind {
-                CellKind::Outdoors(_, None) => {}
-                CellKind::Outdoors(_, Some(building)) => {
-                    building.doors.iter().for_each(|&(room, _)| enter(room));
-                }
-                CellKind::Room(room) => {
-                    for portal in &room.portals {
-                        let straddles =
-                            |s: Sphere| portal.plane.distance(s.center).abs() < s.radius + EPSILON;
-                        match portal.leads {
-                            Leads::Room(at) => enter(at),
-                            Leads::Outdoors => leaves |= local().any(straddles),
-                            Leads::Nowhere => {}
-                        }
-                    }
-                }
-            }
+            let leaves = self.pass_portals(site, spheres, site.shift_from(home));
             if leaves && !is_outdoors {
                 is_outdoors = true;
                 self.add_outdoors(map, home, spheres);
             }
         }
+    }
+
+    /// Adds the rooms that `spheres` reach from `site`, whose landblock begins at `shift`. Returns
+    /// whether they straddle a portal to the outdoors.
+    #[inline(always)]
+    fn pass_portals(&mut self, site: Site<'a>, spheres: &[Sphere], shift: Vec3) -> bool {
+        let local = || spheres.iter().map(|sphere| sphere.shifted(-shift));
+        let mut enter = |at: usize| {
+            let beyond = site.block.site_at(at);
+            if !self.has(beyond)
+                && let Some(room) = beyond.cell.room()
+                && local().any(|sphere| room.hull.is_reached_by(sphere))
+            {
+                self.sites.push(beyond);
+                self.is_indoors = true;
+            }
+        };
+        let mut leaves = false;
+        match &site.cell.kind {
+            CellKind::Outdoors(_, building) => {
+                building.iter().flat_map(|b| &b.doors).for_each(|&(room, _)| enter(room));
+            }
+            CellKind::Room(room) => {
+                for portal in &room.portals {
+                    let straddles =
+                        |s: Sphere| portal.plane.distance(s.center).abs() < s.radius + EPSILON;
+                    match portal.leads {
+                        Leads::Room(at) => enter(at),
+                        Leads::Outdoors => leaves |= local().any(straddles),
+                        Leads::Nowhere => {}
+                    }
+                }
+            }
+        }
+        leaves
     }
 
     /// The first room that holds `point`, or else the last outdoor cell that does.

@@ -1,0 +1,131 @@
+//! The short cut for a walker that has nothing around it but its ground, as most steps have.
+//!
+//! It does the sums of the whole sweep in the same order, and gives up as soon as anything else
+//! could have a say.
+
+mod indoors;
+mod outdoors;
+
+use super::advance::{bend, lift_clear_of, strides};
+use super::{Contact, Grip, Mover, Stance, Surface, Sweep};
+use crate::crowd::Disc;
+use crate::geometry::{Bounds, Sphere};
+use crate::map::{CellKind, Map, Site};
+use crate::shortcuts;
+use crate::space::{EPSILON, Position, Quat, Vec3};
+
+/// Where a walker ends, which is in the cell that it began in.
+#[derive(Clone, Copy)]
+pub(crate) struct Stroll {
+    pub(crate) origin: Vec3,
+    pub(crate) contact: Contact,
+    /// The low 16 bits of the other cells that it reaches, or 0.
+    pub(crate) neighbours: [u16; 3],
+}
+
+impl Stroll {
+    const MOST_STEPS: u32 = 4;
+
+    /// What [`Sweep::advance`] gives for a body that has no velocity. `is_clear` is asked once
+    /// whether a disc is free of the bodies that the mover meets.
+    #[inline(always)]
+    pub(crate) fn of(
+        map: &Map,
+        mover: &Mover,
+        (position, grip): (&Position, &Grip),
+        (by, rotation): (Vec3, Quat),
+        is_clear: impl FnOnce(Disc) -> bool,
+    ) -> Option<Self> {
+        let Grip { stance: Stance::Standing, contact: Some(contact), sliding, stalls: 0 } = *grip
+        else {
+            return None;
+        };
+        let (steps, stride) = strides(by, mover)?;
+        if !(strolls(mover, position.rotation) && rotation.is_upright()) {
+            return None;
+        }
+        let (site, bent) = (map.site(position.cell)?, bend(stride, Some(contact), sliding));
+        // No bend lengthens a step, as seen from above.
+        let beyond_first = if steps > 1 { by.length() } else { 0.0 };
+        let reach = mover.girth(rotation) + beyond_first;
+        if steps > Self::MOST_STEPS
+            || !is_clear(Disc::new(site.block.id, position.origin + bent, reach))
+        {
+            return None;
+        }
+        let first = Self { origin: position.origin, contact, neighbours: [0; 3] }
+            .step(site, mover, bent)?;
+        if steps == 1 { Some(first) } else { first.go_on(site, mover, steps - 1, stride) }
+    }
+
+    #[inline(always)]
+    fn step(self, site: Site, mover: &Mover, bent: Vec3) -> Option<Self> {
+        let (from, (foot, _)) = (self.origin, mover.spheres_at(self.origin));
+        let lifted = from.with_z(from.z + lift_clear_of(self.contact, foot.center, foot.radius));
+        let next = settle(site, mover, lifted + bent)?;
+        (bent.length_squared() >= EPSILON * EPSILON && !next.origin.is_near(from)).then_some(next)
+    }
+
+    #[inline(never)]
+    fn go_on(self, site: Site, mover: &Mover, steps: u32, stride: Vec3) -> Option<Self> {
+        (0..steps).try_fold(self, |so_far, _| {
+            so_far.step(site, mover, bend(stride, Some(so_far.contact), None))
+        })
+    }
+}
+
+impl Sweep<'_> {
+    /// Ends the step by the short cut, if that serves.
+    #[inline]
+    pub(super) fn stroll(&mut self) -> bool {
+        let is_plain = self.stance == Stance::Standing
+            && (self.contact.is_none() && self.rest.is_none() && self.graze.is_none())
+            && strolls(self.mover, self.at.rotation);
+        let Some(site) = self.at.site.filter(|site| is_plain && site.block.id == self.home) else {
+            return false;
+        };
+        if self.is_beside_a_body() {
+            return false;
+        }
+        let Some(Stroll { origin, contact, neighbours }) =
+            settle_apart(site, self.mover, self.at.origin)
+        else {
+            return false;
+        };
+        let surface = if site.cell.id.is_indoors() { Surface::Room } else { Surface::Terrain };
+        (self.at.origin, self.contact, self.ground) =
+            (origin, Some(contact), (site.cell.id, surface));
+        self.reach.keep_to(site);
+        neighbours
+            .into_iter()
+            .filter_map(|index| site.block.site(index))
+            .for_each(|other| self.reach.add(other));
+        true
+    }
+}
+
+#[inline(always)]
+fn strolls(mover: &Mover, rotation: Quat) -> bool {
+    shortcuts::are_open() && mover.is_straight && rotation.is_upright() && !mover.traits.is_missile
+}
+
+#[inline(never)]
+fn settle_apart(site: Site, mover: &Mover, origin: Vec3) -> Option<Stroll> {
+    settle(site, mover, origin)
+}
+
+/// Where a step to `origin` comes to rest, straight above or below it.
+#[inline(always)]
+fn settle(site: Site, mover: &Mover, origin: Vec3) -> Option<Stroll> {
+    match &site.cell.kind {
+        CellKind::Room(room) => indoors::settle(site, room, mover, origin),
+        CellKind::Outdoors(square, _) => outdoors::settle(site, square, mover, origin),
+    }
+}
+
+/// Whether the box around any static of the cell is above, below or at the mover.
+#[inline(always)]
+fn is_cluttered(site: Site, mover: &Mover, origin: Vec3) -> bool {
+    let own = || Bounds::of_sphere(Sphere::new(origin, mover.girth(Quat::IDENTITY)));
+    site.cell.bounds.iter().fold(false, |any, solid| any | solid.overlaps_in_plan(&own()))
+}
