@@ -39,8 +39,8 @@ struct Cast {
     ids: Vec<BodyId>,
     by_name: HashMap<String, BodyId>,
     by_id: HashMap<BodyId, usize>,
-    /// The body and the place in its script of each step that the schedule numbers.
-    steps: Vec<(usize, usize)>,
+    /// The body, the place in its script and the command of each step that the schedule numbers.
+    steps: Vec<(usize, usize, Command)>,
 }
 
 impl Runner {
@@ -56,7 +56,7 @@ impl Runner {
             for (index, step) in actor.script.iter().enumerate() {
                 let repeat = actor.repeat.unwrap_or(0);
                 first_runs.push(Due { tick: step.tick, step: steps.len() as u32, repeat });
-                steps.push((body, index));
+                steps.push((body, index, step.command.clone()));
             }
         }
         let names = scenario.bodies.iter().map(|actor| actor.name.clone());
@@ -94,14 +94,14 @@ impl Runner {
         extra.sort_by_key(|(body, _)| body);
         let mut extra = extra.into_iter().peekable();
         loop {
-            let scripted = self.schedule.pop(self.tick).map(|step| cast.steps[step]);
-            let goes_first = |body: usize| scripted.is_none_or(|(next, _)| body < next);
+            let scripted = self.schedule.pop(self.tick).map(|step| &cast.steps[step]);
+            let goes_first = |body: usize| scripted.is_none_or(|&(next, ..)| body < next);
             while let Some((body, command)) = extra.next_if(|(body, _)| goes_first(*body)) {
                 self.give(*body, command)
                     .map_err(|cause| self.failed(format!("bodies[{body}]"), cause))?;
             }
-            let Some((body, index)) = scripted else { break };
-            self.give(body, &cast.scenario.bodies[body].script[index].command)
+            let Some(&(body, index, ref command)) = scripted else { break };
+            self.give(body, command)
                 .map_err(|cause| self.failed(format!("bodies[{body}].script[{index}]"), cause))?;
         }
         self.world

@@ -50,28 +50,31 @@ struct Drift {
     shifts: bool,
     turns: bool,
     /// What they come to in one frame at the rate last asked for, which saves a sine each step.
-    per_frame: Option<(f32, Frame)>,
+    per_frame: (Option<f32>, Frame),
 }
 
 impl Drift {
     fn new(velocity: Vec3, spin: Vec3) -> Self {
         let (shifts, turns) = (velocity != Vec3::ZERO, spin != Vec3::ZERO);
-        Self { velocity, spin, shifts, turns, per_frame: None }
+        Self { velocity, spin, shifts, turns, ..Self::default() }
     }
 
     fn over(&self, seconds: f32) -> Frame {
         Frame::new(self.velocity * seconds, Quat::from_spin(self.spin * seconds))
     }
 
-    #[inline]
-    fn per_frame(&mut self, rate: f32) -> Frame {
-        match self.per_frame {
-            Some((known, frame)) if known == rate => frame,
-            _ => {
-                let seconds = if rate.abs() > EPSILON { 1.0 / rate.abs() } else { 0.0 };
-                self.per_frame.insert((rate, self.over(seconds))).1
-            }
+    #[inline(always)]
+    fn per_frame(&mut self, rate: f32) -> &Frame {
+        if self.per_frame.0 != Some(rate) {
+            self.reckon(rate);
         }
+        &self.per_frame.1
+    }
+
+    #[inline(never)]
+    fn reckon(&mut self, rate: f32) {
+        let seconds = if rate.abs() > EPSILON { 1.0 / rate.abs() } else { 0.0 };
+        self.per_frame = (Some(rate), self.over(seconds));
     }
 }
 
@@ -84,7 +87,7 @@ struct Offset {
 }
 
 impl Offset {
-    #[inline]
+    #[inline(always)]
     fn turn(&mut self, by: Quat) {
         self.frame.rotation = if self.turned { self.frame.rotation * by } else { by };
         self.turned = true;
@@ -118,7 +121,7 @@ impl Offset {
     }
 
     /// Retail adds the velocity unturned, but spins in the offset's own axes.
-    #[inline]
+    #[inline(always)]
     fn add_drift(&mut self, drift: &Drift, by: Frame) {
         if drift.shifts {
             self.shift(by.origin);
@@ -233,7 +236,10 @@ impl Queue {
                 return offset.finish();
             }
         }
-        self.advance_by_frames(stretches, dt, fire)
+        // Taking this apart lets the result above stay in registers.
+        let Frame { origin: Vec3 { x, y, z }, rotation: q } =
+            self.advance_by_frames(stretches, dt, fire)?;
+        Some(Frame::new(Vec3::new(x, y, z), Quat::new(q.w, q.x, q.y, q.z)))
     }
 
     #[inline(never)]
@@ -342,7 +348,7 @@ impl<'a> Playing<'a> {
         let root = &self.stretch.animation.frames[frame as usize].root;
         offset.add_root(self.stretch, root, self.direction);
         if drift.shifts | drift.turns {
-            let per_frame = drift.per_frame(self.rate);
+            let per_frame = *drift.per_frame(self.rate);
             offset.add_drift(drift, per_frame);
         }
     }

@@ -172,6 +172,7 @@ impl BodyDef {
             id,
             kind: self.kind,
             scale,
+            can_move: !model.spheres.is_empty(),
             awaits_room: false,
             is_hidden: false,
             progress: Vec3::ZERO,

@@ -7,7 +7,7 @@ use super::step::{Swept, Wish};
 use super::{Body, Event, Physics, Stage};
 use crate::crowd::{Crowd, Disc};
 use crate::map::Map;
-use crate::space::Position;
+use crate::space::{Quat, Vec3};
 use crate::sweep::Outcome;
 
 /// What is left to do for a step. It is small, since another core reads it.
@@ -17,7 +17,7 @@ pub(crate) enum Draft {
     /// The body has moved already, and the crowd is still to be told.
     Strolled {
         slot: u32,
-        position: Position,
+        place: (Vec3, Quat),
         neighbours: [u16; 3],
         trail: Disc,
     },
@@ -54,24 +54,37 @@ impl Body {
         events: &mut Vec<Event>,
         workings: &mut Workings,
     ) -> Draft {
-        let wish = self.wish(dt, now, None, events);
-        if self.stays_as_it_is(&wish) {
+        if !self.is_walker() {
+            let wish = self.wish(dt, now, None, events);
+            return self.draft_sweep((wish, dt), (map, nobody), workings);
+        }
+        let Some(wish) = self.wish_of_walker(dt, events) else {
             self.motor.settle();
             return Draft::Nothing;
-        }
-        (workings.dt, workings.wish) = (dt, wish);
+        };
         let mut trail = Disc::default();
         let assume_clear = |disc| {
             trail = disc;
             true
         };
-        if let Some(stroll) = self.stroll(&wish, map, assume_clear) {
-            workings.before_stroll = Some(self.physics);
-            self.physics.take_stroll(&stroll, wish.rotation);
-            self.motor.settle();
-            let (slot, position) = (self.id.index, self.position());
-            return Draft::Strolled { slot, position, neighbours: stroll.neighbours, trail };
-        }
+        let Some(stroll) = self.stroll(wish, map, assume_clear) else {
+            return self.draft_sweep((wish, dt), (map, nobody), workings);
+        };
+        (workings.dt, workings.wish, workings.before_stroll) = (dt, wish, Some(self.physics));
+        self.physics.take_stroll(&stroll, wish.rotation);
+        self.motor.settle();
+        let place = (stroll.origin, wish.rotation);
+        Draft::Strolled { slot: self.id.index, place, neighbours: stroll.neighbours, trail }
+    }
+
+    #[inline(never)]
+    fn draft_sweep(
+        &self,
+        (wish, dt): (Wish, f32),
+        (map, nobody): (&Map, &Crowd),
+        workings: &mut Workings,
+    ) -> Draft {
+        (workings.dt, workings.wish) = (dt, wish);
         let Some(by) = wish.by.filter(|_| self.keeps_its_shape(&wish)) else {
             return Draft::Wished;
         };
@@ -87,13 +100,13 @@ impl Draft {
     pub(crate) fn finish(&self, body: &mut Option<Body>, workings: &Workings, stage: &mut Stage) {
         match *self {
             Self::Nothing => {}
-            Self::Strolled { slot, ref position, neighbours, trail }
+            Self::Strolled { slot, place, neighbours, trail }
                 if stage
                     .crowd
                     .at(slot)
                     .is_some_and(|own| stage.crowd.is_clear(trail, &own.traits)) =>
             {
-                stage.crowd.stroll(slot, position, neighbours, stage.turn);
+                stage.crowd.stroll(slot, place, neighbours, stage.turn);
             }
             _ => self.finish_with_body(body, workings, stage),
         }

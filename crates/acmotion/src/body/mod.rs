@@ -6,6 +6,7 @@ mod event;
 mod physics;
 mod stage;
 mod step;
+mod walk;
 
 use std::sync::Arc;
 
@@ -41,15 +42,24 @@ pub struct Body {
     kind: BodyKind,
     model: Arc<Model>,
     scale: f32,
+    /// A body without spheres, such as a door, turns but never moves.
+    can_move: bool,
     /// Whether it stays ethereal only until nobody overlaps it.
     awaits_room: bool,
     /// Whether it is in portal space, where its animation and its velocity wait.
     pub(crate) is_hidden: bool,
     /// How far its last step really took it, in m/s. Kept only while it is steered or followed.
     progress: Vec3,
-    /// For a model with meshes: the key frame that others collide with, and its parts' frames.
-    collision_pose: Option<Box<(Option<(AnimationId, u32)>, Vec<Frame>)>>,
+    /// For a model with meshes.
+    collision_pose: Option<Box<CollisionPose>>,
     pub(crate) log: Option<Vec<SweepStep>>,
+}
+
+/// The key frame that others collide with.
+#[derive(Clone, Debug, Default)]
+struct CollisionPose {
+    key_frame: Option<(AnimationId, u32)>,
+    parts: Vec<Frame>,
 }
 
 /// What holds a body up.
@@ -133,6 +143,11 @@ impl Body {
         self.mover.traits.is_ethereal
     }
 
+    /// Whether it is [in portal space](crate::BodyMut::set_hidden).
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
     /// Whether it falls.
     pub fn has_gravity(&self) -> bool {
         self.mover.has_gravity
@@ -196,7 +211,7 @@ impl Body {
 
     /// What other bodies collide with, in its landblock's axes.
     pub fn outlines(&self) -> Vec<Outline> {
-        let pose = self.collision_pose.as_ref().map_or(&[][..], |posed| &posed.1);
+        let pose = self.collision_pose.as_ref().map_or(&[][..], |posed| &posed.parts);
         Outline::of(self.model.shapes(self.position().frame(), self.scale, pose))
     }
 

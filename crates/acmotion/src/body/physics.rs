@@ -52,7 +52,6 @@ impl Physics {
     }
 
     /// Adds `dt` seconds of velocity, gravity and spin to `frame`, where the body wishes to be.
-    #[inline(always)]
     pub(crate) fn integrate(
         &mut self,
         frame: &mut Frame,
@@ -61,21 +60,6 @@ impl Physics {
         material: &Material,
     ) {
         let is_held = self.is_standing() && !material.is_sledding;
-        if is_held && self.velocity == Vec3::ZERO {
-            self.spin = Vec3::ZERO;
-        } else {
-            self.integrate_loose(frame, dt, is_held, (mover, material));
-        }
-    }
-
-    #[inline(never)]
-    fn integrate_loose(
-        &mut self,
-        frame: &mut Frame,
-        dt: f32,
-        is_held: bool,
-        (mover, material): (&Mover, &Material),
-    ) {
         let fall = Vec3::Z * if mover.has_gravity && !is_held { GRAVITY } else { 0.0 };
         if self.velocity != Vec3::ZERO {
             self.set_velocity(self.velocity);
@@ -133,7 +117,7 @@ impl Physics {
     #[inline(always)]
     pub(crate) fn take_stroll(&mut self, stroll: &Stroll, rotation: Quat) {
         (self.position.origin, self.position.rotation) = (stroll.origin, rotation);
-        self.grip = Grip { contact: Some(stroll.contact), sliding: None, stalls: 0, ..self.grip };
+        (self.grip.contact, self.grip.sliding) = (Some(stroll.contact), None);
         self.is_against_map = false;
     }
 

@@ -99,7 +99,7 @@ impl Body {
         self.show_pose(stage);
         let (Some(posed), position) = (&self.collision_pose, self.position()) else { return };
         let (home, frame) = (position.cell.landblock(), position.frame());
-        let footprint = Footprint { model: &self.model, pose: &posed.1, home, frame };
+        let footprint = Footprint { model: &self.model, pose: &posed.parts, home, frame };
         let reach = footprint.cells(stage.map, stage.map.site(position.cell));
         stage.crowd.update(self.id.index, |presence| {
             presence.cells.clear();
@@ -118,7 +118,7 @@ impl Body {
         if self
             .collision_pose
             .as_ref()
-            .is_some_and(|posed| has_turned || posed.0 != self.key_frame())
+            .is_some_and(|posed| has_turned || posed.key_frame != self.key_frame())
         {
             self.show_pose(stage);
         }
@@ -131,10 +131,10 @@ impl Body {
     /// Shows the others its meshes as they now are.
     fn show_pose(&mut self, stage: &mut Stage) {
         let Some(mut posed) = self.collision_pose.take() else { return };
-        posed.0 = self.key_frame();
-        posed.1.resize(self.part_count(), crate::Frame::IDENTITY);
-        self.key_pose(&mut posed.1);
-        stage.crowd.update(self.id.index, |presence| presence.pose(&posed.1));
+        posed.key_frame = self.key_frame();
+        posed.parts.resize(self.part_count(), crate::Frame::IDENTITY);
+        self.key_pose(&mut posed.parts);
+        stage.crowd.update(self.id.index, |presence| presence.pose(&posed.parts));
         self.collision_pose = Some(posed);
     }
 

@@ -3,12 +3,12 @@
 
 use acmotion_dat::records::HookKind;
 
-use super::{Body, Event, EventKind, Physics, Stage};
+use super::{Body, Event, EventKind, Stage};
 use crate::crowd::{Crowd, Disc};
 use crate::map::Map;
 use crate::space::{Frame, Quat, Vec3};
 use crate::steer::Target;
-use crate::sweep::{Outcome, Stance, Stroll, Sweep, SweepStep};
+use crate::sweep::{Outcome, Stance, Sweep, SweepStep};
 
 /// Where a step would take a body if nothing were in the way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,58 +30,18 @@ pub(super) struct Swept {
 
 impl Body {
     /// `target` is the body that its steering follows.
-    #[inline(always)]
     pub(crate) fn step(&mut self, dt: f32, target: Option<&Target>, stage: &mut Stage) {
         let wish = self.wish(dt, stage.now, target, stage.events);
-        let is_clear = |trail| stage.crowd.is_clear(trail, &self.mover.traits);
-        match self.stroll(&wish, stage.map, is_clear) {
-            Some(stroll) => {
-                self.physics.take_stroll(&stroll, wish.rotation);
-                self.motor.settle();
-                stage.crowd.stroll(
-                    self.id.index,
-                    &self.physics.position,
-                    stroll.neighbours,
-                    stage.turn,
-                );
-            }
-            None if self.stays_as_it_is(&wish) => self.motor.settle(),
-            None => self.pursue(&wish, dt, target, stage),
-        }
+        self.pursue(&wish, dt, target, stage);
     }
 
-    /// Whether its position is all that the step has a say in.
-    #[inline(always)]
-    pub(super) fn is_simple(&self, wish: &Wish) -> bool {
-        self.steering.is_idle() && self.keeps_its_shape(wish)
-    }
-
-    #[inline(always)]
     pub(super) fn keeps_its_shape(&self, wish: &Wish) -> bool {
         wish.ethereal.is_none() && !self.awaits_room && self.collision_pose.is_none()
     }
 
-    #[inline(always)]
-    pub(super) fn stays_as_it_is(&self, wish: &Wish) -> bool {
-        wish.by.is_none() && wish.rotation == self.position().rotation && self.is_simple(wish)
-    }
-
-    #[inline(always)]
-    pub(super) fn stroll(
-        &self,
-        wish: &Wish,
-        map: &Map,
-        is_clear: impl FnOnce(Disc) -> bool,
-    ) -> Option<Stroll> {
-        let Physics { position, grip, velocity, .. } = &self.physics;
-        let is_walker = *velocity == Vec3::ZERO && self.log.is_none() && self.is_simple(wish);
-        let by = wish.by.filter(|_| is_walker)?;
-        Stroll::of(map, &self.mover, (position, grip), (by, wish.rotation), is_clear)
-    }
-
     /// Plays the animation, and adds steering and velocity. No obstacle has a say in this.
-    #[inline(always)]
-    pub(crate) fn wish(
+    #[inline(never)]
+    pub(super) fn wish(
         &mut self,
         dt: f32,
         now: f64,
@@ -91,35 +51,39 @@ impl Body {
         if self.is_hidden {
             return Wish { by: None, rotation: self.position().rotation, ethereal: None };
         }
+        let (mut offset, ethereal) = self.animate(dt, events);
+        if !self.steering.is_idle() {
+            offset = self.steering.adjust(offset, dt, &self.subject(now), target, &self.motor);
+        }
+        let start = self.position().frame();
+        let mut frame = carried(start, offset);
+        self.physics.integrate(&mut frame, dt, &self.mover, &self.material);
+        let by = self.way(start, frame);
+        let facing = |_| self.physics.facing(&frame, &self.mover, &self.material);
+        Wish { by, rotation: by.map_or(frame.rotation, facing), ethereal }
+    }
+
+    /// The root motion in its own axes, and whether a hook asked for it to be ethereal.
+    #[inline(always)]
+    pub(super) fn animate(
+        &mut self,
+        dt: f32,
+        events: &mut Vec<Event>,
+    ) -> (Option<Frame>, Option<bool>) {
         let (body, mut ethereal) = (self.id, None);
-        let mut offset = self.motor.advance(dt, |&hook| {
+        let offset = self.motor.advance(dt, |&hook| {
             if let HookKind::Ethereal { on } = hook.kind {
                 ethereal = Some(on);
             }
             events.push(Event { body, kind: EventKind::Hook(hook) });
         });
-        if let Some(offset) = &mut offset {
-            offset.origin *= if self.on_ground() { self.scale } else { 0.0 };
-        }
-        if !self.steering.is_idle() {
-            offset = self.steering.adjust(offset, dt, &self.subject(now), target, &self.motor);
-        }
+        let stride = if self.on_ground() { self.scale } else { 0.0 };
+        (offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation)), ethereal)
+    }
 
-        let start = self.position().frame();
-        let mut frame = match offset {
-            None => start,
-            Some(Frame { origin, rotation: Quat::IDENTITY }) => {
-                Frame { origin: start.to_outer(origin), ..start }
-            }
-            Some(offset) => start.compose(&offset),
-        };
-        self.physics.integrate(&mut frame, dt, &self.mover, &self.material);
-        // A body without spheres, such as a door, turns but never moves.
-        if frame.origin.is_near(start.origin) || self.model.spheres.is_empty() {
-            return Wish { by: None, rotation: frame.rotation, ethereal };
-        }
-        let rotation = self.physics.facing(&frame, &self.mover, &self.material);
-        Wish { by: Some(frame.origin - start.origin), rotation, ethereal }
+    #[inline(always)]
+    pub(super) fn way(&self, from: Frame, to: Frame) -> Option<Vec3> {
+        (self.can_move && !to.origin.is_near(from.origin)).then(|| to.origin - from.origin)
     }
 
     /// The rest of the step.
@@ -182,7 +146,7 @@ impl Body {
         let position = &self.physics.position;
         let Some(site) = map.site(position.cell) else { return Swept::default() };
         let mut sweep = Sweep::new(map, &self.mover, position, site);
-        sweep.expects_trouble = self.steering.is_idle();
+        sweep.expects_trouble = self.is_walker();
         sweep.meet(crowd);
         sweep.explain(log);
         sweep.resume(&self.physics.grip, self.physics.velocity);
@@ -251,5 +215,17 @@ impl Body {
         if let Some(velocity) = self.motor.take_off() {
             self.physics.set_velocity(self.position().rotation * velocity);
         }
+    }
+}
+
+/// Where root motion takes a body.
+#[inline(always)]
+pub(super) fn carried(start: Frame, offset: Option<Frame>) -> Frame {
+    match offset {
+        None => start,
+        Some(Frame { origin, rotation: Quat::IDENTITY }) => {
+            Frame { origin: start.to_outer(origin), ..start }
+        }
+        Some(offset) => start.compose(&offset),
     }
 }

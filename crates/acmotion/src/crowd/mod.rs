@@ -15,7 +15,7 @@ use self::pens::Pens;
 pub(crate) use self::presence::Presence;
 pub use self::traits::Pk;
 pub(crate) use self::traits::{Meeting, Traits};
-use crate::space::{BodyId, Position};
+use crate::space::{BodyId, Quat, Vec3};
 
 /// Slots of the crowd.
 pub(crate) type Slots = SmallVec<[u32; 32]>;
@@ -79,23 +79,17 @@ impl Crowd {
         self.pens.keep(slot, presence.disc(), presence.traits.is_peaceful());
     }
 
-    /// Moves one to the back of the cell of `position` and of the [`neighbours`] of a stroll.
-    ///
-    /// [`neighbours`]: crate::sweep::Stroll::neighbours
+    /// Moves one who stays upright and in its cell to the back of that cell, and of the
+    /// [`neighbours`](crate::sweep::Stroll::neighbours) of its stroll.
     #[inline(always)]
-    pub(crate) fn stroll(
-        &mut self,
-        slot: u32,
-        position: &Position,
-        neighbours: [u16; 3],
-        turn: u64,
-    ) {
-        self.update(slot, |presence| {
-            (presence.position, presence.arrival) = (*position, turn);
-            if neighbours != [0; 3] || *presence.cells != [position.cell] {
-                presence.enter(position.cell, neighbours);
-            }
-        });
+    pub(crate) fn stroll(&mut self, slot: u32, to: (Vec3, Quat), neighbours: [u16; 3], turn: u64) {
+        let Some(presence) = &mut self.presences[slot as usize] else { return };
+        (presence.position.origin, presence.position.rotation, presence.arrival) =
+            (to.0, to.1, turn);
+        if neighbours != [0; 3] || presence.cells.len() != 1 {
+            presence.enter(neighbours);
+        }
+        self.pens.shift(slot, Disc::new(presence.position.cell.landblock(), to.0, 0.0));
     }
 
     /// Visits, in no set order, everyone in `disc`.

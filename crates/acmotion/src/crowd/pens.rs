@@ -11,8 +11,8 @@ use super::grid::{Grid, Link};
 use crate::shortcuts;
 
 /// How much wider than its body a pen is, and how far ahead of the body its centre is put.
-const MARGIN: i32 = Disc::METRE;
-const LEAD: i32 = Disc::METRE * 3 / 4;
+const MARGIN: i32 = Disc::METRE * 3 / 2;
+const LEAD: i32 = Disc::METRE;
 /// The widest that a body in one of the fine grids is, from its origin.
 const SMALL: i32 = Disc::METRE * 5 / 4;
 
@@ -72,6 +72,18 @@ impl Pens {
             () if is_peaceful => Layer::Peaceful,
             () => Layer::Small,
         };
+        self.keep_in(slot, disc, layer);
+    }
+
+    /// As [`Self::keep`], for one that has changed nothing but its centre.
+    #[inline(always)]
+    pub(super) fn shift(&mut self, slot: u32, center: Disc) {
+        let Some(layer) = self.pens[slot as usize].layer else { return };
+        self.keep_in(slot, Disc { radius: self.discs[slot as usize].radius, ..center }, layer);
+    }
+
+    #[inline(always)]
+    fn keep_in(&mut self, slot: u32, disc: Disc, layer: Layer) {
         let before = std::mem::replace(&mut self.discs[slot as usize], disc);
         let (pen, moved) = (&self.pens[slot as usize], (disc.x - before.x, disc.y - before.y));
         // Its next step is likely to be as its last, and should find it still in its pen.

@@ -9,14 +9,17 @@ use crate::space::{BodyId, CellId, Frame, Position, Vec3};
 use crate::steer::{Report, Size, Target};
 
 /// One body as the others meet it.
+///
+/// What a step writes comes first, to share a cache line.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Presence {
-    pub(crate) id: BodyId,
     pub(crate) position: Position,
     /// When it last entered its cells, which it does anew with every move.
     pub(crate) arrival: u64,
     /// The cells from which it collides.
     pub(crate) cells: SmallVec<[CellId; 6]>,
+    pub(crate) id: BodyId,
     pub(crate) traits: Traits,
     pub(crate) model: Arc<Model>,
     pub(crate) scale: f32,
@@ -47,7 +50,8 @@ impl Presence {
     }
 
     #[inline(never)]
-    pub(super) fn enter(&mut self, cell: CellId, neighbours: [u16; 3]) {
+    pub(super) fn enter(&mut self, neighbours: [u16; 3]) {
+        let cell = self.position.cell;
         self.cells.clear();
         self.cells.push(cell);
         for index in neighbours.into_iter().filter(|&index| index != 0) {

@@ -1,3 +1,5 @@
+use wide::f32x4;
+
 use super::Sphere;
 use crate::space::Vec3;
 
@@ -58,12 +60,10 @@ impl Bounds {
     }
 
     /// Whether they overlap as seen from above.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlaps_in_plan(&self, other: &Self) -> bool {
-        (self.min.x <= other.max.x)
-            & (other.min.x <= self.max.x)
-            & (self.min.y <= other.max.y)
-            & (other.min.y <= self.max.y)
+        let lows = f32x4::from_array([self.min.x, self.min.y, other.min.x, other.min.y]);
+        lows.simd_le(f32x4::from_array([other.max.x, other.max.y, self.max.x, self.max.y])).all()
     }
 
     /// Whether it is finite and within 100 km of the origin, as all of a sound record is.

@@ -21,7 +21,7 @@ impl Frame {
     }
 
     /// Takes a point from this frame's own axes to those that hold it.
-    #[inline]
+    #[inline(always)]
     pub fn to_outer(&self, point: Vec3) -> Vec3 {
         self.origin + self.rotation * point
     }
@@ -33,7 +33,7 @@ impl Frame {
     }
 
     /// Where `inner`, given in this frame's own axes, is in the axes that hold this frame.
-    #[inline]
+    #[inline(always)]
     pub fn compose(&self, inner: &Self) -> Self {
         Self::new(self.to_outer(inner.origin), (self.rotation * inner.rotation).normalize())
     }

@@ -133,8 +133,12 @@ impl Default for Quat {
 impl Mul for Quat {
     type Output = Self;
     /// The rotation `other`, and then `self`.
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
+        if self.is_upright() & other.is_upright() {
+            let (w, z) = (self.w * other.w - self.z * other.z, self.z * other.w + other.z * self.w);
+            return Self::new(w, 0.0, 0.0, z);
+        }
         let (a, b) = (Vec3::new(self.x, self.y, self.z), Vec3::new(other.x, other.y, other.z));
         let axis = a * other.w + b * self.w + a.cross(b);
         Self::new(self.w * other.w - a.dot(b), axis.x, axis.y, axis.z)
@@ -144,8 +148,13 @@ impl Mul for Quat {
 impl Mul<Vec3> for Quat {
     type Output = Vec3;
     /// Turns `v`.
-    #[inline]
+    #[inline(always)]
     fn mul(self, v: Vec3) -> Vec3 {
+        // Bodies mostly are, and then most of the terms are zero.
+        if self.is_upright() {
+            let (x, y) = (self.z * v.y * -2.0, self.z * v.x * 2.0);
+            return Vec3::new(v.x + x * self.w - self.z * y, v.y + y * self.w + self.z * x, v.z);
+        }
         let axis = Vec3::new(self.x, self.y, self.z);
         let twice = axis.cross(v) * 2.0;
         v + twice * self.w + axis.cross(twice)

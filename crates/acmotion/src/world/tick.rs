@@ -112,14 +112,21 @@ impl World {
 pub(super) fn step_each(bodies: &mut [Option<Body>], pace: Pace, stage: &mut Stage) {
     for body in bodies.iter_mut().flatten() {
         stage.turn += 1;
-        let target = body.steering.target().and_then(|id| Some(stage.crowd.get(id)?.as_target()));
-        if let Some(log) = &mut body.log {
-            log.clear();
-        }
         let Steps { longest, last } = pace.steps(&mut body.gathered);
-        for step in 0..longest + u32::from(last.is_some()) {
-            let dt = last.filter(|_| step == longest).unwrap_or(LONGEST_STEP);
-            body.step(dt, target.as_ref(), stage);
+        match last {
+            Some(dt) if longest == 0 && body.is_walker() => body.walk(dt, stage),
+            _ => take_steps(body, Steps { longest, last }, stage),
         }
+    }
+}
+
+#[inline(never)]
+fn take_steps(body: &mut Body, Steps { longest, last }: Steps, stage: &mut Stage) {
+    let target = body.steering.target().and_then(|id| Some(stage.crowd.get(id)?.as_target()));
+    if let Some(log) = &mut body.log {
+        log.clear();
+    }
+    for dt in std::iter::repeat_n(LONGEST_STEP, longest as usize).chain(last) {
+        body.step(dt, target.as_ref(), stage);
     }
 }

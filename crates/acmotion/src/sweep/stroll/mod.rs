@@ -9,7 +9,7 @@ mod outdoors;
 use super::advance::{bend, lift_clear_of, strides};
 use super::{Contact, Grip, Mover, Stance, Surface, Sweep};
 use crate::crowd::Disc;
-use crate::geometry::{Bounds, Sphere};
+use crate::geometry::{Bounds, Plane, Sphere};
 use crate::map::{CellKind, Map, Site};
 use crate::shortcuts;
 use crate::space::{EPSILON, Position, Quat, Vec3};
@@ -55,7 +55,11 @@ impl Stroll {
         }
         let first = Self { origin: position.origin, contact, neighbours: [0; 3] }
             .step(site, mover, bent)?;
-        if steps == 1 { Some(first) } else { first.go_on(site, mover, steps - 1, stride) }
+        if steps == 1 {
+            Some(first)
+        } else {
+            first.unpacked().go_on(site, mover, steps - 1, stride).map(Self::unpacked)
+        }
     }
 
     #[inline(always)]
@@ -64,6 +68,16 @@ impl Stroll {
         let lifted = from.with_z(from.z + lift_clear_of(self.contact, foot.center, foot.radius));
         let next = settle(site, mover, lifted + bent)?;
         (bent.length_squared() >= EPSILON * EPSILON && !next.origin.is_near(from)).then_some(next)
+    }
+
+    /// The same. Without this copy by parts, a stroll that is passed to or from a call keeps those
+    /// that are worked out in line from staying in registers.
+    #[inline(always)]
+    fn unpacked(self) -> Self {
+        let Self { origin, contact: Contact { plane: Plane { normal, d }, is_firm }, neighbours } =
+            self;
+        let [origin, normal] = [origin, normal].map(|v| Vec3::new(v.x, v.y, v.z));
+        Self { origin, contact: Contact { plane: Plane { normal, d }, is_firm }, neighbours }
     }
 
     #[inline(never)]
@@ -118,7 +132,7 @@ fn settle_apart(site: Site, mover: &Mover, origin: Vec3) -> Option<Stroll> {
 #[inline(always)]
 fn settle(site: Site, mover: &Mover, origin: Vec3) -> Option<Stroll> {
     match &site.cell.kind {
-        CellKind::Room(room) => indoors::settle(site, room, mover, origin),
+        CellKind::Room(room) => indoors::settle(site, room, mover, origin).map(Stroll::unpacked),
         CellKind::Outdoors(square, _) => outdoors::settle(site, square, mover, origin),
     }
 }
@@ -126,6 +140,6 @@ fn settle(site: Site, mover: &Mover, origin: Vec3) -> Option<Stroll> {
 /// Whether the box around any static of the cell is above, below or at the mover.
 #[inline(always)]
 fn is_cluttered(site: Site, mover: &Mover, origin: Vec3) -> bool {
-    let own = || Bounds::of_sphere(Sphere::new(origin, mover.girth(Quat::IDENTITY)));
-    site.cell.bounds.iter().fold(false, |any, solid| any | solid.overlaps_in_plan(&own()))
+    let own = Bounds::of_sphere(Sphere::new(origin, mover.girth(Quat::IDENTITY)));
+    site.cell.bounds.iter().any(|solid| solid.overlaps_in_plan(&own))
 }
