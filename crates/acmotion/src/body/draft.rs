@@ -8,7 +8,7 @@ use super::{Body, Event, Physics, Stage};
 use crate::crowd::{Crowd, Disc};
 use crate::map::Map;
 use crate::space::{Quat, Vec3};
-use crate::sweep::Outcome;
+use crate::sweep::{Outcome, Stroll};
 
 /// What is left to do for a step. It is small, since another core reads it.
 #[derive(Clone, Copy)]
@@ -62,19 +62,15 @@ impl Body {
             self.motor.settle();
             return Draft::Nothing;
         };
-        let mut trail = Disc::default();
-        let assume_clear = |disc| {
-            trail = disc;
-            true
-        };
-        let Some(stroll) = self.stroll(wish, map, assume_clear) else {
+        let Some(stroll) = self.stroll(wish, (map, nobody)) else {
             return self.draft_sweep((wish, dt), (map, nobody), workings);
         };
         (workings.dt, workings.wish, workings.before_stroll) = (dt, wish, Some(self.physics));
-        self.physics.take_stroll(&stroll, wish.rotation);
+        self.physics.take_stroll(&stroll);
         self.motor.settle();
-        let place = (stroll.origin, wish.rotation);
-        Draft::Strolled { slot: self.id.index, place, neighbours: stroll.neighbours, trail }
+        let Stroll { stand, rotation, trail, .. } = stroll;
+        let (place, neighbours) = ((stand.origin, rotation), stand.neighbours);
+        Draft::Strolled { slot: self.id.index, place, neighbours, trail }
     }
 
     #[inline(never)]

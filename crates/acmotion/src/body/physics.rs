@@ -52,6 +52,7 @@ impl Physics {
     }
 
     /// Adds `dt` seconds of velocity, gravity and spin to `frame`, where the body wishes to be.
+    #[inline(never)]
     pub(crate) fn integrate(
         &mut self,
         frame: &mut Frame,
@@ -115,10 +116,13 @@ impl Physics {
     }
 
     #[inline(always)]
-    pub(crate) fn take_stroll(&mut self, stroll: &Stroll, rotation: Quat) {
-        (self.position.origin, self.position.rotation) = (stroll.origin, rotation);
-        (self.grip.contact, self.grip.sliding) = (Some(stroll.contact), None);
+    pub(crate) fn take_stroll(&mut self, stroll: &Stroll) {
+        (self.position.origin, self.position.rotation) = (stroll.stand.origin, stroll.rotation);
+        (self.grip.contact, self.grip.sliding) = (Some(stroll.stand.contact), stroll.sliding);
         self.is_against_map = false;
+        if stroll.is_stopped {
+            self.velocity = Vec3::ZERO;
+        }
     }
 
     /// Bounces off what the sweep hit. Returns whether that stopped an inelastic body.

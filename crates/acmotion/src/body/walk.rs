@@ -2,38 +2,35 @@
 
 use super::step::{Wish, carried};
 use super::{Body, Event, Physics, Stage};
-use crate::crowd::Disc;
+use crate::crowd::Crowd;
 use crate::map::Map;
 use crate::shortcuts;
-use crate::space::Vec3;
+use crate::space::{EPSILON, Frame, Quat, Vec3};
 use crate::sweep::Stroll;
 
 impl Body {
-    /// Whether its animation alone moves it, and nothing but its position can change by that.
+    /// Whether it stands, moves only by its animation and its skid, and has nothing else to see to.
     #[inline(always)]
     pub(crate) fn is_walker(&self) -> bool {
-        let Physics { velocity, spin, .. } = self.physics;
-        let is_held = self.on_ground() & (velocity == Vec3::ZERO) & (spin == Vec3::ZERO);
         let is_special = self.is_hidden
             | self.awaits_room
             | self.material.is_sledding
             | self.mover.traits.is_missile
             | self.collision_pose.is_some()
             | self.log.is_some();
-        (is_held & !is_special) && self.steering.is_idle() && shortcuts::are_open()
+        (self.on_ground() & !is_special) && self.steering.is_idle() && shortcuts::are_open()
     }
 
     /// As [`Self::step`], for a [walker](Self::is_walker).
     #[inline(always)]
     pub(crate) fn walk(&mut self, dt: f32, stage: &mut Stage) {
         let Some(wish) = self.wish_of_walker(dt, stage.events) else { return self.motor.settle() };
-        let is_clear = |trail| stage.crowd.is_clear(trail, &self.mover.traits);
-        match self.stroll(wish, stage.map, is_clear) {
+        match self.stroll(wish, (stage.map, stage.crowd)) {
             Some(stroll) => {
-                self.physics.take_stroll(&stroll, wish.rotation);
+                self.physics.take_stroll(&stroll);
                 self.motor.settle();
-                let place = (stroll.origin, wish.rotation);
-                stage.crowd.stroll(self.id.index, place, stroll.neighbours, stage.turn);
+                let place = (stroll.stand.origin, stroll.rotation);
+                stage.crowd.stroll(self.id.index, place, stroll.stand.neighbours, stage.turn);
             }
             None => self.pursue(&{ wish }, dt, None, stage),
         }
@@ -43,23 +40,29 @@ impl Body {
     #[inline(always)]
     pub(super) fn wish_of_walker(&mut self, dt: f32, events: &mut Vec<Event>) -> Option<Wish> {
         let (offset, ethereal) = self.animate(dt, events);
-        if offset.is_none() && ethereal.is_none() {
+        let is_loose = (self.physics.velocity != Vec3::ZERO) | (self.physics.spin != Vec3::ZERO);
+        if offset.is_none() && ethereal.is_none() && !is_loose {
             return None;
         }
         let start = self.position().frame();
-        let frame = carried(start, offset);
+        let mut frame = carried(start, offset);
+        if is_loose {
+            let mut moved = Frame::new(frame.origin, Quat::IDENTITY);
+            self.physics.integrate(&mut moved, dt, &self.mover, &self.material);
+            frame.origin = Vec3::new(moved.origin.x, moved.origin.y, moved.origin.z);
+        }
         Some(Wish { by: self.way(start, frame), rotation: frame.rotation, ethereal })
     }
 
     #[inline(always)]
-    pub(super) fn stroll(
-        &self,
-        wish: Wish,
-        map: &Map,
-        is_clear: impl FnOnce(Disc) -> bool,
-    ) -> Option<Stroll> {
-        let Physics { position, grip, .. } = &self.physics;
-        let by = wish.by.filter(|_| wish.ethereal.is_none())?;
-        Stroll::of(map, &self.mover, (position, grip), (by, wish.rotation), is_clear)
+    pub(super) fn stroll(&self, wish: Wish, scene: (&Map, &Crowd)) -> Option<Stroll> {
+        let Physics { position, grip, velocity, .. } = &self.physics;
+        let (Some(by), None, Some(ground)) = (wish.by, wish.ethereal, grip.contact) else {
+            return None;
+        };
+        if velocity.dot(ground.plane.normal) > EPSILON {
+            return None;
+        }
+        Stroll::of(scene, &self.mover, (position, grip), (by, wish.rotation))
     }
 }

@@ -80,7 +80,7 @@ impl Crowd {
     }
 
     /// Moves one who stays upright and in its cell to the back of that cell, and of the
-    /// [`neighbours`](crate::sweep::Stroll::neighbours) of its stroll.
+    /// `neighbours` that its [stroll](crate::sweep::Stroll) reaches.
     #[inline(always)]
     pub(crate) fn stroll(&mut self, slot: u32, to: (Vec3, Quat), neighbours: [u16; 3], turn: u64) {
         let Some(presence) = &mut self.presences[slot as usize] else { return };

@@ -59,9 +59,9 @@ impl Pens {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn reaches(&self, slot: u32, disc: Disc) -> bool {
-        self.discs.get(slot as usize).is_some_and(|own| own.overlaps(&disc))
+        self.discs[slot as usize].overlaps(&disc)
     }
 
     /// Notes where a body is now.
@@ -124,17 +124,17 @@ impl Pens {
         (own, is_peaceful): (u32, bool),
         mut visit: impl FnMut(u32),
     ) {
-        let serves = |pen: &&Pen| {
-            pen.layer.is_some_and(|layer| is_peaceful || layer != Layer::Peaceful)
-                && pen.is_complete
-                && pen.disc.holds(&disc)
-                && shortcuts::are_open()
+        let Some(pen) = self.pens.get(own as usize) else {
+            return self.search(disc, (own, is_peaceful), &mut visit);
         };
-        match self.pens.get(own as usize).filter(serves) {
-            Some(pen) => (pen.neighbours.iter().copied())
-                .filter(|&other| self.reaches(other, disc))
-                .for_each(visit),
-            None => self.search(disc, (own, is_peaceful), &mut visit),
+        let knows_all = pen.layer.is_some_and(|layer| is_peaceful | (layer != Layer::Peaceful));
+        if !(knows_all & pen.is_complete & pen.disc.holds(&disc) && shortcuts::are_open()) {
+            return self.search(disc, (own, is_peaceful), &mut visit);
+        }
+        for &other in &pen.neighbours {
+            if self.reaches(other, disc) {
+                visit(other);
+            }
         }
     }
 

@@ -55,6 +55,15 @@ impl Mesh {
         matches!(self.sift(sphere, |_| true), Touched::Nothing)
     }
 
+    /// The polygon that `sphere` touches, if it is sure to touch that one alone.
+    #[inline(always)]
+    pub(crate) fn sole_touch(&self, sphere: Sphere) -> Option<&Polygon> {
+        match self.sift(sphere, |_| true) {
+            Touched::Only(polygon) => Some(polygon),
+            Touched::Nothing | Touched::AskTheTree => None,
+        }
+    }
+
     /// Looks among the polygons that `counts` picks.
     #[inline(always)]
     pub(super) fn sift(&self, sphere: Sphere, counts: impl Fn(&Polygon) -> bool) -> Touched<'_> {

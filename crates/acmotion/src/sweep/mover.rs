@@ -135,6 +135,13 @@ impl Mover {
         Ok(())
     }
 
+    /// Its [girth](Self::girth), if it is straight and upright.
+    #[inline(always)]
+    pub(super) fn width(&self) -> f32 {
+        let (foot, head) = (self.foot.radius, self.head.map_or(f32::MIN, |head| head.radius));
+        if head > foot { head } else { foot }
+    }
+
     /// Its foot and its head, if it is straight and upright.
     #[inline(always)]
     pub(super) fn spheres_at(&self, origin: Vec3) -> (Sphere, Option<Sphere>) {
@@ -165,11 +172,9 @@ impl Mover {
     /// with the foot's radius, so the larger counts for both.
     #[inline(always)]
     pub(crate) fn girth(&self, rotation: Quat) -> f32 {
-        let head = self.head.unwrap_or(self.foot);
-        let radius = if head.radius > self.foot.radius { head.radius } else { self.foot.radius };
         if self.is_straight && rotation.is_upright() {
-            return radius;
+            return self.width();
         }
-        radius + self.foot.center.length().max(head.center.length())
+        self.width() + self.foot.center.length().max(self.head.unwrap_or(self.foot).center.length())
     }
 }

@@ -56,9 +56,7 @@ impl<'a> Sweep<'a> {
         let step =
             (self.at.origin + self.at.arms[limb]) - (self.from.origin + self.from.arms[limb]);
         let ground = self.contact.or(self.last_contact).map_or(Vec3::Z, |c| c.plane.normal);
-        let crease = wall.cross(ground);
-        if crease.length_squared() >= EPSILON {
-            let kept = crease * (crease.dot(step) / crease.length_squared());
+        if let Some(kept) = along_crease(step, wall, ground) {
             if kept.length_squared() < EPSILON {
                 return Verdict::Blocked;
             }
@@ -71,4 +69,12 @@ impl<'a> Sweep<'a> {
         }
         Verdict::Slid
     }
+}
+
+/// The part of `step` that runs along two surfaces. `None` if they are parallel.
+#[inline]
+pub(super) fn along_crease(step: Vec3, wall: Vec3, ground: Vec3) -> Option<Vec3> {
+    let crease = wall.cross(ground);
+    (crease.length_squared() >= EPSILON)
+        .then(|| crease * (crease.dot(step) / crease.length_squared()))
 }

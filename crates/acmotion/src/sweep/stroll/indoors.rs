@@ -1,14 +1,14 @@
 //! A stroll on the floor of a room.
 
-use super::{Stroll, is_cluttered};
+use super::{Stand, is_cluttered};
 use crate::geometry::{Plane, Sphere};
 use crate::map::{Reach, Room, Site};
 use crate::space::Vec3;
 use crate::sweep::{Contact, Edges, Mover};
 
 #[inline(never)]
-pub(super) fn settle(site: Site, room: &Room, mover: &Mover, origin: Vec3) -> Option<Stroll> {
-    if is_cluttered(site, mover, origin) || !fits(room, mover, origin) {
+pub(super) fn settle(site: Site, room: &Room, mover: &Mover, origin: Vec3) -> Option<Stand> {
+    if !fits(room, mover, origin) || is_cluttered(site, mover, origin) {
         return None;
     }
     let (foot, head) = mover.spheres_at(origin);
@@ -34,7 +34,7 @@ pub(super) fn settle(site: Site, room: &Room, mover: &Mover, origin: Vec3) -> Op
     let sole = Sphere::new(landed.center, landed.radius * 0.5);
     let stands = plane.is_walkable()
         && (mover.edges != Edges::Hold || floor.collision_time(sole, up).is_some());
-    stands.then_some(Stroll { origin: rest, contact: Contact { plane, is_firm: true }, neighbours })
+    stands.then_some(Stand { origin: rest, contact: Contact { plane, is_firm: true }, neighbours })
 }
 
 /// Whether the mover is sure to touch none of the room's polygons, and to be in none of its solids.

@@ -1,24 +1,24 @@
 //! A stroll on terrain.
 
-use super::{Stroll, is_cluttered};
+use super::{Stand, is_cluttered};
 use crate::geometry::{Bounds, Sphere, Square};
 use crate::map::{Site, Solid};
-use crate::space::{CellId, EPSILON, Quat, Vec3};
+use crate::space::{CellId, EPSILON, Vec3};
 use crate::sweep::{Contact, Mover, Sweep};
 
 /// How far inside its cell a walker must be for no other to hold it, whatever the rounding.
 const MARGIN: f32 = 0.01;
 
 #[inline(always)]
-pub(super) fn settle(site: Site, square: &Square, mover: &Mover, origin: Vec3) -> Option<Stroll> {
+pub(super) fn settle(site: Site, square: &Square, mover: &Mover, origin: Vec3) -> Option<Stand> {
     let (z, contact, has_probed) = on_terrain(square, mover, origin)?;
     let is_open = site.cell.building().is_none() && !is_cluttered(site, mover, origin);
     if site.block.is_open_sea || !is_open && (has_probed || touches_things(site, mover, origin)) {
         return None;
     }
-    let is_alone = square.holds_all_within(origin, mover.girth(Quat::IDENTITY).abs() + MARGIN);
+    let is_alone = square.holds_all_within(origin, mover.width().abs() + MARGIN);
     let neighbours = if is_alone { [0; 3] } else { neighbours(site, square, mover, origin)? };
-    Some(Stroll { origin: origin.with_z(z), contact, neighbours })
+    Some(Stand { origin: origin.with_z(z), contact, neighbours })
 }
 
 /// The height, the contact, and whether any other height had to be tried.
@@ -49,7 +49,7 @@ fn on_terrain(square: &Square, mover: &Mover, origin: Vec3) -> Option<(f32, Cont
 #[inline(never)]
 fn touches_things(site: Site, mover: &Mover, origin: Vec3) -> bool {
     let (foot, head) = mover.spheres_at(origin);
-    let own = Bounds::of_sphere(Sphere::new(origin, mover.girth(Quat::IDENTITY)));
+    let own = Bounds::of_sphere(Sphere::new(origin, mover.width()));
     let touches = |solid: &Solid| {
         !solid.shape.is_clear_of(foot) || head.is_some_and(|head| !solid.shape.is_clear_of(head))
     };
@@ -65,7 +65,7 @@ fn touches_things(site: Site, mover: &Mover, origin: Vec3) -> bool {
 /// The other cells that the mover reaches, if they are of its landblock and have nothing near it.
 #[inline(never)]
 fn neighbours(site: Site, square: &Square, mover: &Mover, origin: Vec3) -> Option<[u16; 3]> {
-    let radius = mover.girth(Quat::IDENTITY);
+    let radius = mover.width();
     if !(square.holds_all_within(origin, MARGIN) && radius < CellId::SIZE / 4.0) {
         return None;
     }
