@@ -2,6 +2,9 @@
 //!
 //! The world is five by five landblocks of hills and woods around `0xA9B4`, which has a road, a lake
 //! and a house of three storeys. A dungeon lies apart, in `0x01D9`.
+//!
+//! The house stands at `[108 108 50]`, in a level yard. A garden wall, 1.5 m high, runs south from
+//! beside its doorway, along x = 109 to y = 78. [`PLACES`] names some spots to start from.
 
 mod clips;
 mod dungeon;
@@ -27,6 +30,14 @@ pub const SETUP: u32 = 0x0200_0001;
 pub const MOTION_TABLE: u32 = 0x0900_0001;
 
 /// Places to stand, each with its name and its location as the game's `/loc` prints it.
+///
+/// | Name | Where |
+/// | --- | --- |
+/// | `start` | the level yard, about 35 m south of the house |
+/// | `road`, `lake` | outdoors, to the west and to the east |
+/// | `door` | outside the house's doorway, which is in its south wall and has no door in it |
+/// | `hall`, `stairs`, `upstairs`, `balcony`, `cellar` | the house |
+/// | `dungeon`, `crypt` | the dungeon |
 pub const PLACES: &[(&str, &str)] = &[
     ("start", "0xA9B40023 [100 66 50.005] 0.9962 0 0 -0.0872"),
     ("road", "0xA9B40002 [12 47 66.463] 0.7071 0 0 -0.7071"),

@@ -18,7 +18,10 @@ pub enum BodyKind {
     Creature,
     /// A door, a chest, a ball. It plays whatever it is told.
     Object,
-    /// It faces along its path, blocks nobody, and stops at its first hit.
+    /// It faces along its path, blocks nobody, and stops at its first hit, which is a
+    /// [`Touched`](crate::EventKind::Touched), a [`HitMap`](crate::EventKind::HitMap) or a
+    /// [`Landed`](crate::EventKind::Landed). It then stays in the world as an object would, until
+    /// it is removed.
     Missile,
 }
 
@@ -26,7 +29,34 @@ pub enum BodyKind {
 ///
 /// ```
 /// # use acmotion::*;
-/// let runner = BodyDef::human().at("42.1N, 33.6E".parse::<Location>()?).skills(Skills::new(300, 200));
+/// # let mut world = World::new(Assets::new(acmotion_build::demo::world()));
+/// // The demo world has one figure, which stands in here for a monster, a door and an arrow.
+/// let (setup, motions) = (SetupId::HUMAN, MotionTableId::HUMAN);
+///
+/// // A creature needs a motion table to walk.
+/// let monster = BodyDef::new(BodyKind::Creature, setup).motion_table(motions);
+/// let monster = world.spawn(monster.at("0xA9B40023 [100 70 50]".parse()?))?;
+///
+/// // A door stays where it is put. One of the game's takes its motion table too, and opens with
+/// // `press(Motion::ON, Hold::Default)`: a hook of that animation makes it ethereal.
+/// let door = BodyDef::new(BodyKind::Object, setup).fixed().gravity(false);
+/// let door = world.spawn(door.at("0xA9B40023 [100 65 50]".parse()?))?;
+/// world.body_mut(door)?.set_ethereal(true)?;
+///
+/// // A missile is spawned in the air, and then given a velocity.
+/// let arrow = BodyDef::new(BodyKind::Missile, setup).scale(0.1).gravity(false).aimed_at(monster);
+/// let arrow = world.spawn(arrow.at("0xA9B40023 [100 60 51.2]".parse()?))?;
+/// world.body_mut(arrow)?.set_velocity(Vec3::Y * 30.0)?;
+///
+/// let mut has_hit = false;
+/// while !has_hit && world.time() < 1.0 {
+///     world.tick(1.0 / 30.0)?;
+///     has_hit = world.events().iter().any(|event| {
+///         matches!(event.kind, EventKind::Touched { other, .. } if other == monster)
+///     });
+/// }
+/// assert!(has_hit);
+/// world.remove(arrow)?;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -78,6 +108,8 @@ impl BodyDef {
 
     /// Puts it exactly there, as a server does a door. Otherwise it is pushed out of walls, moved
     /// clear of other bodies and set on the ground.
+    ///
+    /// It still falls from there, unless its [gravity](Self::gravity) is off.
     pub fn fixed(self) -> Self {
         Self { is_fixed: true, ..self }
     }

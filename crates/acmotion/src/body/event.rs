@@ -22,6 +22,9 @@ pub enum EventKind {
     /// It left walkable ground, by a jump or a fall.
     TookOff,
     /// It reached walkable ground.
+    ///
+    /// A hard landing bounces, as in retail: a [`Self::TookOff`] follows, and then a second, softer
+    /// landing. Take falling damage from `speed`, not from the number of landings.
     #[non_exhaustive]
     Landed {
         /// How fast it was falling, in m/s.
@@ -33,7 +36,7 @@ pub enum EventKind {
         /// That body.
         other: BodyId,
     },
-    /// It flew into the map.
+    /// It flew into the map. Walking into a wall gives no event, and nor does a landing give this.
     #[non_exhaustive]
     HitMap {
         /// Of the surface, in world axes.
@@ -55,7 +58,9 @@ pub enum EventKind {
         /// Why.
         reason: MoveFailure,
     },
-    /// Its move-to is getting no nearer. It keeps trying.
+    /// Its move-to has gained under 0.25 m/s for a second. This comes once for each such spell,
+    /// and the body keeps trying. With [`BodyMut::explain`](crate::BodyMut::explain) on,
+    /// [`Body::last_sweep`](crate::Body::last_sweep) says what is in the way.
     NoProgress,
 }
 

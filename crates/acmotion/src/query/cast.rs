@@ -56,7 +56,10 @@ impl World {
         self.checked_cast(from, by, radius, Some(&blocks))
     }
 
-    /// Whether no part of the map lies between two points. Give the eyes, not the feet.
+    /// Whether no part of the map lies between two points. Give the eyes, not the feet: add most of
+    /// a body's [height](Body::height) to its position's `origin.z`, and leave the cell as it is.
+    ///
+    /// Bodies hide nothing, not even shut doors. For those, use [`Self::cast_among`].
     pub fn line_of_sight(&self, from: Position, to: Position) -> Result<bool> {
         Ok(self.cast(from, from.offset_to(&to.checked()?), 0.0)?.is_none())
     }

@@ -10,7 +10,8 @@ use crate::{Error, Result, World};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Floor {
-    /// Its height, in metres. Under water it is the bed's, into which a body sinks further.
+    /// Its height, in metres. Under water it is the bed's, into which a body sinks further. To put
+    /// a body here, add a centimetre: see [`World::free_place`].
     pub z: f32,
     /// Of length 1. A body can stand where its z is at least
     /// [`Plane::WALKABLE_Z`](crate::geometry::Plane::WALKABLE_Z).
@@ -105,6 +106,10 @@ impl World {
 
     /// Where a body of this shape would end up if it were spawned at `position`: out of the walls,
     /// and on the ground if that is within its step. `None` if there is no room within 4 m.
+    ///
+    /// A human's lower sphere reaches 5 mm below its feet. So at exactly the height of a static's
+    /// top, such as a [`Floor::z`], it overlaps the static and can be moved metres aside, as a spawn
+    /// would be. Ask a centimetre higher.
     pub fn free_place(&self, mover: &Mover, position: Position) -> Result<Option<Position>> {
         mover.check()?;
         let mut sweep = match Sweep::near(&self.map, mover, &position.checked()?) {

@@ -2,6 +2,9 @@ use std::fmt;
 
 /// A handle to a body in a world. It goes stale when the body is removed, and is never mistaken for
 /// a later body.
+///
+/// It holds in every clone of the world that has the body. But two clones hand out the same handles
+/// from then on, so after a rollback forget those that were made since the snapshot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId {
     pub(crate) index: u32,

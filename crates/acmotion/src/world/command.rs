@@ -147,6 +147,12 @@ impl<'w> BodyMut<'w> {
 
     /// Turns toward a place or a body, and walks or runs straight there. It ends with
     /// [`EventKind::Arrived`] or [`EventKind::MoveFailed`].
+    ///
+    /// It finds no way round an obstacle: it slides along it, or stays stuck, tells
+    /// [`EventKind::NoProgress`] and keeps trying. The `acmotion-nav` crate finds routes.
+    ///
+    /// A place's height counts in the distance to it, so one that is well above the ground is never
+    /// reached. [`World::floor_below`] and [`World::terrain_at`] give the ground's.
     pub fn move_to(&mut self, goal: impl Into<Goal>, params: MoveParams) -> Result<()> {
         params.validate()?;
         let aim = self.aim(goal.into())?;
@@ -250,7 +256,9 @@ impl<'w> BodyMut<'w> {
         body.place(&to, &mut stage)
     }
 
-    /// Puts the body exactly there, whatever is in the way, and changes nothing else.
+    /// Puts the body exactly there, whatever is in the way, and changes nothing else. One that
+    /// stood still counts as standing, even in mid-air, until it next moves. To drop it from a
+    /// height, use [`Self::teleport`].
     pub fn set_position(&mut self, position: Position) -> Result<()> {
         let position = position.checked()?;
         let (body, mut stage) = self.split();

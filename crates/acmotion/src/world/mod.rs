@@ -112,6 +112,8 @@ impl World {
 
     /// What happened in the last tick, after what the commands before it set off. The next tick
     /// replaces them.
+    ///
+    /// They borrow the world, so copy them with `to_vec` to give commands as you read them.
     pub fn events(&self) -> &[Event] {
         &self.events
     }

@@ -89,6 +89,14 @@ fn a_cast_meets_only_the_bodies_that_it_is_asked_to() {
 }
 
 #[test]
+fn a_centimetre_above_a_static_is_a_free_place() {
+    let above = Position { origin: Vec3::new(100.5, 100.0, 53.01), ..on_plain(100.5, 100.0) };
+    let free = walled(3.0).free_place(&Mover::HUMAN, above).unwrap().unwrap().origin;
+    assert_eq!((free.x, free.y), (100.5, 100.0));
+    assert_about(free.z, 53.005);
+}
+
+#[test]
 fn the_nearest_free_place_is_out_of_the_wall_and_on_the_ground() {
     let free = walled(3.0).free_place(&Mover::HUMAN, raised(on_plain(99.9, 100.0), 0.5));
     let Vec3 { x, z, .. } = free.unwrap().unwrap().origin;
