@@ -94,7 +94,7 @@ pub(crate) struct Site<'a> {
 impl Block {
     pub(super) const OUTDOOR_CELLS: usize = 64;
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn site(&self, index: u16) -> Option<Site<'_>> {
         self.position_of(index).map(|at| self.site_at(at))
     }
@@ -104,7 +104,7 @@ impl Block {
         Site { block: self, cell: &self.cells[at] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn position_of(&self, index: u16) -> Option<usize> {
         let Some(room) = usize::from(index).checked_sub(0x100) else {
             return usize::from(index).checked_sub(1).filter(|&at| at < Self::OUTDOOR_CELLS);
