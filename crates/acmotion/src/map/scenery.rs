@@ -118,7 +118,7 @@ fn plant(
     }
     let frame = Frame::new(at.with_z(ground.height_at(at.x, at.y)), Quat::try_normalize(rotation)?);
     let (baked, scale) = (assets.forgive(assets.model(object.model))?, seed.scale(object, index));
-    (stays_within(&baked, &frame) && (1e-3..1e3).contains(&scale)).then(|| Thing {
+    (stays_within(&baked, &frame) && (1e-3..1e3).contains(&scale)).then_some(Thing {
         kind: ThingKind::Scenery,
         model: object.model,
         cell,
