@@ -25,6 +25,7 @@ pub struct Figure {
     pub setup: SetupId,
     pub scale: f32,
     pub height: f32,
+    pub is_hidden: bool,
     stride: Stride,
     /// Where it is drawn at its tick.
     position: Position,
@@ -61,6 +62,7 @@ impl Poses {
                 setup: body.setup(),
                 scale: body.scale(),
                 height: body.height(),
+                is_hidden: body.is_hidden(),
                 stride,
                 position: stride.drawn(),
                 earlier: moved.map(|(at, _)| at),

@@ -48,7 +48,7 @@ impl Scene {
         let too_close = (lens.eye - lens.focus).length() < TOO_CLOSE * subject.figure.scale;
         for pose in playback.poses() {
             let is_in_the_way = too_close && pose.figure.id == subject.figure.id;
-            if !is_in_the_way && self.is_in_this_place(&pose) {
+            if !is_in_the_way && !pose.figure.is_hidden && self.is_in_this_place(&pose) {
                 self.add_body(&pose, playback);
             }
         }
@@ -116,7 +116,9 @@ impl Scene {
                     pen.block(overlay, block);
                 }
             }
-            session.world().bodies().for_each(|body| pen.body(overlay, body, drawn(body)));
+            for body in session.world().bodies().filter(|body| !body.is_hidden()) {
+                pen.body(overlay, body, drawn(body));
+            }
             if overlay == Overlay::Sweep {
                 pen.sweep(session);
             }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use acmotion::{CellId, LandblockId, SetupId, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::art::{Block, Grounds, Library, Model};
 use crate::gpu::Gpu;
@@ -156,7 +156,7 @@ pub fn steps_between(a: LandblockId, b: LandblockId) -> i32 {
 /// Serves requests until the stage goes away.
 fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Option<()> {
     let mut library = Library::new(world.assets().source());
-    let (mut queue, mut gpu, mut told) = (VecDeque::new(), None::<Arc<Gpu>>, FxHashSet::default());
+    let (mut queue, mut gpu) = (VecDeque::new(), None::<Arc<Gpu>>);
     loop {
         let request = match inbox.try_recv() {
             Ok(request) => Some(request),
@@ -183,13 +183,11 @@ fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Op
         if let Some(gpu) = &gpu {
             loaded.upload(gpu);
         }
-        let mut warnings = library.take_warnings();
         // Last, so that a record which has a stand-in is not named a second time.
         if queue.is_empty() {
-            let faults = world.assets().faults().into_iter().map(|fault| fault.to_string());
-            warnings.extend(faults.filter(|f| told.insert(f.clone()) && !library.has_warned_of(f)));
+            world.assets().faults().iter().for_each(|fault| library.tell(fault.to_string()));
         }
-        for result in warnings.into_iter().map(Loaded::Warning).chain([loaded]) {
+        for result in library.take_warnings().into_iter().map(Loaded::Warning).chain([loaded]) {
             outbox.send(result).ok()?;
         }
     }

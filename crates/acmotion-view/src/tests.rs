@@ -1,8 +1,8 @@
 //! The viewer as a whole, on the demo world, with no window and no adapter.
 
-use acmotion::{Assets, Frame, Location, Position, World};
+use acmotion::{Assets, Frame, Location, Position, SetupId, World};
 use acmotion_build::demo;
-use acmotion_dat::records::LandBlockInfo;
+use acmotion_dat::records::{LandBlockInfo, Setup};
 use acmotion_dat::{FileKind, RecordSet};
 use acmotion_scenario::{Actor, Command, Runner, Scenario};
 use winit::keyboard::KeyCode;
@@ -253,7 +253,8 @@ fn a_missing_or_broken_model_or_texture_draws_a_stand_in_and_warns_once() {
 
     let house = whole.get::<LandBlockInfo>(0xA9B4_FFFE).unwrap().unwrap().buildings[0].model;
     let first = |kind| whole.iter(FileKind::Portal).map(|(id, _)| id).find(|id| id >> 24 == kind);
-    for id in [house, first(0x05).unwrap(), first(0x08).unwrap()] {
+    let limb = whole.get::<Setup>(SetupId::HUMAN.0).unwrap().unwrap().parts[0];
+    for id in [house, limb, first(0x05).unwrap(), first(0x08).unwrap()] {
         let (mut missing, mut broken) = (whole.clone(), whole.clone());
         let mut bytes = missing.remove(FileKind::Portal, id).unwrap();
         bytes.truncate(5);
@@ -264,6 +265,22 @@ fn a_missing_or_broken_model_or_texture_draws_a_stand_in_and_warns_once() {
             assert_eq!(drawn, instances);
         }
     }
+}
+
+#[test]
+fn a_hidden_body_is_not_drawn() {
+    let instances = |is_hidden| {
+        let at: Location = demo::place("start").unwrap().parse().unwrap();
+        let scenario = Scenario { bodies: vec![Actor::human("me", at)], ..Scenario::new(0.1, 1) };
+        let mut runner = Runner::new(&scenario, world()).unwrap();
+        let id = runner.id(0);
+        runner.world_mut().body_mut(id).unwrap().set_hidden(is_hidden).unwrap();
+        let mut log = Log::default();
+        let mut viewer = show(Session::scenario(runner), &mut log);
+        viewer.compose_whole(0.0, 1.8);
+        viewer.instances()
+    };
+    assert_eq!(instances(false), instances(true) + 15);
 }
 
 #[test]

@@ -280,3 +280,17 @@ fn absurd_numbers_in_any_record_give_an_error_or_a_finite_run() {
     }
     assert!(played > ROUNDS / 4, "only {played} runs finished");
 }
+
+#[test]
+fn a_body_with_a_missing_or_broken_part_moves_as_before_and_the_part_is_named_once() {
+    let mut missing = world();
+    let part = missing.get::<Setup>(SetupId::HUMAN.0).unwrap().unwrap().parts[0];
+    let mut broken = missing.clone();
+    let bytes = missing.remove(FileKind::Portal, part).unwrap();
+    broken.insert_bytes(FileKind::Portal, part, bytes[..5].into());
+    for assets in [missing, broken].map(Assets::new) {
+        assert_eq!(check(&path_of(FOREST), assets.clone()), Ok(()));
+        let [fault] = &assets.faults()[..] else { panic!("{:?}", assets.faults()) };
+        assert!(fault.to_string().contains(&format!("0x{part:08X}")), "{fault}");
+    }
+}

@@ -59,15 +59,22 @@ pub struct Library<'a> {
     pictures: Shared<(u32, u32, Opacity), Picture>,
     /// The ids that have a stand-in.
     warned: FxHashSet<u32>,
+    /// The engine's faults that have been passed on.
+    told: FxHashSet<String>,
     warnings: Vec<String>,
 }
 
 type Shared<K, V> = FxHashMap<K, Weak<V>>;
 
+fn names(text: &str, id: u32) -> bool {
+    text.contains(&format!("0x{id:08X}"))
+}
+
 impl<'a> Library<'a> {
     pub fn new(source: &'a dyn Source) -> Self {
-        let (models, buildings, meshes, rooms, pictures, warned, warnings) = Default::default();
-        Self { source, models, buildings, meshes, rooms, pictures, warned, warnings }
+        let (models, buildings, meshes, rooms, pictures, warned, told, warnings) =
+            Default::default();
+        Self { source, models, buildings, meshes, rooms, pictures, warned, told, warnings }
     }
 
     /// The warnings since the last call. None is given twice.
@@ -75,15 +82,18 @@ impl<'a> Library<'a> {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Whether a warning has named one of the ids in `text`.
-    pub fn has_warned_of(&self, text: &str) -> bool {
-        self.warned.iter().any(|id| text.contains(&format!("0x{id:08X}")))
+    /// Warns of a fault that the engine met, unless a warning has already named its record.
+    pub fn tell(&mut self, fault: String) {
+        if !self.warned.iter().any(|&id| names(&fault, id)) && self.told.insert(fault.clone()) {
+            self.warnings.push(fault);
+        }
     }
 
     /// Passes on what was read, or warns of why it was not.
     pub fn or_warn<T>(&mut self, what: &str, id: u32, read: Result<T, String>) -> Option<T> {
         if let Err(cause) = &read
             && self.warned.insert(id)
+            && !self.told.iter().any(|fault| names(fault, id))
         {
             self.warnings.push(format!("{what} 0x{id:08X} is drawn as a stand-in: {cause}"));
         }

@@ -70,7 +70,7 @@ impl Assets {
     /// The bad records that have been met so far, each once.
     ///
     /// A static, a building or a room whose record is bad is left out, and the rest of its
-    /// landblock works. So is a clip. Show these to whoever owns the files.
+    /// landblock works. So is a clip, and a setup's part has no mesh. Show these to whoever owns the files.
     pub fn faults(&self) -> Vec<Error> {
         let faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
         faults.values().cloned().chain(self.0.library.faults()).collect()
@@ -107,7 +107,9 @@ impl Assets {
     pub(crate) fn model(&self, id: u32) -> Result<Arc<Model>> {
         self.0.models.get(id, || match id >> 24 {
             1 => Ok(Model::of_piece(id, self.piece(id)?)),
-            _ => Model::bake(id, &self.required("setup", id)?, |part| self.piece(part)),
+            _ => Model::bake(id, &self.required("setup", id)?, |part| {
+                self.forgive(self.piece(part)).unwrap_or_else(|| Arc::new(Piece::empty()))
+            }),
         })
     }
 

@@ -47,6 +47,11 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    /// Stands in for one that cannot be read, so that the later parts keep their numbers.
+    pub(super) fn empty() -> Self {
+        Self { mesh: None, bounds: Bounds::of_points([Vec3::ZERO]), sphere: None }
+    }
+
     pub(super) fn bake(stored: &GfxObj) -> Result<Self, String> {
         let physics = stored.physics.as_ref().filter(|mesh| !mesh.polygons.is_empty());
         let mesh = physics.map(|mesh| Mesh::bake(mesh, &vertex_table(&stored.vertices)));
@@ -54,7 +59,7 @@ impl Piece {
         let bounds = Bounds::of_points(stored.vertices.iter().map(|v| v.position.into()));
         Ok(Self {
             mesh: mesh.transpose()?.map(Arc::new),
-            bounds: if bounds.is_modest() { bounds } else { Bounds::of_points([Vec3::ZERO]) },
+            bounds: if bounds.is_modest() { bounds } else { Self::empty().bounds },
             sphere: root.map(|root| Sphere::stored(&root.sphere)),
         })
     }
@@ -72,20 +77,16 @@ impl Model {
         }
     }
 
-    pub(super) fn bake(
-        id: u32,
-        setup: &Setup,
-        piece: impl Fn(u32) -> Result<Arc<Piece>>,
-    ) -> Result<Self> {
+    pub(super) fn bake(id: u32, setup: &Setup, piece: impl Fn(u32) -> Arc<Piece>) -> Result<Self> {
         if setup.parts.len().max(setup.spheres.len()).max(setup.cylinders.len()) > MOST_PIECES {
             let cause = format!("it has over {MOST_PIECES} parts, spheres or cylinders");
             return Err(Error::bad_record(id, cause));
         }
         let part = |(index, &id): (usize, &u32)| {
             let stored = setup.part_scales.as_ref().and_then(|scales| scales.get(index));
-            Ok(Part { piece: piece(id)?, scale: stored.map_or(1.0, |scale| scale[2]) })
+            Part { piece: piece(id), scale: stored.map_or(1.0, |scale| scale[2]) }
         };
-        let parts: Vec<_> = setup.parts.iter().enumerate().map(part).collect::<Result<_>>()?;
+        let parts: Vec<_> = setup.parts.iter().enumerate().map(part).collect();
         let model = Self {
             id,
             has_mesh: parts.iter().any(|part| part.piece.mesh.is_some()),

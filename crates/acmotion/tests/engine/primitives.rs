@@ -1,4 +1,4 @@
-//! The collision primitives and the terrain, against values that were worked by hand.
+//! The collision primitives and the terrain, against values that were worked out separately.
 
 use acmotion::geometry::{Plane, Polygon, Sphere, Terrain, Touch, floor_height};
 use acmotion::{CellId, LandblockId, Mover, Vec3};
