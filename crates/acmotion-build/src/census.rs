@@ -1,4 +1,4 @@
-//! Stand-ins with the sizes of the last retail files, for benchmarks.
+//! Stand-ins with the sizes of the last retail files, for benchmarks. It is no stable API.
 //!
 //! The world has as many landblocks, landblock infos, indoor cells, buildings and outdoor statics as the
 //! game. It is gentle, wooded hills that can be crossed on foot. Dungeons of 256 rooms lie under its ten
@@ -22,9 +22,9 @@ use crate::terrain::Ground;
 /// The landblocks of the game's world.
 pub const LANDBLOCKS: usize = 255 * 255;
 /// Those of them that have statics, buildings or rooms.
-pub const INFOS: usize = 5346;
+const INFOS: usize = 5346;
 /// Their indoor cells.
-pub const INDOOR_CELLS: usize = 734_976;
+const INDOOR_CELLS: usize = 734_976;
 
 const BUILDINGS: usize = 6979;
 const OUTDOOR_STATICS: usize = 42_942;

@@ -16,6 +16,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// Something given is unusable.
     #[error("{place}: {flaw}")]
+    #[non_exhaustive]
     Invalid {
         /// Where, such as `landblock 0xA9B4, room 2, polygon 5`. Counts start at 0.
         place: String,
@@ -24,6 +25,7 @@ pub enum Error {
     },
     /// A file cannot be made.
     #[error("cannot write {path}: {cause}")]
+    #[non_exhaustive]
     Io {
         /// The file or its folder.
         path: String,
@@ -95,6 +97,7 @@ pub enum Flaw {
     Repeated,
     /// A count is over its limit.
     #[error("more than {limit} {what}")]
+    #[non_exhaustive]
     TooMany {
         /// What was counted.
         what: &'static str,

@@ -24,6 +24,7 @@
 mod assemble;
 mod bsp;
 mod building;
+#[doc(hidden)]
 pub mod census;
 pub mod demo;
 mod error;

@@ -5,6 +5,7 @@ use crate::model::{Model, Place};
 
 /// Where a portal leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Leads {
     /// To the room with this index in the same list of rooms.
     ToRoom(usize),

@@ -28,7 +28,7 @@ pub mod records;
 mod source;
 mod verify;
 
-pub use container::{DatFile, DatWriter, Entry, FileKind, MAX_RECORD_BYTES};
+pub use container::{DatFile, DatWriter, Entry, FileKind};
 pub use dats::Dats;
 pub use error::{Error, Result};
 pub use kind::{AnyRecord, Record, RecordKind};

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::container::ChainReader;
-use crate::{AnyRecord, DatFile, Entry, Error, MAX_RECORD_BYTES, RecordKind};
+use crate::container::MAX_RECORD_BYTES;
+use crate::{AnyRecord, DatFile, Entry, Error, RecordKind};
 
 /// Records that a thread takes at a time.
 const BATCH: usize = 512;

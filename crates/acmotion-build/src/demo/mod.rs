@@ -25,9 +25,9 @@ use crate::error::Result;
 use crate::landblock::Landblock;
 
 /// The figure's setup, which has the id of the game's human.
-pub const SETUP: u32 = 0x0200_0001;
+const SETUP: u32 = 0x0200_0001;
 /// The figure's motion table, which has the id of the game's human's.
-pub const MOTION_TABLE: u32 = 0x0900_0001;
+const MOTION_TABLE: u32 = 0x0900_0001;
 
 /// Places to stand, each with its name and its location as the game's `/loc` prints it.
 ///
@@ -64,10 +64,10 @@ pub fn world() -> RecordSet {
     furnished(figure(), &landblocks).expect("the demo world is sound, as its tests show")
 }
 
-/// The figure alone: its [setup](SETUP) of 15 parts, their meshes, and its [motion table](MOTION_TABLE).
+/// The figure alone: its setup of 15 parts, their meshes, and its motion table.
 ///
-/// It has the collision spheres and step heights of the game's human, and the speeds measured in the
-/// retail client. It stands, walks, runs, turns, sidesteps, falls and waves.
+/// It has the ids, collision spheres and step heights of the game's human, and the speeds measured in
+/// the retail client. It stands, walks, runs, turns, sidesteps, falls and waves.
 pub fn figure() -> RecordSet {
     figure::records(figure::PARTS).expect("the figure is sound, as its tests show")
 }

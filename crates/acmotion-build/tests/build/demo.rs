@@ -1,5 +1,6 @@
 //! The demo world and the stand-ins.
 
+use acmotion::{MotionTableId, SetupId};
 use acmotion_build::{census, demo};
 use acmotion_dat::records::{Animation, LandBlock, MotionTable, Region, Setup};
 use acmotion_dat::{AnyRecord, Dats, FileKind, RecordKind, RecordSet, Source};
@@ -18,7 +19,7 @@ fn the_world_survives_its_files() {
 }
 
 fn cycle(figure: &RecordSet, command: u32) -> Animation {
-    let table: MotionTable = figure.get(demo::MOTION_TABLE).unwrap().unwrap();
+    let table: MotionTable = figure.get(MotionTableId::HUMAN.0).unwrap().unwrap();
     let key = MotionTable::key(table.default_style, command);
     let (_, motion) = table.cycles.iter().find(|cycle| cycle.0 == key).unwrap();
     figure.get(motion.clips[0].animation).unwrap().unwrap()
@@ -48,7 +49,7 @@ fn a_foot_that_is_flat_on_the_ground_does_not_skate() {
 #[test]
 fn the_benchmark_figure_has_34_parts() {
     let figure = census::figure();
-    assert_eq!(figure.get::<Setup>(demo::SETUP).unwrap().unwrap().parts.len(), 34);
+    assert_eq!(figure.get::<Setup>(SetupId::HUMAN.0).unwrap().unwrap().parts.len(), 34);
     assert_eq!(cycle(&figure, 0x4400_0007).frames[0].parts.len(), 34);
 }
 

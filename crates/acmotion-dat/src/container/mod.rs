@@ -14,7 +14,7 @@ pub use header::FileKind;
 pub use writer::DatWriter;
 
 /// The largest record that is read or written, compressed or not: 64 MiB.
-pub const MAX_RECORD_BYTES: u32 = 64 << 20;
+pub(crate) const MAX_RECORD_BYTES: u32 = 64 << 20;
 
 /// The little-endian word at `index` words into `bytes`.
 fn word(bytes: &[u8], index: usize) -> u32 {

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use acmotion_dat::records::*;
-use acmotion_dat::{DatFile, DatWriter, FileKind, MAX_RECORD_BYTES, Record};
+use acmotion_dat::{DatFile, DatWriter, FileKind, Record};
 
 use crate::assert_fails;
 
@@ -51,10 +51,7 @@ fn of_two_records_with_one_id_the_later_counts() {
 #[test]
 fn a_writer_refuses_what_does_not_belong_or_fit() {
     assert_fails(writer().insert(&Setup { id: 0x0200_0001, ..Setup::default() }), "holds no Setup");
-    assert_fails(
-        writer().insert_bytes(1, &vec![0; MAX_RECORD_BYTES as usize + 1]),
-        "limit of 64 MiB",
-    );
+    assert_fails(writer().insert_bytes(1, &vec![0; (64 << 20) + 1]), "limit of 64 MiB");
     let mut full = [0; 0x500];
     let mut writer = DatWriter::new(Cursor::new(&mut full[..]), FileKind::Cell).unwrap();
     writer.insert(&Iterations::up_to(3)).unwrap();

@@ -61,12 +61,14 @@ impl Reassembler {
         true
     }
 
-    /// How many one-way flows it remembers: at most 4,096.
+    /// How many one-way flows it remembers: at most 4,096. For tests: it is no stable API.
+    #[doc(hidden)]
     pub fn flow_count(&self) -> usize {
         self.flows.len()
     }
 
-    /// The memory that unfinished messages take: at most 8 MiB.
+    /// The memory that unfinished messages take: at most 8 MiB. For tests, likewise.
+    #[doc(hidden)]
     pub fn unfinished_bytes(&self) -> usize {
         self.unfinished.cost
     }
