@@ -34,14 +34,14 @@ impl<'a> CaptureInput<'a> {
             Some(path) if path != "-" => {
                 let name = acmotion_text::printable(path.display()).to_string();
                 ensure!(!path.is_dir(), "{name} is a folder: name a pcap or pcapng file");
-                let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+                let file = File::open(path).with_context(|| name.clone())?;
                 (name, Box::new(file))
             }
             _ if io::stdin().is_terminal() => bail!("name a capture file, or pipe one in"),
             _ => ("standard input".into(), Box::new(io::stdin())),
         };
         let reader = Announced { reader, before_waiting: Box::new(before_waiting) };
-        let capture = Capture::new(reader).with_context(|| format!("cannot read {name}"))?;
+        let capture = Capture::new(reader).with_context(|| name.clone())?;
         Ok(Self { name, is_damaged: false, capture })
     }
 

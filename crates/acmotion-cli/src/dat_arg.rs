@@ -15,9 +15,9 @@ pub struct DatArg {
 }
 
 impl DatArg {
-    /// Whether the built-in world is asked for by name.
+    /// Whether the built-in world is asked for by name, here or in `ACMOTION_DAT`.
     pub fn is_demo(&self) -> bool {
-        self.dat.as_ref().is_some_and(|folder| folder.as_os_str() == "demo")
+        names_demo(self.dat.as_deref())
     }
 
     pub fn open(&self) -> Result<Dats> {
@@ -43,10 +43,9 @@ impl OptionalDatArg {
         find(self.dat.as_deref())
     }
 
-    /// Whether the built-in world is asked for by name.
-    #[cfg(feature = "window")]
+    /// Whether the built-in world is asked for by name, here or in `ACMOTION_DAT`.
     pub fn is_demo(&self) -> bool {
-        self.dat.as_ref().is_some_and(|folder| folder.as_os_str() == "demo")
+        names_demo(self.dat.as_deref())
     }
 }
 
@@ -58,9 +57,17 @@ fn find(named: Option<&Path>) -> Result<Option<Dats>> {
     Dats::find_folder().map(|folder| open(&folder).context(origin)).transpose()
 }
 
+fn names_demo(named: Option<&Path>) -> bool {
+    named.map(Path::to_owned).or_else(Dats::find_folder).is_some_and(|folder| is_demo(&folder))
+}
+
 /// A folder called `demo` is still reached as `./demo`.
+fn is_demo(folder: &Path) -> bool {
+    folder.as_os_str() == "demo"
+}
+
 fn open(folder: &Path) -> Result<Dats> {
-    if folder.as_os_str() == "demo" { demo() } else { Ok(Dats::open(folder)?) }
+    if is_demo(folder) { demo() } else { Ok(Dats::open(folder)?) }
 }
 
 fn demo() -> Result<Dats> {

@@ -13,6 +13,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "acmotion", version)]
 #[command(after_help = "\
+The exit status is 0 if all is well, 1 if the command found a fault, and 2 if it could not do its work.
+
 Examples:
   acmotion demo
   acmotion where 42.1N 33.6E --dat demo

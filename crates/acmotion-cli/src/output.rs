@@ -3,23 +3,54 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use acmotion::Assets;
+use acmotion_text::printable;
+use anyhow::{Context, Result, bail, ensure};
 
 /// Buffered standard output. Flush it before returning, so that a failed write is reported.
 pub fn stdout() -> impl Write {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
 
+/// Prints a finished report. A reader that leaves early, as `head` does, is no error, so that the
+/// exit status still tells what was found.
+pub fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = stdout();
+    match report(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        printed => Ok(printed?),
+    }
+}
+
+/// The exit status of a command that did its work: 1 if it found something wrong. An error is 2.
+pub fn status(is_well: bool) -> ExitCode {
+    ExitCode::from(u8::from(!is_well))
+}
+
+/// `1 file`, `2 files`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Writes `value` as one line of JSON.
-pub fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+pub fn json_line(out: &mut (impl Write + ?Sized), value: &impl serde::Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     out.write_all(b"\n")
 }
 
-/// Prints a line on standard error. Unlike `eprintln!`, it survives a closed stream.
+/// Prints a line on standard error. Unlike `eprintln!`, it survives a closed stream, and no name in
+/// it can drive the terminal.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// Warns of each bad record that the engine did without. True if there was none.
+pub fn warn_of_faults(assets: &Assets) -> bool {
+    let faults = assets.faults();
+    faults.iter().for_each(|fault| note(format_args!("warning: left out of the world: {fault}")));
+    faults.is_empty()
 }
 
 /// Whether the reader of our output went away, as `head` does.
@@ -30,12 +61,29 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
+pub fn has_extension(path: &Path, kinds: &[&str]) -> bool {
+    path.extension().is_some_and(|own| kinds.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
+}
+
+/// Refuses, before the work begins, a file for `flag` that is of another kind or in no folder.
+pub fn check_target(flag: &str, path: &Path, kinds: &[&str]) -> Result<()> {
+    let (name, endings) = (path.display(), kinds.join(" or ."));
+    ensure!(has_extension(path, kinds), "{flag} needs a name that ends in .{endings}, not {name}");
+    match folder_of(path) {
+        folder if folder.is_dir() => Ok(()),
+        folder => bail!("{flag}: there is no folder {}", folder.display()),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Writes a whole file or nothing: the bytes go to a neighbour, which is then renamed.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut draft = tempfile::Builder::new()
-            .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
+            .make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
         draft.write_all(bytes)?;
         draft.persist(path)?;
         Ok(())

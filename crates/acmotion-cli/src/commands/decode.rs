@@ -94,7 +94,7 @@ fn decode_capture(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
     if !has_movement {
         output::note(format_args!("note: {}", input.why_empty()));
     }
-    Ok(ExitCode::from(u8::from(input.is_damaged)))
+    Ok(output::status(!input.is_damaged))
 }
 
 /// Takes hex as tools copy it: with spaces, colons, commas, dashes, `0x` or `\x`.
@@ -104,7 +104,10 @@ fn parse_hex(text: &str) -> Result<Vec<u8>> {
     for group in text.split(|it: char| it.is_whitespace() || ":,-".contains(it)) {
         for character in group.chars() {
             let Some(digit) = character.to_digit(16) else {
-                bail!("--hex has {character:?} in byte {}, which is no hex digit", digits.len() / 2);
+                bail!(
+                    "--hex has {character:?} in byte {}, which is no hex digit",
+                    digits.len() / 2
+                );
             };
             digits.push(digit as u8);
         }

@@ -1,6 +1,6 @@
 //! `acmotion where`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use acmotion::{Assets, CellId, Location, Position, World};
@@ -21,7 +21,7 @@ use crate::output;
   acmotion where 42.1N 33.6E
   acmotion where \"0xA9B40019 [84 12 94]\" --dat GAME")]
 pub struct Args {
-    /// The location. Quote it if it has brackets
+    /// The location, or with --dat demo a named place such as cellar. Quote it if it has brackets
     #[arg(required = true, allow_negative_numbers = true)]
     text: Vec<String>,
     #[command(flatten)]
@@ -57,20 +57,17 @@ struct Ground {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let location: Location = args.text.join(" ").parse()?;
+    let text = args.text.join(" ");
+    let named = acmotion_build::demo::place(&text).filter(|_| args.dat.is_demo());
+    let location: Location = named.unwrap_or(&text).parse()?;
     let world = args.dat.open()?.map(|dats| World::new(Assets::new(dats)));
     let ground = world.as_ref().map(|world| look_up(world, &location)).transpose()?;
-    for fault in world.iter().flat_map(|world| world.assets().faults()) {
-        output::note(format_args!("warning: {fault}"));
-    }
-    let mut out = output::stdout();
-    if args.json {
-        output::json_line(&mut out, &line(&location, ground))?;
-    } else {
-        print_table(&mut out, &location, ground)?;
-    }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    let is_whole = world.is_none_or(|world| output::warn_of_faults(world.assets()));
+    output::print(|out| match args.json {
+        true => output::json_line(out, &line(&location, ground)),
+        false => print_table(out, &location, ground),
+    })?;
+    Ok(output::status(is_whole))
 }
 
 fn look_up(world: &World, location: &Location) -> Result<Ground> {
@@ -104,7 +101,7 @@ fn line(location: &Location, ground: Option<Ground>) -> Line {
     }
 }
 
-fn print_table(out: &mut impl Write, location: &Location, ground: Option<Ground>) -> Result<()> {
+fn print_table(out: &mut dyn Write, location: &Location, ground: Option<Ground>) -> io::Result<()> {
     let describe = |cell: CellId| if cell.is_indoors() { "indoors" } else { "outdoors" };
     let (cell, north, east) = (location.cell(), location.north(), location.east());
     let north_south = if north < 0.0 { 'S' } else { 'N' };

@@ -1,14 +1,26 @@
 //! One module for each subcommand.
 
+mod audit;
+mod completions;
+mod decode;
+mod demo;
+mod inspect;
+mod locate;
+#[cfg(feature = "window")]
+mod play;
+mod replay;
+mod route;
+mod sim;
+mod verify;
+
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-/// Declares each subcommand once. Its module has `Args`, whose doc comment is the help, and `run`.
+/// Ties each subcommand to its module, which has `Args`, whose doc comment is the help, and `run`.
+/// The modules are declared above because rustfmt does not find those that a macro declares.
 macro_rules! commands {
     ($($(#[$only:meta])* $variant:ident => $module:ident,)*) => {
-        $($(#[$only])* mod $module;)*
-
         #[derive(clap::Subcommand)]
         pub enum Command {
             $($(#[$only])* $variant($module::Args),)*

@@ -12,7 +12,7 @@ use acmotion_net::{Capture, Ground, ObjectId, Replay, ReplayOptions};
 use acmotion_scenario::{Actor, Runner, Scenario};
 use acmotion_text::printable;
 use acmotion_view::{Host, Offscreen, Options, Orbit, Overlay, Session};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::capture_arg::{self, CaptureInput};
@@ -107,11 +107,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ("--gif", &args.gif, "gif"),
         ("--save", &args.save, "json"),
     ] {
-        let Some(file) = file else { continue };
-        ensure!(has_extension(file, &[kind]), "{flag} takes a file that ends in .{kind}");
-        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-        if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
-            bail!("{flag}: there is no folder {}", printable(folder.display()));
+        if let Some(file) = file {
+            output::check_target(flag, file, &[kind])?;
         }
     }
     let session = match &args.file {
@@ -158,7 +155,9 @@ fn world(dat: &OptionalDatArg) -> Result<(World, bool)> {
     Ok(match dat.open()? {
         Some(dats) => (World::new(Assets::new(dats)), dat.is_demo()),
         None => {
-            output::note("no game files found, so this is the demo world; --dat DIR names yours");
+            output::note(
+                "note: no game files found, so this is the demo world; --dat DIR names yours",
+            );
             (World::new(Assets::new(demo::world())), true)
         }
     })
@@ -206,7 +205,7 @@ fn capture(args: &Args, file: &Path) -> Result<Session> {
     let assets = match args.dat.open()? {
         Some(dats) => Assets::new(dats),
         None => {
-            output::note("no game files found, so each object is a stand-in on level ground");
+            output::note("note: no game files found, so each object is a stand-in on level ground");
             options.ground = Ground::Level;
             Assets::new(demo::LevelGround::new(0.0)?)
         }
@@ -219,12 +218,8 @@ fn capture(args: &Args, file: &Path) -> Result<Session> {
 }
 
 fn is_capture(file: &Path) -> bool {
-    has_extension(file, &["pcap", "pcapng", "cap", "gz"])
+    output::has_extension(file, &["pcap", "pcapng", "cap", "gz"])
         || file.is_file() && File::open(file).is_ok_and(|file| Capture::new(file).is_ok())
-}
-
-fn has_extension(file: &Path, kinds: &[&str]) -> bool {
-    file.extension().is_some_and(|own| kinds.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
 }
 
 struct Terminal<'a> {
@@ -234,7 +229,7 @@ struct Terminal<'a> {
 
 impl Host for Terminal<'_> {
     fn say(&mut self, line: &str) {
-        output::note(printable(line));
+        output::note(line);
     }
 
     fn save(&mut self, scenario: &Scenario) -> Result<String, String> {

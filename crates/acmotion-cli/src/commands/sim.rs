@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use acmotion::{Assets, World};
 use acmotion_scenario::{Explainer, Runner, Scenario};
-use acmotion_text::printable;
 use anyhow::Result;
 
 use crate::dat_arg::DatArg;
@@ -16,9 +15,9 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  acmotion demo --out demo
-  acmotion sim demo/tour.json --dat demo
-  acmotion sim demo/tour.json --dat demo --explain")]
+  acmotion demo
+  acmotion sim acmotion-demo/tour.json --dat demo
+  acmotion sim acmotion-demo/tour.json --dat demo --explain")]
 pub struct Args {
     /// The scenario, a JSON file
     scenario: PathBuf,
@@ -42,11 +41,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     world.set_threads(args.threads.into());
     let played = play(&args, &scenario, world);
     // A damaged record may be why a body could not enter, so it is told either way.
-    let faults = assets.faults();
-    for fault in &faults {
-        output::note(format_args!("warning: left out of the world: {}", printable(fault)));
-    }
-    played.map(|()| if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(1) })
+    let is_whole = output::warn_of_faults(&assets);
+    played.map(|()| output::status(is_whole))
 }
 
 fn play(args: &Args, scenario: &Scenario, world: World) -> Result<()> {

@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
 
-use crate::files::{WORLD, world_with_damaged};
+use crate::support::{WORLD, acmotion, json_lines, run_in, status_unread, world_with_damaged};
 
 const SPAWNS: &str = "INSERT INTO landblock_instance (guid, weenie_Class_Id, obj_Cell_Id, \
     origin_X, origin_Y, origin_Z, angles_W, angles_X, angles_Y, angles_Z)
@@ -16,18 +15,6 @@ const SPAWNS: &str = "INSERT INTO landblock_instance (guid, weenie_Class_Id, obj
 
 const WEENIE: &str = r#"{"wcid": 1, "didStats": [{"key": 1, "value": 33554433}],
     "stringStats": [{"key": 1, "value": "Guard\u001b[2J"}]}"#;
-
-/// The exit status, standard output and standard error.
-pub fn run_in(folder: &Path, args: &[&str]) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_acmotion"));
-    let output = command.args(args).current_dir(folder).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-pub fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 /// A folder that holds `patch/maps/A8B4.sql` and `patch/guard.json`.
 fn patch() -> TempDir {
@@ -140,11 +127,8 @@ fn every_broken_file_is_named_and_the_rest_are_judged_but_not_copied() {
 #[test]
 fn a_reader_that_leaves_early_does_not_hide_a_fault() {
     let folder = patch();
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_acmotion"));
-    command.args(["audit", "patch", "--dat", WORLD]).current_dir(&folder);
-    assert_eq!(command.stdout(writer).stderr(Stdio::null()).status().unwrap().code(), Some(1));
+    let mut command = acmotion(&["audit", "patch", "--dat", WORLD]);
+    assert_eq!(status_unread(command.current_dir(&folder)), Some(1));
 }
 
 #[test]

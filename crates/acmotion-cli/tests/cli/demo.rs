@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::files::run_with;
+use crate::support::run_with;
 
 #[test]
 fn the_tour_is_told_and_drawn_and_its_scenario_repeats_in_its_files() {

@@ -1,34 +1,10 @@
 //! `acmotion verify`, `acmotion inspect` and `--dat`.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-pub const WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/world");
-
-/// The exit status, standard output and standard error, with `ACMOTION_DAT` set to `folder`.
-pub fn run_with(folder: impl AsRef<std::ffi::OsStr>, args: &[&str]) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_acmotion"));
-    let output = command.env("ACMOTION_DAT", folder).args(args).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, err)
-}
-
-/// A copy of the world in which the record `id` counts more of something than it holds.
-pub fn world_with_damaged(id: u32) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["client_portal.dat", "client_cell_1.dat"] {
-        let path = format!("{WORLD}/{name}");
-        let mut bytes = fs::read(&path).unwrap();
-        if let Some(entry) = acmotion_dat::DatFile::open(&path).unwrap().entry(id).unwrap() {
-            bytes[entry.offset as usize + 12..][..8].fill(0x7F);
-        }
-        fs::write(folder.path().join(name), bytes).unwrap();
-    }
-    folder
-}
+use crate::support::{WORLD, run_with, world_with_damaged};
 
 #[test]
 fn verify_reads_the_whole_world_and_a_difference_from_retail_is_a_remark() {

@@ -1,6 +1,6 @@
 //! `--help` and `acmotion completions`
 
-use crate::audit::run_in;
+use crate::support::run_in;
 
 fn printed(args: &[&str]) -> String {
     let (status, out, err) = run_in(&std::env::temp_dir(), args);

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::audit::{json_lines, run_in};
-use crate::files::WORLD;
+use crate::support::{WORLD, json_lines, run_in, run_with};
 
 fn locate(args: &[&str]) -> (i32, String, String) {
     run_in(&std::env::temp_dir(), &[&["where"], args].concat())
@@ -38,4 +37,11 @@ fn a_place_that_no_cell_holds_has_no_true_cell_and_no_floor() {
 fn a_text_without_a_location_is_refused_with_the_cause() {
     let (status, out, err) = locate(&["42.1N 33.6S"]);
     assert!(status == 2 && out.is_empty() && err.contains("one E or W"), "{err}");
+}
+
+#[test]
+fn the_demo_worlds_places_are_known_by_name_in_that_world_alone() {
+    assert!(locate(&["cellar", "--dat", "demo"]).1.contains("true cell  0xA9B4010A"));
+    assert_eq!(run_with("demo", &["where", "cellar"]).0, 0);
+    assert_eq!(locate(&["cellar", "--dat", WORLD]).0, 2);
 }

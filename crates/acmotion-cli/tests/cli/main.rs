@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod audit;
+mod conventions;
 mod decode;
 mod demo;
 mod files;
@@ -10,3 +11,4 @@ mod locate;
 mod replay;
 mod route;
 mod sim;
+mod support;

@@ -91,7 +91,7 @@ fn a_trace_has_every_tick_and_report_in_the_captures_coordinates() {
     assert_eq!((ticks.len(), lines(&trace, "report").len()), (91, 3));
     assert!(ticks.iter().all(|it| (it["pos"][2].as_f64().unwrap() - 20.005).abs() < 0.01));
     assert_eq!(ticks[45]["forward_command"], "RunForward");
-    assert!(ticks.iter().filter(|it| it.get("hooks").is_some()).count() >= 6);
+    assert!(ticks.iter().filter(|it| it["hooks"][0].is_string()).count() >= 6);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
     let cases = [
         ("--stand-in --player 0x50000002", "session.pcap has no object 0x50000002"),
         ("--stand-in --plot session.pcap", "ends in .png"),
-        ("--stand-in --plot nowhere/paths.png", "nowhere/paths.png"),
+        ("--stand-in --plot nowhere/paths.png", "there is no folder nowhere"),
         ("--stand-in --from 60", "session.pcap has no movement messages between"),
         ("--dat nowhere", "nowhere"),
     ];

@@ -5,8 +5,7 @@ use std::fs;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::audit::{json_lines, run_in};
-use crate::files::WORLD;
+use crate::support::{WORLD, json_lines, run_in};
 
 const OUTSIDE: &str = "0xA9B40013 [60.7 50 100]";
 const HALL: &str = "0xA9B40101 [60.7 60.5 100.025]";

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::files::{WORLD, run_with, world_with_damaged};
+use crate::support::{WORLD, run_with, world_with_damaged};
 
 /// Runs a scenario of one body that walks north for two seconds.
 fn sim_in(world: &str, body: Value, flags: &[&str]) -> (i32, String, String) {

@@ -9,8 +9,8 @@ use acmotion_text::printable;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::{counted, progress};
-use crate::output;
+use super::progress;
+use crate::output::{self, counted};
 
 /// Where each file's copy goes.
 pub struct Plan<'a> {
@@ -23,7 +23,7 @@ impl<'a> Plan<'a> {
     /// Fails, with nothing written, if a copy would replace an input.
     pub fn new(content: &'a Content, folder: &'a Path) -> Result<Self> {
         let shown = printable(folder.display());
-        ensure!(folder.is_dir() || !folder.exists(), "--fix takes a folder, and {shown} is a file");
+        ensure!(folder.is_dir() || !folder.exists(), "--fix needs a folder, and {shown} is a file");
         let targets: Vec<_> = names(content).into_iter().map(|name| folder.join(name)).collect();
         let inputs: HashSet<_> = content.files().iter().map(|file| &file.real).collect();
         if let Some(target) = targets.iter().find(|target| inputs.contains(&resolve(target))) {
@@ -41,8 +41,9 @@ impl<'a> Plan<'a> {
             let findings = &findings[file.placements.clone()];
             let bytes = acmotion_audit::corrected_copy(&file.path, placements, findings)?;
             let parent = target.parent().unwrap_or(self.folder);
-            std::fs::create_dir_all(parent)
-                .with_context(|| format!("cannot create {}", printable(parent.display())))?;
+            std::fs::create_dir_all(parent).with_context(|| {
+                format!("cannot make the folder {}", printable(parent.display()))
+            })?;
             output::write_file(target, &bytes)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
             anyhow::Ok(())

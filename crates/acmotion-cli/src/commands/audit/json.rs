@@ -42,7 +42,7 @@ struct Judged<'a> {
 }
 
 pub fn print(
-    mut out: &mut dyn Write,
+    out: &mut dyn Write,
     placements: &[Placement],
     findings: Option<&[Finding]>,
 ) -> io::Result<()> {
@@ -64,7 +64,7 @@ pub fn print(
             }),
             judged: findings.map(|findings| judged(&findings[index])),
         };
-        output::json_line(&mut out, &line)?;
+        output::json_line(out, &line)?;
     }
     Ok(())
 }

@@ -4,7 +4,6 @@ mod fix;
 mod json;
 mod table;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -55,7 +54,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let status = match &world {
         _ if content.files().is_empty() => Ok(ExitCode::SUCCESS),
         Some(world) => audit(&args, world, &content, broken.is_empty()),
-        None => print(|out| match args.json {
+        None => output::print(|out| match args.json {
             true => json::print(out, content.placements(), None),
             false => table::print_list(out, &content),
         })
@@ -74,11 +73,8 @@ fn audit(args: &Args, world: &World, content: &Content, is_whole: bool) -> Resul
     let plan = folder.map(|folder| fix::Plan::new(content, folder)).transpose()?;
     let placements = content.placements();
     let findings = acmotion_audit::judge_all(world, placements, progress("judging placements"))?;
-    let damage = world.assets().faults();
-    for fault in &damage {
-        output::note(format_args!("warning: {fault}"));
-    }
-    print(|out| match args.json {
+    let is_map_whole = output::warn_of_faults(world.assets());
+    output::print(|out| match args.json {
         true => json::print(out, placements, Some(&findings)),
         false => table::print_audit(out, content, &findings, args.all),
     })?;
@@ -86,17 +82,7 @@ fn audit(args: &Args, world: &World, content: &Content, is_whole: bool) -> Resul
         plan.write(&findings)?;
     }
     // With a model left out of the map, `ok` proves nothing.
-    let is_sound = damage.is_empty() && findings.iter().all(|finding| finding.verdict == Verdict::Ok);
-    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// A reader that leaves early, as `head` does, must change neither the exit status nor the copies.
-fn print(report: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-    let mut out = output::stdout();
-    match report(&mut out).and_then(|()| out.flush()).map_err(anyhow::Error::from) {
-        Err(error) if output::is_closed_pipe(&error) => Ok(()),
-        other => other,
-    }
+    Ok(output::status(is_map_whole && findings.iter().all(|it| it.verdict == Verdict::Ok)))
 }
 
 /// A bar on standard error, if that is a terminal. It goes when the function that moves it does.
@@ -112,9 +98,4 @@ fn progress(doing: &'static str) -> impl Fn(usize, usize) + Sync {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     }
-}
-
-/// `1 file`, `2 files`
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

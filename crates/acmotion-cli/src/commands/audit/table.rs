@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use acmotion_audit::{Content, Finding, Placement, PlacementKind, Verdict};
 use acmotion_text::printable;
 
-use super::counted;
+use crate::output::counted;
 
 /// The width of the column of verdicts.
 const INDENT: usize = 14;

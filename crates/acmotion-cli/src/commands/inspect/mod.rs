@@ -2,7 +2,7 @@
 
 mod summary;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use acmotion::CellId;
@@ -80,11 +80,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let dats = args.dat.open()?;
     let (ids, only) = match args.id {
         Wanted::Record(id) => (vec![id], args.file),
-        Wanted::Landblock(base) => (vec![base | 0xFFFF, base | 0xFFFE], args.file.or(Some(File::Cell))),
+        Wanted::Landblock(base) => {
+            (vec![base | 0xFFFF, base | 0xFFFE], args.file.or(Some(File::Cell)))
+        }
     };
     // Damage in one file must not hide a sound record in another.
     let (mut found, mut errors) = (Vec::new(), Vec::new());
-    for (name, kind) in FILES.into_iter().filter(|&(name, _)| only.is_none_or(|only| only == name)) {
+    for (name, kind) in FILES.into_iter().filter(|&(name, _)| only.is_none_or(|only| only == name))
+    {
         for &id in &ids {
             let file = dats.file(kind).map_err(anyhow::Error::from);
             match file.and_then(|file| file.map_or(Ok(None), |file| read(name, file, id))) {
@@ -97,23 +100,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
         bail!(errors.into_iter().next().unwrap_or_else(|| not_found(ids[0], only)));
     }
 
-    let mut out = output::stdout();
+    output::print(|out| match args.json {
+        true => found.iter().try_for_each(|(_, record)| output::json_line(out, record)),
+        false => print_summaries(out, &found),
+    })?;
+    errors.iter().for_each(|error| output::note(format_args!("warning: {error}")));
+    Ok(output::status(errors.is_empty()))
+}
+
+fn print_summaries(out: &mut dyn Write, found: &[(FileKind, Found)]) -> io::Result<()> {
     for (index, (file, record)) in found.iter().enumerate() {
-        if args.json {
-            output::json_line(&mut out, record)?;
-            continue;
-        }
         let (gap, kind) = (if index == 0 { "" } else { "\n" }, record.r#type.unwrap_or("Record"));
         writeln!(out, "{gap}{kind} {}, {} bytes in {}", record.id, record.bytes, file.file_name())?;
         for (label, text) in &record.lines {
             writeln!(out, "  {label:15} {}", printable(text))?;
         }
     }
-    out.flush()?;
-    for error in &errors {
-        output::note(format_args!("warning: {}", printable(error)));
-    }
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+    Ok(())
 }
 
 fn read(name: File, file: &DatFile, id: u32) -> Result<Option<Found>> {

@@ -53,7 +53,8 @@ fn gfx_obj(model: &GfxObj) -> Vec<Line> {
 
 fn setup(setup: &Setup) -> Vec<Line> {
     let sphere = |s: &Sphere| format!("radius {} at {}", s.radius, point(s.center));
-    let cylinder = |c: &Cylinder| format!("radius {}, height {} at {}", c.radius, c.height, point(c.base));
+    let cylinder =
+        |c: &Cylinder| format!("radius {}, height {} at {}", c.radius, c.height, point(c.base));
     let mut lines = vec![
         ("parts", ids(&setup.parts)),
         ("size", format!("radius {}, height {}", setup.radius, setup.height)),
@@ -98,7 +99,8 @@ fn animation(clip: &Animation) -> Vec<Line> {
 fn motion_table(table: &MotionTable) -> Vec<Line> {
     let name = |index: u16| Motion::from_index(index).unwrap_or(Motion(index.into()));
     let cycles_of = |&(stance, _): &(u32, u32)| {
-        let keys = table.cycles.iter().map(|&(key, _)| key).filter(|key| key >> 16 == stance & 0xFFFF);
+        let keys =
+            table.cycles.iter().map(|&(key, _)| key).filter(|key| key >> 16 == stance & 0xFFFF);
         format!("{}: {}", Motion(stance), list(keys.map(|key| name(key as u16))))
     };
     let targets = || table.links.iter().flat_map(|(_, targets)| targets).map(|&(to, _)| Motion(to));
@@ -115,7 +117,11 @@ fn motion_table(table: &MotionTable) -> Vec<Line> {
 
 fn shape(shape: &CellShape) -> String {
     let (vertices, portals) = (shape.vertices.len(), shape.portals.len());
-    format!("{}: vertices {vertices}, portals {portals}, physics {}", shape.id, mesh(&shape.physics))
+    format!(
+        "{}: vertices {vertices}, portals {portals}, physics {}",
+        shape.id,
+        mesh(&shape.physics)
+    )
 }
 
 fn env_cell(cell: &EnvCell) -> Vec<Line> {
@@ -143,15 +149,21 @@ fn land_block(block: &LandBlock) -> Vec<Line> {
         ("info", id(if block.has_info { block.id & !1 } else { 0 })),
         ("heights", "north is up; each is an index into the Region's table".into()),
     ];
-    let row = |y: usize| (0..9).map(|x| format!("{:3}", block.heights[x * 9 + y])).collect::<Vec<_>>();
+    let row =
+        |y: usize| (0..9).map(|x| format!("{:3}", block.heights[x * 9 + y])).collect::<Vec<_>>();
     lines.extend((0..9).rev().map(|y| ("", row(y).join(" "))));
     lines
 }
 
 fn land_block_info(info: &LandBlockInfo) -> Vec<Line> {
-    let building = |b: &Building| format!("{} at {}, portals {}", id(b.model), place(&b.frame), b.portals.len());
+    let building = |b: &Building| {
+        format!("{} at {}, portals {}", id(b.model), place(&b.frame), b.portals.len())
+    };
     let restricted = info.restrictions.as_ref().map_or(0, |table| table.cells.len());
-    let mut lines = vec![("indoor cells", info.cell_count.to_string()), ("house cells", restricted.to_string())];
+    let mut lines = vec![
+        ("indoor cells", info.cell_count.to_string()),
+        ("house cells", restricted.to_string()),
+    ];
     lines.extend(rows("buildings", info.buildings.iter().map(building)));
     lines.extend(rows("statics", info.objects.iter().map(static_object)));
     lines
@@ -176,7 +188,9 @@ fn scene_object(object: &SceneObject) -> String {
 fn surface(surface: &Surface) -> Vec<Line> {
     let mut lines = match surface.paint {
         Paint::Color(color) => vec![("colour", format!("0x{color:08X}"))],
-        Paint::Texture { texture, palette } => vec![("texture", id(texture)), ("palette", id(palette))],
+        Paint::Texture { texture, palette } => {
+            vec![("texture", id(texture)), ("palette", id(palette))]
+        }
     };
     lines.push(("translucency", surface.translucency.to_string()));
     lines.push(("luminosity", surface.luminosity.to_string()));
@@ -204,7 +218,11 @@ fn static_object(object: &StaticObject) -> String {
 }
 
 fn place(frame: &Frame) -> String {
-    format!("{} facing {}", point(frame.origin), rounded(Quat::from(frame.placed_rotation()).heading()))
+    format!(
+        "{} facing {}",
+        point(frame.origin),
+        rounded(Quat::from(frame.placed_rotation()).heading())
+    )
 }
 
 fn point(point: [f32; 3]) -> String {

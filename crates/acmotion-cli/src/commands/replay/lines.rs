@@ -20,9 +20,8 @@ enum Line {
         on_ground: bool,
         forward_command: String,
         forward_speed: f32,
-        animation: Option<String>,
+        anim: Option<String>,
         frame: Option<f64>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
         hooks: Vec<&'static str>,
     },
     Report(Report),
@@ -114,7 +113,7 @@ pub fn write_tick(
             on_ground: body.on_ground(),
             forward_command: state.forward.to_string(),
             forward_speed: state.forward_speed,
-            animation: body.playing().map(|(animation, _)| animation.to_string()),
+            anim: body.playing().map(|(animation, _)| animation.to_string()),
             frame: body.playing().map(|(_, frame)| frame),
             hooks: hooks.collect(),
         };
@@ -124,7 +123,7 @@ pub fn write_tick(
 }
 
 pub fn write_scores(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     scores: &[Score],
     players: &BTreeSet<ObjectId>,
     ground: Ground,

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use acmotion_net::{Errors, ObjectId, ReplayOptions, Score};
 
 pub fn write(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     scores: &[Score],
     players: &BTreeSet<ObjectId>,
     options: &ReplayOptions,

@@ -1,6 +1,6 @@
 //! `acmotion route check`
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use acmotion_nav::{Cause, Leg, Route, Stuck};
 use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
@@ -8,9 +8,10 @@ use acmotion_text::printable;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::outputs::{Outputs, json_line, print};
+use super::outputs::Outputs;
 use super::setting::{self, Setting, Spawn};
-use super::{Common, RouteFile, counted, heading, location, show, shown};
+use super::{Common, RouteFile, heading, location, show, shown};
+use crate::output::{counted, json_line, print};
 
 /// Walk each leg of a route in the engine, and say where it sticks and on what
 ///
@@ -54,13 +55,13 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
         })?;
         walked.push((route, legs));
     }
-    setting.warn();
+    let is_whole = setting.warn();
     outputs.draw(Some(&setting.world), || plot(&setting, args.file.title(), &walked))?;
     print(|out| match common.json {
         true => print_json(out, &setting, &walked),
         false => print_table(out, &setting, &walked),
     })?;
-    Ok(legs(&walked).all(|leg| leg.stuck.is_none()))
+    Ok(is_whole && legs(&walked).all(|leg| leg.stuck.is_none()))
 }
 
 fn legs(walked: &[Walked]) -> impl Iterator<Item = &Leg> {
@@ -79,7 +80,7 @@ fn cause(setting: &Setting, stuck: &Stuck) -> String {
     }
 }
 
-fn print_json(out: &mut dyn Write, setting: &Setting, walked: &[Walked]) -> Result<()> {
+fn print_json(out: &mut dyn Write, setting: &Setting, walked: &[Walked]) -> io::Result<()> {
     for (route, legs) in walked {
         for leg in legs {
             let row = Row {
@@ -97,7 +98,7 @@ fn print_json(out: &mut dyn Write, setting: &Setting, walked: &[Walked]) -> Resu
     Ok(())
 }
 
-fn print_table(out: &mut dyn Write, setting: &Setting, walked: &[Walked]) -> Result<()> {
+fn print_table(out: &mut dyn Write, setting: &Setting, walked: &[Walked]) -> io::Result<()> {
     for (route, legs) in walked {
         writeln!(out, "{}", heading(route))?;
         if !legs.is_empty() {
@@ -113,7 +114,7 @@ fn print_table(out: &mut dyn Write, setting: &Setting, walked: &[Walked]) -> Res
         }
         writeln!(out)?;
     }
-    Ok(writeln!(out, "{}", summary(walked))?)
+    writeln!(out, "{}", summary(walked))
 }
 
 fn plot(setting: &Setting, title: String, walked: &[Walked]) -> Result<Plot> {

@@ -1,6 +1,6 @@
 //! `acmotion route find`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use acmotion::Position;
@@ -9,10 +9,10 @@ use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::outputs::{Outputs, json_line, print};
+use super::outputs::Outputs;
 use super::setting::{self, Setting, Spawn, note_shift};
-use super::{Common, counted, location, show};
-use crate::output;
+use super::{Common, location, show};
+use crate::output::{self, counted, json_line, print};
 
 /// Find a short route that the engine has walked, without jumping
 ///
@@ -53,7 +53,7 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
     setting.navigator.set_budget(args.budget);
     let search = setting.navigator.find(from, to)?;
-    setting.warn();
+    let is_whole = setting.warn();
 
     let Search::Found(path) = search else {
         let why = why_not(&search, args.budget);
@@ -72,7 +72,7 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
         true => print_json(out, &setting, &path),
         false => print_table(out, &setting, &path),
     })?;
-    Ok(true)
+    Ok(is_whole)
 }
 
 fn why_not(search: &Search, budget: u32) -> String {
@@ -93,7 +93,7 @@ fn summary(path: &Path) -> String {
     format!("{}, {:.1} m", counted(path.waypoints.len(), "waypoint"), path.length())
 }
 
-fn print_json(out: &mut dyn Write, setting: &Setting, path: &Path) -> Result<()> {
+fn print_json(out: &mut dyn Write, setting: &Setting, path: &Path) -> io::Result<()> {
     path.waypoints.iter().try_for_each(|waypoint| {
         let (position, doors) = (waypoint.position, setting.spawns(&waypoint.doors));
         let MapPoint { east, north, .. } = position.into();
@@ -102,7 +102,7 @@ fn print_json(out: &mut dyn Write, setting: &Setting, path: &Path) -> Result<()>
     })
 }
 
-fn print_table(out: &mut dyn Write, setting: &Setting, path: &Path) -> Result<()> {
+fn print_table(out: &mut dyn Write, setting: &Setting, path: &Path) -> io::Result<()> {
     writeln!(out, "node   metres  location")?;
     let (mut last, mut metres) = (None, 0.0);
     for (number, waypoint) in (1..).zip(&path.waypoints) {
@@ -111,7 +111,7 @@ fn print_table(out: &mut dyn Write, setting: &Setting, path: &Path) -> Result<()
         let doors = setting.doors(&waypoint.doors).map_or(String::new(), |it| format!(", {it}"));
         writeln!(out, "{number:4}  {metres:7.1}  {}{doors}", location(&position))?;
     }
-    Ok(writeln!(out, "\n{}", summary(path))?)
+    writeln!(out, "\n{}", summary(path))
 }
 
 fn plot(setting: &Setting, path: &Path) -> Plot {

@@ -1,6 +1,6 @@
 //! `acmotion route jump`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use acmotion::Position;
@@ -9,10 +9,10 @@ use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::outputs::{Outputs, json_line, print};
+use super::outputs::Outputs;
 use super::setting::{self, Setting, note_shift};
 use super::{Common, location, millimetres};
-use crate::output;
+use crate::output::{self, json_line, print};
 
 /// Find the heading, gait and charge of a jump that lands on a target
 ///
@@ -53,7 +53,7 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let outputs = Outputs::new(args.out.as_deref(), common.plot.as_deref(), &setting.inputs())?;
     let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
     let jumps = setting.navigator.jump(from, to)?;
-    setting.warn();
+    let is_whole = setting.warn();
     if let Some(start) = tries(&jumps).next().and_then(|jump| jump.flight.first()) {
         note_shift("FROM", &from, start);
     }
@@ -67,7 +67,7 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
         true => rows.iter().try_for_each(|row| json_line(out, row)),
         false => print_table(out, &rows),
     })?;
-    Ok(!rows.is_empty())
+    Ok(is_whole && !rows.is_empty())
 }
 
 fn tries(jumps: &Jumps) -> impl Iterator<Item = &Jump> {
@@ -105,7 +105,7 @@ fn row(jump: &Jump) -> Option<Row> {
     })
 }
 
-fn print_table(out: &mut dyn Write, rows: &[Row]) -> Result<()> {
+fn print_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
     if !rows.is_empty() {
         writeln!(out, "gait   heading    ms  miss    slack                   lands")?;
     }

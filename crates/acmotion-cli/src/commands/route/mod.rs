@@ -15,10 +15,12 @@ use acmotion_nav::Route;
 use acmotion_text::printable;
 use anyhow::{Result, ensure};
 
+use crate::output::{self, counted};
+
 /// Show, check and find a bot's routes, and aim its jumps
 ///
 /// It reads VTank's .nav and .met files and metaf's .af files. The exit status is 0 if all is well,
-/// 1 if a leg sticks or there is no way, and 2 if the input cannot be read.
+/// 1 if a leg sticks, there is no way or the map has a damaged record, and 2 if the input cannot be read.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   acmotion route show hunt.nav
@@ -67,7 +69,7 @@ pub fn run(Args { command, common }: Args) -> Result<ExitCode> {
         Command::Find(args) => find::run(&args, &common),
         Command::Jump(args) => jump::run(&args, &common),
     };
-    Ok(ExitCode::from(u8::from(!is_well?)))
+    is_well.map(output::status)
 }
 
 impl Common {
@@ -127,10 +129,6 @@ fn shown(path: &Path) -> String {
 fn heading(route: &Route) -> String {
     let name = route.name.as_ref().map_or(String::new(), |name| format!("{}: ", printable(name)));
     format!("{name}{}, {}", route.mode.name(), counted(route.nodes.len(), "node"))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn millimetres(metres: f32) -> f32 {

@@ -1,12 +1,11 @@
 //! The files that `--out` and `--plot` write.
 
-use std::io::Write;
 use std::path::Path;
 
 use acmotion::World;
 use acmotion_nav::{Format, Route};
 use acmotion_plot::Plot;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::shown;
 use crate::output;
@@ -25,15 +24,12 @@ impl<'a> Outputs<'a> {
             ensure!(!is_input, "{} is an input, and will not be overwritten", shown(path));
         }
         if let Some(path) = plot {
-            let is_png = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
-            ensure!(is_png, "--plot needs a name that ends in .png, not {}", shown(path));
+            output::check_target("--plot", path, &["png"])?;
         }
-        let route = route.map(|path| {
-            Format::of(path).map(|format| (path, format)).with_context(|| {
-                format!("--out needs a name that ends in .nav or .af, not {}", shown(path))
-            })
-        });
-        Ok(Self { route: route.transpose()?, plot })
+        if let Some(path) = route {
+            output::check_target("--out", path, &["nav", "af"])?;
+        }
+        Ok(Self { route: route.zip(route.and_then(Format::of)), plot })
     }
 
     /// Without a route, any earlier file stays as it is.
@@ -53,17 +49,4 @@ impl<'a> Outputs<'a> {
     pub fn draw(&self, world: Option<&World>, plot: impl FnOnce() -> Result<Plot>) -> Result<()> {
         self.plot.map_or(Ok(()), |path| output::write_file(path, &plot()?.png(world)?))
     }
-}
-
-/// Prints a report. A reader who leaves early does not change the exit status.
-pub fn print(report: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut out = output::stdout();
-    match report(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) if output::is_closed_pipe(&error) => Ok(()),
-        printed => printed,
-    }
-}
-
-pub fn json_line(mut out: &mut dyn Write, line: &impl serde::Serialize) -> Result<()> {
-    Ok(output::json_line(&mut out, line)?)
 }

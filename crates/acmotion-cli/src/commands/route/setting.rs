@@ -10,9 +10,9 @@ use acmotion_text::printable;
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-use super::{Common, counted, location, shown};
+use super::{Common, location, shown};
 use crate::dat_arg::DatArg;
-use crate::output;
+use crate::output::{self, counted};
 
 /// An end that moves further than this to find its footing is worth a note, in metres.
 const NOTICEABLE: f32 = 0.3;
@@ -159,17 +159,15 @@ impl Setting {
         }
     }
 
-    /// Says what the answer had to do without.
-    pub fn warn(&self) {
+    /// Says what the answer had to do without. True if the map was whole.
+    pub fn warn(&self) -> bool {
         for (fixture, cause) in self.navigator.unplaced_fixtures() {
             let (Placement { file, line, .. }, name) =
                 (self.placement(*fixture), self.name(*fixture));
             let file = shown(file);
             output::note(format_args!("warning: {file}: line {line}: {name} is left out: {cause}"));
         }
-        for fault in self.world.assets().faults() {
-            output::note(format_args!("warning: {fault}"));
-        }
+        output::warn_of_faults(self.world.assets())
     }
 
     fn placement(&self, fixture: usize) -> &Placement {

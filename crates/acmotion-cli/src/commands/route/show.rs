@@ -1,6 +1,6 @@
 //! `acmotion route show`
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use acmotion::{Assets, Position, World};
 use acmotion_nav::{Action, Navigator, Node, Route, Walker};
@@ -9,10 +9,10 @@ use acmotion_text::printable;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::outputs::{Outputs, json_line, print};
-use super::{Common, RouteFile, counted, heading, shown};
+use super::outputs::Outputs;
+use super::{Common, RouteFile, heading, shown};
 use crate::dat_arg::OptionalDatArg;
-use crate::output;
+use crate::output::{self, counted, json_line, print};
 
 /// List the nodes of a route file
 ///
@@ -94,7 +94,7 @@ fn row(route: &Route, index: usize) -> Row<'_> {
     }
 }
 
-fn print_table(out: &mut dyn Write, route: &Route) -> Result<()> {
+fn print_table(out: &mut dyn Write, route: &Route) -> io::Result<()> {
     if !route.nodes.is_empty() {
         writeln!(out, "node  type            north        east         z")?;
     }

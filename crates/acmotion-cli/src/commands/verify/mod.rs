@@ -91,10 +91,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         fault_count: files.iter().map(|file| file.fault_count).sum(),
         files,
     };
-    let mut out = output::stdout();
-    if args.json { output::json_line(&mut out, &findings) } else { findings.print(&mut out) }?;
-    out.flush()?;
-    Ok(ExitCode::from(u8::from(findings.fault_count > 0)))
+    output::print(|out| match args.json {
+        true => output::json_line(out, &findings),
+        false => findings.print(out),
+    })?;
+    Ok(output::status(findings.fault_count == 0))
 }
 
 /// The bar is drawn on standard error, and only if that is a terminal.
@@ -135,7 +136,8 @@ impl FileFindings {
                 retail,
             })
         };
-        let types: Vec<_> = RecordKind::ALL.iter().copied().map(Some).chain([None]).filter_map(count).collect();
+        let types: Vec<_> =
+            RecordKind::ALL.iter().copied().map(Some).chain([None]).filter_map(count).collect();
         let figures = census::figures(kind, file, report);
         let agrees = |found, retail: Option<u64>| retail.is_none_or(|retail| retail == found);
         Self {
@@ -150,7 +152,7 @@ impl FileFindings {
         }
     }
 
-    fn print(&self, out: &mut impl Write) -> io::Result<()> {
+    fn print(&self, out: &mut dyn Write) -> io::Result<()> {
         if self.types.is_empty() {
             writeln!(out, "\n{}", printable(&self.name))?;
         } else {
@@ -163,7 +165,10 @@ impl FileFindings {
             row(out, &figure.name.replace('_', " "), figure.found, figure.retail, 0)?;
         }
         if !self.types.is_empty() && !self.matches_retail {
-            writeln!(out, "  remark: not the last retail file; a patched or custom file is no fault")?;
+            writeln!(
+                out,
+                "  remark: not the last retail file; a patched or custom file is no fault"
+            )?;
         }
         for fault in self.faults.iter().take(SHOWN_FAULTS) {
             writeln!(out, "  fault: {}", printable(fault))?;
@@ -175,7 +180,13 @@ impl FileFindings {
     }
 }
 
-fn row(out: &mut impl Write, name: &str, found: u64, retail: Option<u64>, damaged: u64) -> io::Result<()> {
+fn row(
+    out: &mut dyn Write,
+    name: &str,
+    found: u64,
+    retail: Option<u64>,
+    damaged: u64,
+) -> io::Result<()> {
     let retail = match retail {
         Some(retail) if retail == found => "same".into(),
         Some(retail) => retail.to_string(),
@@ -186,7 +197,7 @@ fn row(out: &mut impl Write, name: &str, found: u64, retail: Option<u64>, damage
 }
 
 impl Findings {
-    fn print(&self, out: &mut impl Write) -> io::Result<()> {
+    fn print(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "acmotion {} verify, on {}", self.version, self.system)?;
         for file in &self.files {
             file.print(out)?;

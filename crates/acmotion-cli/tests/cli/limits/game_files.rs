@@ -7,7 +7,7 @@ use acmotion_dat::records::{
 use acmotion_dat::{Dats, FileKind, Record, RecordSet, Source};
 
 use super::Desk;
-use crate::files::WORLD;
+use crate::support::WORLD;
 
 const BLOCK: u32 = 2048;
 const COMPRESSED: u32 = 1;

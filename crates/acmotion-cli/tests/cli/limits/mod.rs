@@ -13,7 +13,7 @@ use std::process::{Command, ExitStatus};
 
 use tempfile::TempDir;
 
-use crate::files::WORLD;
+use crate::support::WORLD;
 
 const KIBIBYTES: u32 = 1_000_000_000 / 1024;
 /// Processor time, unlike the clock, does not depend on what else the machine is doing.

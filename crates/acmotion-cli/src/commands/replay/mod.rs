@@ -6,7 +6,7 @@ mod table;
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use acmotion::Assets;
@@ -78,10 +78,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let span = capture_arg::span(args.from, args.to)?;
     let mut input = CaptureInput::open(args.capture.as_deref())?;
     if let Some(plot) = &args.plot {
-        let is_png = plot.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
-        ensure!(is_png, "--plot takes a file that ends in .png");
-        let folder = plot.parent().filter(|it| !it.as_os_str().is_empty());
-        ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: no such folder", plot.display());
+        output::check_target("--plot", plot, &["png"])?;
     }
     let dats = if args.stand_in { None } else { args.dat.open()? };
     let messages = read_messages(&mut input, *span.end())?;
@@ -133,11 +130,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
 
-    let faults = replay.world().assets().faults();
-    for fault in &faults {
-        let fault = acmotion_text::printable(fault);
-        output::note(format_args!("warning: left out of the world: {fault}"));
-    }
+    out.flush()?;
+    let is_whole = output::warn_of_faults(replay.world().assets());
 
     let mut scores = replay.scores();
     scores.retain(|score| args.shows(score.object));
@@ -145,13 +139,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some((file, paths)) = args.plot.as_ref().zip(paths) {
         output::write_file(file, &paths.png(&input.name, &replay, &options, &scores)?)?;
     }
-    if args.json || args.trace {
-        lines::write_scores(&mut out, &scores, &players, options.ground)?;
-    } else {
-        table::write(&mut out, &scores, &players, &options)?;
-    }
-    out.flush()?;
-    Ok(ExitCode::from(u8::from(input.is_damaged || !faults.is_empty())))
+    output::print(|out| match args.json || args.trace {
+        true => lines::write_scores(out, &scores, &players, options.ground),
+        false => table::write(out, &scores, &players, &options),
+    })?;
+    Ok(output::status(is_whole && !input.is_damaged))
 }
 
 pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
@@ -160,7 +152,10 @@ pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<
         has_any = true;
         if found.time <= until {
             let name = &input.name;
-            ensure!(messages.len() < MAX_MESSAGES, "{name} has over a million messages: split it, or use `replay --to`");
+            ensure!(
+                messages.len() < MAX_MESSAGES,
+                "{name} has over a million messages: split it, or use `replay --to`"
+            );
             messages.push(found);
         }
     }
