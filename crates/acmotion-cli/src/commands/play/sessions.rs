@@ -1,0 +1,102 @@
+//! What there is to show: live play, a scenario or a capture.
+
+use std::fs::File;
+use std::path::Path;
+
+use acmotion::{Assets, Location, MotionTableId, SetupId, World};
+use acmotion_build::demo;
+use acmotion_dat::records::Setup;
+use acmotion_net::{Capture, Ground, Replay, ReplayOptions};
+use acmotion_scenario::{Actor, Runner, Scenario};
+use acmotion_text::printable;
+use acmotion_view::Session;
+use anyhow::{Context, Result, ensure};
+
+use super::Args;
+use crate::capture_arg::{self, CaptureInput};
+use crate::commands::replay::read_messages;
+use crate::dat_arg::OptionalDatArg;
+use crate::output;
+
+/// Where play starts in game files: Holtburg, on the ground.
+const HOLTBURG: &str = "42.1N, 33.6E";
+
+pub fn open(args: &Args) -> Result<Session> {
+    match &args.file {
+        None => live(args),
+        Some(file) if is_capture(file) => capture(args, file),
+        Some(file) => scenario(args, file),
+    }
+}
+
+/// The game's files, or else the demo world, and whether it is the demo world.
+fn world(dat: &OptionalDatArg) -> Result<(World, bool)> {
+    Ok(match dat.open()? {
+        Some(dats) => (World::new(Assets::new(dats)), dat.is_demo()),
+        None => {
+            output::note(
+                "note: no game files found, so this is the demo world; --dat DIR names yours",
+            );
+            (World::new(Assets::new(demo::world())), true)
+        }
+    })
+}
+
+fn live(args: &Args) -> Result<Session> {
+    let (world, is_demo) = world(&args.dat)?;
+    let at = args.at.as_deref().unwrap_or(if is_demo { "start" } else { HOLTBURG });
+    let at = demo::place(at).filter(|_| is_demo).unwrap_or(at);
+    let at: Location = at.parse().context("--at is no location")?;
+    let setup = args.setup.unwrap_or(SetupId::HUMAN);
+    let own = world.assets().source().get::<Setup>(setup.0)?.map(|it| it.default_motion_table);
+    let table = args.motion_table.or(own.filter(|&id| id != 0).map(MotionTableId));
+    let mut player = Actor::new("player", setup, at);
+    player.motion_table = table.or(Some(MotionTableId::HUMAN));
+    Ok(Session::live(world, player)?)
+}
+
+fn scenario(args: &Args, file: &Path) -> Result<Session> {
+    let scenario = Scenario::load(file)?;
+    let name = printable(file.display());
+    ensure!(args.player.is_none(), "--player is for a capture, and {name} is a scenario");
+    ensure!(!scenario.bodies.is_empty(), "{name} has no bodies to show");
+    let runner = Runner::new(&scenario, world(&args.dat)?.0).map_err(|it| it.in_file(file))?;
+    let mut session = Session::scenario(runner);
+    if let Some(body) = &args.follow {
+        ensure!(scenario.bodies.iter().any(|it| it.name == *body), "{name} has no body {body:?}");
+        session.follow(body.clone());
+    }
+    Ok(session)
+}
+
+fn capture(args: &Args, file: &Path) -> Result<Session> {
+    let mut input = CaptureInput::open(Some(file))?;
+    ensure!(!args.trace, "--trace is not for a capture: use `acmotion replay --trace`");
+    let messages = read_messages(&mut input, f64::MAX)?;
+    let followed = args.follow.as_deref().map(capture_arg::object_id).transpose();
+    let followed = followed.map_err(anyhow::Error::msg).context("--follow")?;
+    if let Some(id) = followed {
+        let is_known = messages.iter().any(|it| it.message.object() == Some(id));
+        ensure!(is_known, "{} has no object {id}", input.name);
+    }
+    let mut options = ReplayOptions::default();
+    options.player = args.player;
+    let assets = match args.dat.open()? {
+        Some(dats) => Assets::new(dats),
+        None => {
+            output::note("note: no game files found, so each object is a stand-in on level ground");
+            options.ground = Ground::Level;
+            Assets::new(demo::LevelGround::new(0.0)?)
+        }
+    };
+    let mut session = Session::capture(Replay::new(assets, messages, options));
+    if let Some(id) = followed {
+        session.follow(id.to_string());
+    }
+    Ok(session)
+}
+
+fn is_capture(file: &Path) -> bool {
+    output::has_extension(file, &["pcap", "pcapng", "cap", "gz"])
+        || file.is_file() && File::open(file).is_ok_and(|file| Capture::new(file).is_ok())
+}
