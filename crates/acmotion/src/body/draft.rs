@@ -58,11 +58,11 @@ impl Body {
             let wish = self.wish(dt, now, None, events);
             return self.draft_sweep((wish, dt), (map, nobody), workings);
         }
-        let Some(wish) = self.wish_of_walker(dt, events) else {
+        let Some((wish, site)) = self.wish_of_walker(dt, map, events) else {
             self.motor.settle();
             return Draft::Nothing;
         };
-        let Some(stroll) = self.stroll(wish, (map, nobody)) else {
+        let Some(stroll) = self.stroll(wish, site, nobody) else {
             return self.draft_sweep((wish, dt), (map, nobody), workings);
         };
         (workings.dt, workings.wish, workings.before_stroll) = (dt, wish, Some(self.physics));

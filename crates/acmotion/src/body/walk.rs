@@ -3,7 +3,7 @@
 use super::step::{Wish, carried};
 use super::{Body, Event, Physics, Stage};
 use crate::crowd::Crowd;
-use crate::map::Map;
+use crate::map::{Map, Site};
 use crate::shortcuts;
 use crate::space::{EPSILON, Frame, Quat, Vec3};
 use crate::sweep::Stroll;
@@ -24,8 +24,10 @@ impl Body {
     /// As [`Self::step`], for a [walker](Self::is_walker).
     #[inline(always)]
     pub(crate) fn walk(&mut self, dt: f32, stage: &mut Stage) {
-        let Some(wish) = self.wish_of_walker(dt, stage.events) else { return self.motor.settle() };
-        match self.stroll(wish, (stage.map, stage.crowd)) {
+        let Some((wish, site)) = self.wish_of_walker(dt, stage.map, stage.events) else {
+            return self.motor.settle();
+        };
+        match self.stroll(wish, site, stage.crowd) {
             Some(stroll) => {
                 self.physics.take_stroll(&stroll);
                 self.motor.settle();
@@ -36,13 +38,22 @@ impl Body {
         }
     }
 
-    /// As [`Self::wish`]. `None` if the step changes nothing but the cursor.
+    /// As [`Self::wish`], with the cell that it is in. `None` if the step changes nothing but the cursor.
     #[inline(always)]
-    pub(super) fn wish_of_walker(&mut self, dt: f32, events: &mut Vec<Event>) -> Option<Wish> {
+    pub(super) fn wish_of_walker<'m>(
+        &mut self,
+        dt: f32,
+        map: &'m Map,
+        events: &mut Vec<Event>,
+    ) -> Option<(Wish, Option<Site<'m>>)> {
         let (offset, ethereal) = self.animate(dt, events);
         let is_loose = (self.physics.velocity != Vec3::ZERO) | (self.physics.spin != Vec3::ZERO);
         if offset.is_none() && ethereal.is_none() && !is_loose {
             return None;
+        }
+        let site = map.site(self.position().cell);
+        if let Some(site) = site {
+            site.cell.prefetch();
         }
         let start = self.position().frame();
         let mut frame = carried(start, offset);
@@ -51,11 +62,11 @@ impl Body {
             self.physics.integrate(&mut moved, dt, &self.mover, &self.material);
             frame.origin = Vec3::new(moved.origin.x, moved.origin.y, moved.origin.z);
         }
-        Some(Wish { by: self.way(start, frame), rotation: frame.rotation, ethereal })
+        Some((Wish { by: self.way(start, frame), rotation: frame.rotation, ethereal }, site))
     }
 
     #[inline(always)]
-    pub(super) fn stroll(&self, wish: Wish, scene: (&Map, &Crowd)) -> Option<Stroll> {
+    pub(super) fn stroll(&self, wish: Wish, site: Option<Site>, crowd: &Crowd) -> Option<Stroll> {
         let Physics { position, grip, velocity, .. } = &self.physics;
         let (Some(by), None, Some(ground)) = (wish.by, wish.ethereal, grip.contact) else {
             return None;
@@ -63,6 +74,6 @@ impl Body {
         if velocity.dot(ground.plane.normal) > EPSILON {
             return None;
         }
-        Stroll::of(scene, &self.mover, (position, grip), (by, wish.rotation))
+        Stroll::of((site?, crowd), &self.mover, (position, grip), (by, wish.rotation))
     }
 }

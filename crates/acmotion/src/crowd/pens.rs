@@ -55,7 +55,7 @@ impl Pens {
             discs: vec![Disc::default(); slots],
             pens: vec![Pen::default(); slots],
             links: vec![Link::LOOSE; slots],
-            grids: [Grid::new(8, slots * 4), Grid::new(8, slots * 4), Grid::new(32, slots)],
+            grids: [Grid::new(8, slots), Grid::new(8, slots), Grid::new(32, slots)],
         }
     }
 

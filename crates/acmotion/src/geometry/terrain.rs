@@ -1,4 +1,4 @@
-use super::Plane;
+use super::{Bounds, Plane};
 use crate::space::{CellId, LandblockId, Vec3};
 
 const SIDE: f32 = CellId::SIZE;
@@ -25,6 +25,8 @@ pub(crate) struct Square {
     planes: [Plane; 2],
     /// How far a body sinks near each corner, at `2 * east + north`.
     depths: [f32; 4],
+    /// A bit for each of its 8 by 8 tiles that is within [`Self::ELBOW_ROOM`] of a static.
+    clutter: u64,
 }
 
 impl Terrain {
@@ -140,6 +142,7 @@ impl Terrain {
                 [true, true, true, true] => [0.9; 4],
                 _ => wet.map(|wet| if wet { 0.45 } else { 0.1 }),
             },
+            clutter: 0,
         }
     }
 
@@ -163,6 +166,30 @@ impl Terrain {
 }
 
 impl Square {
+    const ELBOW_ROOM: f32 = 0.7;
+
+    /// The column or the row of tiles that is so many metres in, or else the nearest.
+    #[inline(always)]
+    fn tile(metres: f32) -> u8 {
+        ((metres * (8.0 / SIDE)) as u8).min(7)
+    }
+
+    pub(crate) fn add_clutter(&mut self, bounds: Bounds) {
+        let Bounds { min, max } = bounds.grown(Self::ELBOW_ROOM + 0.01);
+        for column in Self::tile(min.x - self.west)..=Self::tile(max.x - self.west) {
+            for row in Self::tile(min.y - self.south)..=Self::tile(max.y - self.south) {
+                self.clutter |= 1 << (8 * column + row);
+            }
+        }
+    }
+
+    /// Whether no static's box is within `reach` of `point` along x and y. A `false` says nothing.
+    #[inline(always)]
+    pub(crate) fn is_surely_bare(&self, point: Vec3, reach: f32) -> bool {
+        let tile = 8 * Self::tile(point.x - self.west) + Self::tile(point.y - self.south);
+        (reach <= Self::ELBOW_ROOM) & (self.clutter >> tile & 1 == 0)
+    }
+
     pub(crate) fn planes(&self) -> [Plane; 2] {
         self.planes
     }

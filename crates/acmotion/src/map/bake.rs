@@ -137,7 +137,11 @@ fn add_solids(block: &mut Block, thing: &Thing, budget: &mut Budget) -> Result<(
     for at in cells {
         let cell = &mut block.cells[at];
         for shape in &shapes {
-            cell.bounds.push(shape.bounds());
+            let bounds = shape.bounds();
+            if let CellKind::Outdoors(square, _) = &mut cell.kind {
+                square.add_clutter(bounds);
+            }
+            cell.bounds.push(bounds);
             cell.solids.push(Solid { shape: shape.clone(), kind: thing.kind, model: thing.model });
         }
     }

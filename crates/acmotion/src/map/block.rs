@@ -22,10 +22,12 @@ pub(crate) struct Block {
     pub(super) bad_rooms: Vec<(CellId, Error)>,
 }
 
+/// Laid out in order, for [`Cell::prefetch`].
 #[derive(Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Cell {
-    pub(crate) id: CellId,
     pub(crate) kind: CellKind,
+    pub(crate) id: CellId,
     /// The shapes of the statics that reach in, in the order in which they are tested.
     pub(crate) solids: Vec<Solid>,
     /// Around each of `solids`, and apart from them so that a scan stays in the cache.
@@ -129,6 +131,16 @@ impl Block {
 impl Cell {
     pub(super) fn new(id: CellId, kind: CellKind) -> Self {
         Self { id, kind, solids: Vec::new(), bounds: Vec::new() }
+    }
+
+    /// Starts to bring it into the cache. In a large crowd it has mostly left since the last tick.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        {
+            safe_arch::prefetch_t0(&self.kind);
+            safe_arch::prefetch_t0(&self.id);
+        }
     }
 
     #[inline]

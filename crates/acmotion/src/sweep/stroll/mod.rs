@@ -11,7 +11,7 @@ use super::advance::{bend, lift_clear_of, strides};
 use super::{Contact, Grip, Mover, Stance, Surface, Sweep};
 use crate::crowd::{Crowd, Disc};
 use crate::geometry::{Bounds, Plane, Sphere};
-use crate::map::{CellKind, Map, Site};
+use crate::map::{CellKind, Site};
 use crate::shortcuts;
 use crate::space::{EPSILON, Position, Quat, Vec3};
 
@@ -40,10 +40,10 @@ pub(crate) struct Stand {
 impl Stroll {
     const MOST_STEPS: u32 = 4;
 
-    /// What [`Sweep::advance`] gives for a body whose velocity does not leave its ground.
+    /// What [`Sweep::advance`] gives for a body in `site` whose velocity keeps to its ground.
     #[inline(always)]
     pub(crate) fn of(
-        (map, crowd): (&Map, &Crowd),
+        (site, crowd): (Site, &Crowd),
         mover: &Mover,
         (position, grip): (&Position, &Grip),
         (by, rotation): (Vec3, Quat),
@@ -56,7 +56,7 @@ impl Stroll {
         if !(strolls(mover, position.rotation) && rotation.is_upright()) {
             return None;
         }
-        let (site, bent) = (map.site(position.cell)?, bend(stride, Some(contact), sliding));
+        let bent = bend(stride, Some(contact), sliding);
         let from = Stand { origin: position.origin, contact, neighbours: [0; 3] };
         let to = from.aim(mover, bent)?;
         // No bend lengthens a step, as seen from above.

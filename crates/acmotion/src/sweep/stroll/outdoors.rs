@@ -12,7 +12,9 @@ const MARGIN: f32 = 0.01;
 #[inline(always)]
 pub(super) fn settle(site: Site, square: &Square, mover: &Mover, origin: Vec3) -> Option<Stand> {
     let (z, contact, has_probed) = on_terrain(square, mover, origin)?;
-    let is_open = site.cell.building().is_none() && !is_cluttered(site, mover, origin);
+    let is_bare =
+        square.is_surely_bare(origin, mover.width()) || !is_cluttered(site, mover, origin);
+    let is_open = is_bare && site.cell.building().is_none();
     if site.block.is_open_sea || !is_open && (has_probed || touches_things(site, mover, origin)) {
         return None;
     }
