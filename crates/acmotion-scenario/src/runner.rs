@@ -125,6 +125,7 @@ impl Runner {
     }
 
     /// The world.
+    #[inline]
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -136,6 +137,7 @@ impl Runner {
     }
 
     /// The handle of the scenario's body with this index.
+    #[inline]
     pub fn id(&self, index: usize) -> BodyId {
         self.cast.ids[index]
     }

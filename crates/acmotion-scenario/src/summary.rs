@@ -41,8 +41,8 @@ impl Runner {
         let start = Instant::now();
         while !self.is_done() {
             self.step()?;
-            for (place, body) in places.iter_mut().zip(self.bodies()) {
-                let now = body.position();
+            for (index, place) in places.iter_mut().enumerate() {
+                let now = self.world().position(self.id(index)).unwrap_or(*place);
                 distance += f64::from(place.distance_to(&now));
                 *place = now;
             }

@@ -10,7 +10,7 @@ fn main() -> acmotion::Result<()> {
 
     for (claim, report) in [
         ("in at the door", "0xA9B40101 [108 106 50.105]"),
-        ("through the wall", "0xA9B40101 [104 106 50.105]"),
+        ("through the floor", "0xA9B4010A [108 107 46.805]"),
         ("down the road", "0xA9B40023 [100 66 50.005]"),
         ("into the sky", "0xA9B40025 [108 98 60]"),
     ] {

@@ -125,6 +125,9 @@ impl Pens {
         mut visit: impl FnMut(u32),
     ) {
         let Some(pen) = self.pens.get(own as usize) else {
+            if self.pens.is_empty() {
+                return;
+            }
             return self.search(disc, (own, is_peaceful), &mut visit);
         };
         let knows_all = pen.layer.is_some_and(|layer| is_peaceful | (layer != Layer::Peaceful));

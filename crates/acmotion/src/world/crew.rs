@@ -17,6 +17,10 @@ const MOST_THREADS: usize = 64;
 /// The bodies in a batch.
 const BATCH: usize = 24;
 
+/// A body that had somebody near is not drafted for so many ticks. It is likely to again, and each
+/// wasted draft moves its memory to another core and back.
+const TICKS_IN_COMPANY: u8 = 5;
+
 /// Nothing in here has a say in any result.
 #[derive(Default)]
 pub(super) struct Crew {
@@ -36,6 +40,8 @@ struct Sheet {
     drafts: Vec<Option<(Draft, u32)>>,
     workings: Vec<Workings>,
     hooks: Vec<Event>,
+    /// For how many more ticks each body is left to the caller.
+    in_company: [u8; BATCH],
 }
 
 /// Aligned so that two cores seldom want the same cache line.
@@ -112,15 +118,20 @@ fn wait_for<T>(lock: &Mutex<T>) -> (MutexGuard<'_, T>, bool) {
 }
 
 impl Batch<'_> {
+    #[inline(never)]
     fn draft(&mut self, pace: Pace, now: f64, scene: (&Map, &Crowd)) {
         if std::mem::replace(&mut self.is_begun, true) {
             return;
         }
-        let Sheet { drafts, workings, hooks } = self.sheet;
+        let Sheet { drafts, workings, hooks, in_company } = self.sheet;
         drafts.clear();
         hooks.clear();
         workings.resize_with(BATCH, Workings::default);
-        drafts.extend(self.bodies.iter_mut().zip(workings).map(|(body, workings)| {
+        let each = self.bodies.iter_mut().zip(workings).zip(in_company);
+        drafts.extend(each.map(|((body, workings), in_company)| {
+            if std::mem::replace(in_company, in_company.saturating_sub(1)) > 0 {
+                return None;
+            }
             let body = body.as_mut().filter(|body| body.can_draft())?;
             let (dt, earlier_hooks) = (pace.single_step(&mut body.gathered)?, hooks.len());
             let draft = body.draft((dt, now), scene, hooks, workings);
@@ -132,16 +143,19 @@ impl Batch<'_> {
         if !std::mem::replace(&mut self.is_begun, true) {
             return step_each(self.bodies, pace, stage);
         }
-        let Sheet { drafts, workings, hooks } = &*self.sheet;
+        let Sheet { drafts, workings, hooks, in_company } = self.sheet;
         let mut hooks = hooks.iter();
-        for ((body, draft), workings) in self.bodies.iter_mut().zip(drafts).zip(workings) {
+        let each = self.bodies.iter_mut().zip(&*drafts).zip(workings.iter().zip(in_company));
+        for ((body, draft), (workings, in_company)) in each {
             let Some((draft, hook_count)) = draft else {
                 step_each(std::slice::from_mut(body), pace, stage);
                 continue;
             };
             stage.turn += 1;
             hooks.by_ref().take(*hook_count as usize).for_each(|&hook| stage.events.push(hook));
-            draft.finish(body, workings, stage);
+            if draft.finish(body, workings, stage) {
+                *in_company = TICKS_IN_COMPANY;
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::assets::Assets;
 use crate::body::{Body, BodyDef, Event, Stage};
 use crate::crowd::Crowd;
 use crate::map::Map;
-use crate::space::BodyId;
+use crate::space::{BodyId, Position};
 use crate::steer::MoveFailure;
 use crate::{Error, Result};
 
@@ -96,6 +96,13 @@ impl World {
     #[inline]
     pub fn body(&self, id: BodyId) -> Result<&Body> {
         self.roster.get(id).ok_or(Error::StaleBody)
+    }
+
+    /// Where a body is. After a tick on several threads this is quicker than asking the [`Body`],
+    /// whose memory another core may hold.
+    #[inline]
+    pub fn position(&self, id: BodyId) -> Result<Position> {
+        self.crowd.get(id).map(|presence| presence.position).ok_or(Error::StaleBody)
     }
 
     /// A body, to command.
