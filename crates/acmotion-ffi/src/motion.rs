@@ -293,3 +293,21 @@ pub extern "C" fn acm_skills_jump_speed(
     let skills = Skills::from(skills);
     answer(speed, || Ok(skills.validate().map(|()| skills.jump_speed(extent))?))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// cbindgen needs literals, so the constants cannot name the engine's.
+    #[test]
+    fn the_motion_constants_are_the_engines() {
+        macro_rules! assert_same {
+            ($($name:ident)*) => { $(assert_eq!(Motion::from(AcmMotion::$name), Motion::$name);)* };
+        }
+        assert_same! {
+            READY WALK_FORWARD WALK_BACKWARDS RUN_FORWARD FALLEN ON OFF TURN_RIGHT TURN_LEFT
+            SIDE_STEP_RIGHT SIDE_STEP_LEFT DEAD CROUCH SITTING SLEEPING FALLING HAND_COMBAT
+            NON_COMBAT SWORD_COMBAT BOW_COMBAT MAGIC CHEER WAVE
+        }
+    }
+}
