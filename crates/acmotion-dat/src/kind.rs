@@ -106,7 +106,7 @@ macro_rules! kinds {
 
 kinds! {
     GfxObj Setup Animation Palette SurfaceTexture Texture Surface MotionTable Environment Scene Region
-    LandBlock LandBlockInfo EnvCell Iterations
+    LandBlock LandBlockInfo EnvCell Iterations DegradeTable
 }
 
 impl RecordKind {
@@ -133,6 +133,7 @@ impl RecordKind {
             0x08 => Self::Surface,
             0x09 => Self::MotionTable,
             0x0D => Self::Environment,
+            0x11 => Self::DegradeTable,
             0x12 => Self::Scene,
             0x13 => Self::Region,
             _ => return None,

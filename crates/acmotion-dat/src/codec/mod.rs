@@ -21,6 +21,7 @@ macro_rules! wire {
 mod animation;
 mod bsp;
 mod cells;
+mod degrade;
 mod models;
 mod primitives;
 mod reader;

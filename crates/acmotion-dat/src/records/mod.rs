@@ -17,8 +17,10 @@ macro_rules! plain {
 }
 
 mod animation;
+mod appearance;
 mod bsp;
 mod cell;
+mod degrade;
 #[cfg(feature = "serde")]
 mod hex;
 mod hook;
@@ -33,8 +35,10 @@ mod space;
 mod texture;
 
 pub use animation::*;
+pub use appearance::*;
 pub use bsp::*;
 pub use cell::*;
+pub use degrade::*;
 pub use hook::*;
 pub use iteration::*;
 pub use landblock::*;

@@ -72,6 +72,10 @@ plain! {
 }
 
 impl Polygon {
+    /// A bit of `stippling`: the front's texture repeats. Without it the texture is clamped.
+    pub const FRONT_REPEATS: u8 = 1;
+    /// A bit of `stippling`: the same for a back with a surface of its own.
+    pub const BACK_REPEATS: u8 = 2;
     /// A bit of `stippling`: the front has no UV indices.
     pub const NO_FRONT_UVS: u8 = 4;
     /// A bit of `stippling`: the back has no UV indices.

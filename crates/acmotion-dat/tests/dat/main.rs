@@ -10,6 +10,7 @@ macro_rules! bytes {
 }
 
 mod container;
+mod degrade;
 mod folder;
 mod layouts;
 mod models;
