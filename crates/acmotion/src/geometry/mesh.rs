@@ -43,8 +43,6 @@ pub(super) enum NodeKind {
 /// What a sphere that is being placed has sunk into.
 #[derive(Default)]
 pub(crate) struct Overlap<'a> {
-    /// Whether the sphere has to move. Retail lets some touched polygons pass.
-    pub(crate) stuck: bool,
     pub(crate) polygon: Option<&'a Polygon>,
     pub(crate) center_is_solid: bool,
 }
@@ -318,13 +316,17 @@ impl Mesh {
     }
 
     /// Looks for a polygon to push `sphere` out of, on the centre's side of each plane first, and
-    /// beyond those planes that are within `reach`.
-    pub(crate) fn overlap(&self, sphere: Sphere, reach: f32, solid_counts: bool) -> Overlap<'_> {
-        let mut found = Overlap::default();
+    /// beyond those planes that are within `reach`. Returns whether the sphere has to move.
+    pub(crate) fn overlap<'a>(
+        &'a self,
+        sphere: Sphere,
+        reach: f32,
+        solid_counts: bool,
+        found: &mut Overlap<'a>,
+    ) -> bool {
         let (mut far_sides, mut next, mut holds_center) = (Stack::new(), 0, solid_counts);
         loop {
-            found.stuck = false;
-            match self.nodes.get(next as usize) {
+            let is_stuck = match self.nodes.get(next as usize) {
                 Some(&Node { bound, kind: NodeKind::Split { plane, front, back } })
                     if bound.overlaps(sphere) =>
                 {
@@ -338,19 +340,18 @@ impl Mesh {
                 }
                 Some(Node { bound, kind: NodeKind::Leaf { listed, solid } }) => {
                     found.center_is_solid |= holds_center && *solid;
-                    found.stuck = found.center_is_solid;
-                    if bound.overlaps(sphere) {
-                        found.polygon = self.leaf(listed).find(|p| p.contact(sphere).is_some());
-                    }
-                    if found.polygon.is_some() {
-                        // Retail drops the verdict of a near side, unless the centre is solid.
-                        found.stuck |= far_sides.is_empty();
-                        return found;
-                    }
+                    let mut polygons = self.leaf(listed).filter(|_| bound.overlaps(sphere));
+                    let touched = polygons.find(|polygon| polygon.contact(sphere).is_some());
+                    found.polygon = touched.or(found.polygon);
+                    touched.is_some() || found.center_is_solid
                 }
-                _ => {}
+                _ => false,
+            };
+            let Some(far) = far_sides.pop() else { return is_stuck };
+            // Retail drops the verdict of a near side, unless the centre is solid.
+            if found.polygon.is_some() {
+                return found.center_is_solid;
             }
-            let Some(far) = far_sides.pop() else { return found };
             (next, holds_center) = (far, false);
         }
     }

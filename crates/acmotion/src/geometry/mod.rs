@@ -41,7 +41,7 @@ pub(crate) use axes::Axes;
 pub(crate) use bounds::Bounds;
 pub(crate) use cast::{Cast, Strike};
 pub(crate) use hull::Hull;
-pub(crate) use mesh::{Mesh, polygon_of, vertex_table};
+pub(crate) use mesh::{Mesh, Overlap, polygon_of, vertex_table};
 pub use plane::{Landing, Plane};
 pub(crate) use planes::Planes;
 pub use polygon::{Polygon, Touch, floor_height};

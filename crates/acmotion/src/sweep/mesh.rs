@@ -3,7 +3,7 @@
 use super::cells::Owner;
 use super::explain::Struck;
 use super::{Contact, Graze, Probe, Response, Rest, Stance, Sweep, Verdict};
-use crate::geometry::{Axes, Mesh, Polygon, Sphere, Touch};
+use crate::geometry::{Axes, Mesh, Overlap, Polygon, Sphere, Touch};
 use crate::space::Vec3;
 
 /// A mesh where it stands.
@@ -66,10 +66,12 @@ impl<'a> Sweep<'a> {
         self.head().map(|head| local.sphere_in(head))
     }
 
-    /// The foot's, from the start of the step.
+    /// The foot's, from the start of the step. Turning the step into the mesh's axes instead would
+    /// leave a residue in a slide along a square wall, and runners would stick on door jambs.
     #[inline]
     fn movement_in(&self, local: &Local) -> Vec3 {
-        local.axes.direction_in(self.at.foot() - self.from.foot()) * local.axes.shrink
+        let [to, from] = [&self.at, &self.from].map(|spot| spot.foot() - local.owner.shift);
+        local.axes.point_in(to) - local.axes.point_in(from)
     }
 
     #[inline]
@@ -126,9 +128,11 @@ impl<'a> Sweep<'a> {
         let (mut push, mut reach) = (Vec3::ZERO, foot.radius);
         let head = self.head_in(local);
         for attempt in 0..TRIES {
-            let spheres = std::iter::once(foot).chain(head).map(|s| s.shifted(push));
-            let mut overlaps = spheres.map(|s| (s, local.mesh.overlap(s, reach, solid_counts)));
-            let Some((sphere, overlap)) = overlaps.find(|(_, overlap)| overlap.stuck) else {
+            // As in retail, the head is tested with what the foot's test found.
+            let mut overlap = Overlap::default();
+            let mut spheres = std::iter::once(foot).chain(head).map(|s| s.shifted(push));
+            let is_stuck = |&s: &Sphere| local.mesh.overlap(s, reach, solid_counts, &mut overlap);
+            let Some(sphere) = spheres.find(is_stuck) else {
                 self.at.origin += local.axes.direction_out(push) * local.axes.scale;
                 return if attempt == 0 { Verdict::Clear } else { Verdict::Moved };
             };

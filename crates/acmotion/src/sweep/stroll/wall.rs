@@ -22,7 +22,7 @@ pub(super) fn meet(
     let (step, axes) = (foot.center - old_foot.center, &room.axes);
     let facing = room.walls.sole_touch(axes.sphere_in(foot))?.plane().normal;
     // There is nothing to step up on: not this, nor a static, nor another room's floor.
-    let is_a_wall = facing.dot(axes.direction_in(step) * axes.shrink) < 0.0
+    let is_a_wall = facing.dot(axes.point_in(foot.center) - axes.point_in(old_foot.center)) < 0.0
         && facing.dot(axes.up()) <= Plane::WALKABLE_Z
         && !is_cluttered(site, mover, to)
         && site.confines(foot, head)
