@@ -35,6 +35,10 @@ pub(crate) struct Physics {
     pub(super) is_against_map: bool,
 }
 
+fn is_at_rest(speed_squared: f32) -> bool {
+    speed_squared - REST_SPEED * REST_SPEED < EPSILON
+}
+
 impl Physics {
     pub(crate) fn new(position: Position) -> Self {
         let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);
@@ -66,7 +70,9 @@ impl Physics {
             self.set_velocity(self.velocity);
             let speed_squared = self.velocity.length_squared();
             self.rub(dt, speed_squared, material);
-            if speed_squared - REST_SPEED * REST_SPEED < EPSILON {
+            // Retail's steps are long enough for a fall to pass the rest speed. Ours need not be.
+            let could_never_fall = fall.z != 0.0 && is_at_rest(fall.z * dt * (fall.z * dt));
+            if is_at_rest(speed_squared) && (self.is_standing() || !could_never_fall) {
                 self.velocity = Vec3::ZERO;
             }
             frame.origin += fall * 0.5 * dt * dt + self.velocity * dt;

@@ -130,8 +130,8 @@ impl Body {
     /// Sweeps, and takes the outcome if there is one.
     pub(crate) fn move_by(&mut self, by: Vec3, rotation: Quat, stage: &mut Stage) -> bool {
         let mut log = self.log.take();
-        let Swept { outcome, .. } =
-            self.sweep(by, rotation, (stage.map, stage.crowd), log.as_mut());
+        let sweep = self.begin_sweep((stage.map, stage.crowd), log.as_mut());
+        let outcome = sweep.and_then(|mut sweep| sweep.advance(by, rotation).ok());
         self.log = log;
         outcome.as_ref().inspect(|outcome| self.arrive(outcome, stage)).is_some()
     }
@@ -140,17 +140,26 @@ impl Body {
         &self,
         by: Vec3,
         rotation: Quat,
-        (map, crowd): (&Map, &Crowd),
+        scene: (&Map, &Crowd),
         log: Option<&mut Vec<SweepStep>>,
     ) -> Swept {
+        let Some(mut sweep) = self.begin_sweep(scene, log) else { return Swept::default() };
+        Swept { outcome: sweep.advance_or_fall(by, rotation).ok(), trail: sweep.trail() }
+    }
+
+    #[inline(always)]
+    fn begin_sweep<'a>(
+        &'a self,
+        (map, crowd): (&'a Map, &'a Crowd),
+        log: Option<&'a mut Vec<SweepStep>>,
+    ) -> Option<Sweep<'a>> {
         let position = &self.physics.position;
-        let Some(site) = map.site(position.cell) else { return Swept::default() };
-        let mut sweep = Sweep::new(map, &self.mover, position, site);
+        let mut sweep = Sweep::new(map, &self.mover, position, map.site(position.cell)?);
         sweep.expects_trouble = self.is_walker();
         sweep.meet(crowd);
         sweep.explain(log);
         sweep.resume(&self.physics.grip, self.physics.velocity);
-        Swept { outcome: sweep.advance(by, rotation).ok(), trail: sweep.trail() }
+        Some(sweep)
     }
 
     fn steer(&mut self, target: Option<&Target>, stage: &mut Stage) {

@@ -3,7 +3,7 @@
 use crate::body::{Material, Physics};
 use crate::error::{modest, within};
 use crate::space::{Position, Vec3};
-use crate::sweep::{Failure, Mover, Obstacle, Sweep};
+use crate::sweep::{Mover, Obstacle, Surface, Sweep};
 use crate::{Result, World};
 
 /// The path of something that was thrown.
@@ -63,12 +63,12 @@ impl World {
                 Sweep::new(&self.map, mover, &position, self.map.try_site(position.cell)?);
             sweep.meet(&self.crowd);
             sweep.resume(&physics.grip, physics.velocity);
-            let outcome = sweep
-                .advance(frame.origin - position.origin, physics.facing(&frame, mover, &material));
-            let mut has_stopped = outcome.as_ref().is_err_and(|&failure| failure == Failure::Void);
+            let facing = physics.facing(&frame, mover, &material);
+            let outcome = sweep.advance_or_fall(frame.origin - position.origin, facing);
+            let mut has_stopped = sweep.obstacle.is_some_and(|o| o.surface == Surface::Void);
             if let Ok(outcome) = &outcome {
                 physics.take(outcome);
-                has_stopped = physics.rebound(outcome, false, &material);
+                has_stopped |= physics.rebound(outcome, false, &material);
             }
             flight.obstacle = flight.obstacle.or(sweep.obstacle);
             flight.path.push(physics.position);

@@ -59,15 +59,15 @@ impl World {
             }
             sweep => sweep?,
         };
+        let most = Sweep::MOST_STEPS * mover.radius();
+        if by.length() > most {
+            return Err(Error::invalid("the move", format!("must be at most {most} m long")));
+        }
         sweep.meet(&self.crowd);
         sweep.feel_for_ground();
         sweep.explain(log);
         let outcome = match sweep.advance(by, from.rotation) {
             Ok(outcome) => outcome,
-            Err(Failure::TooFar) => {
-                let most = Sweep::MOST_STEPS * mover.radius();
-                return Err(Error::invalid("the move", format!("must be at most {most} m long")));
-            }
             Err(failure) => {
                 let last = sweep.last_good();
                 let is_outdoors = failure == Failure::Void && !last.position.cell.is_indoors();

@@ -12,12 +12,41 @@ pub(crate) enum Failure {
     Stuck,
     /// It would end in no cell.
     Void,
-    /// It would take more than [`Sweep::MOST_STEPS`].
+    /// It would take more than [`MOST_STEPS`].
     TooFar,
 }
 
+/// A step is at most the foot's radius long, or this long for a smaller foot.
+const SHORTEST_STRIDE: f32 = 0.001;
+/// More than the smallest body needs for its longest tick at top speed.
+const MOST_STEPS: f32 = 200_000.0;
+
 impl Sweep<'_> {
+    /// The longest move that a query takes, in the mover's radii.
     pub(crate) const MOST_STEPS: f32 = 1000.0;
+
+    /// As [`Self::advance`], for a body's own step. Where a sweep fails, retail leaves the body as
+    /// it was, and so one that is not standing can hang there for good. Here it comes down.
+    pub(crate) fn advance_or_fall(&mut self, by: Vec3, rotation: Quat) -> Result<Outcome, Failure> {
+        let is_loose = self.stance != Stance::Standing;
+        match self.advance(by, rotation) {
+            // It stands if its ground is walkable, and otherwise tries again without the wall.
+            Err(Failure::Stuck) if is_loose && self.mover.has_gravity => {
+                self.is_stopped = Stance::on(self.contact) == Stance::Standing;
+                (self.sliding, self.at) = (None, self.from);
+                self.find_cells();
+            }
+            // The end of the world is a wall.
+            Err(Failure::Void) if is_loose => {
+                self.normal = self.obstacle.map(|void| void.normal);
+                (self.contact, self.is_stopped, self.hit_map) = (None, true, true);
+                self.end_step(Verdict::Blocked);
+            }
+            swept => return swept,
+        }
+        self.from.turn(self.mover, rotation);
+        Ok(self.outcome())
+    }
 
     /// Moves `by` metres in world axes, turning to `rotation` on the way.
     pub(crate) fn advance(&mut self, by: Vec3, rotation: Quat) -> Result<Outcome, Failure> {
@@ -132,11 +161,11 @@ impl Sweep<'_> {
 /// Cuts a move into equal steps of at most the foot's radius. `None` if they are too many.
 #[inline(always)]
 pub(super) fn strides(by: Vec3, mover: &Mover) -> Option<(u32, Vec3)> {
-    let radius = mover.foot.radius;
+    let radius = mover.foot.radius.max(SHORTEST_STRIDE);
     if by.length_squared() <= radius * radius {
         return Some((1, by));
     }
-    let needed = Some(by.length() / radius).filter(|n| (0.0..=Sweep::MOST_STEPS).contains(n))?;
+    let needed = Some(by.length() / radius).filter(|n| (0.0..=MOST_STEPS).contains(n))?;
     let steps = needed as u32 + u32::from((needed as u32 as f32) < needed);
     Some((steps, by * (1.0 / steps as f32)))
 }

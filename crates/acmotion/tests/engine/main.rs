@@ -2,6 +2,7 @@
 
 mod collisions;
 mod corrections;
+mod falling;
 mod field;
 mod ground;
 mod invariants;
