@@ -35,6 +35,7 @@ impl Sweep<'_> {
                 self.is_stopped = Stance::on(self.contact) == Stance::Standing;
                 (self.sliding, self.at) = (None, self.from);
                 self.find_cells();
+                self.count_stall(self.stalls > 0);
             }
             // The end of the world is a wall.
             Err(Failure::Void) if is_loose => {
@@ -123,12 +124,16 @@ impl Sweep<'_> {
             self.sliding = normal.with_z(0.0).try_normalize();
         }
         if self.mover.has_gravity {
-            self.stalls = if is_stalled { self.stalls + 1 } else { 0 };
-            if self.stalls > 2 {
-                self.give_floor();
-            }
+            self.count_stall(is_stalled);
         }
         (self.last_contact, self.stance) = (self.contact, Stance::on(self.contact));
+    }
+
+    fn count_stall(&mut self, is_stalled: bool) {
+        self.stalls = if is_stalled { self.stalls + 1 } else { 0 };
+        if self.stalls > 2 {
+            self.give_floor();
+        }
     }
 
     /// Returns whether the body is left with nothing to stand on.

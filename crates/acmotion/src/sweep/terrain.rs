@@ -14,7 +14,13 @@ impl Sweep<'_> {
     #[inline]
     pub(super) fn try_terrain(&mut self, site: Site, square: &Square, shift: Vec3) -> Verdict {
         let sole = self.at.origin + self.at.arms[2] - shift;
-        if !square.holds(sole) {
+        // A tilted body's underside can be past the world's edge, where no other cell would hold it.
+        let is_past_the_edge = || {
+            let Vec3 { x, y, .. } = sole;
+            square.holds(self.at.foot() - shift)
+                && site.block.id.outdoor_cell(x, y).and_then(|id| self.map.site(id)).is_none()
+        };
+        if !(square.holds(sole) || is_past_the_edge()) {
             return Verdict::Clear;
         }
         if site.block.is_open_sea && !self.mover.traits.is_missile {

@@ -2,24 +2,26 @@
 
 use acmotion::{
     BodyDef, BodyId, BodyKind, EventKind, Hold, LandblockId, Motion, MotionTableId, Position,
-    SetupId, Skills, Support, Vec3, World,
+    Response, SetupId, Skills, Support, Vec3, World,
 };
 
 use crate::ground::{between, conformance_world, human, on_plain, plain, world_of};
 
 const STEPS: [f32; 8] = [0.002, 1.0 / 144.0, 1.0 / 60.0, 1.0 / 30.0, 0.05, 0.2, 0.7, 2.0];
 
-/// Ticks until the body stands or has slid a metre on a steep surface. Gives the seconds taken.
+/// Ticks until the body stands, or has slid from where it first touched. Gives the seconds taken.
 fn come_down(world: &mut World, id: BodyId, dt: f32) -> Option<f32> {
-    let (start, mut slid) = (world.time(), 0.0);
+    let (start, mut first_touch) = (world.time(), None);
+    world.body_mut(id).unwrap().explain(true);
     while world.time() - start < 30.0 + 20.0 * f64::from(dt) {
-        let before = world.position(id).unwrap();
         world.tick(dt).unwrap();
         let body = world.body(id).unwrap();
-        if let Support::Steep(_) = body.support() {
-            slid += before.distance_to(&body.position());
-        }
-        if body.on_ground() || slid > 1.0 {
+        // A ball that cannot step down leaves a slope and lands on it again within one tick.
+        let touches = matches!(body.support(), Support::Steep(_))
+            || body.last_sweep().iter().any(|step| step.response == Response::Landed);
+        let slides = touches
+            && first_touch.get_or_insert(body.position()).distance_to(&body.position()) > 0.02;
+        if body.on_ground() || slides {
             return Some((world.time() - start) as f32);
         }
     }
@@ -42,7 +44,8 @@ fn somewhere(world: &World, random: &mut fastrand::Rng) -> Position {
 #[test]
 fn a_body_with_gravity_comes_to_stand_or_slide_whatever_it_is_told() {
     let mut tried = 0;
-    for seed in 0..1500 {
+    // In the last, a tilted missile's underside is past the world's edge and its centre is not.
+    for seed in (0..1500).chain([27_883]) {
         let (mut world, random) = (conformance_world(), &mut fastrand::Rng::with_seed(seed));
         let (kind, figure) = random
             .choice([(BodyKind::Player, 1), (BodyKind::Creature, 3), (BodyKind::Missile, 6)])
@@ -73,7 +76,7 @@ fn a_body_with_gravity_comes_to_stand_or_slide_whatever_it_is_told() {
         let dt = random.choice(STEPS).unwrap();
         let hangs = come_down(&mut world, id, dt).is_none();
         let body = world.body(id).unwrap();
-        assert!(!hangs, "seed {seed}, dt {dt}: {} at {:?}", body.position(), body.velocity());
+        assert!(!hangs, "seed {seed}, dt {dt}: {:?} at {}", body.support(), body.position());
         tried += 1;
     }
     assert!(tried > 1200, "only {tried} bodies found room");
@@ -94,7 +97,7 @@ fn a_jump_takes_as_long_in_short_steps_as_in_retails() {
 fn a_missile_hits_the_end_of_the_world() {
     let mut world = conformance_world();
     let def = BodyDef::new(BodyKind::Missile, SetupId(0x0200_0006)).gravity(false);
-    let id = world.spawn(def.at("0xF0F00002 [1 40 200]".parse().unwrap())).unwrap();
+    let id = world.spawn(def.at("0xF0F00002 [1 40 900]".parse().unwrap())).unwrap();
     world.body_mut(id).unwrap().set_velocity(Vec3::X * -20.0).unwrap();
     world.tick(0.1).unwrap();
     let [event] = world.events() else { panic!("{:?}", world.events()) };
