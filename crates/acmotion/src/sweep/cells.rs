@@ -248,6 +248,9 @@ impl<'a> Sweep<'a> {
                 verdict => verdict,
             }
         };
+        if self.probe == Probe::Fit && !passes {
+            self.crowding = Some((cell, owner.surface));
+        }
         if !is_down && !self.touched.contains(&other.id.index) {
             self.touched.push(other.id.index);
         }

@@ -102,9 +102,19 @@ impl Struck<'_> {
 impl Sweep<'_> {
     /// Notes what the sweep did about an obstacle.
     pub(super) fn note(&mut self, struck: &Struck, response: Response) {
-        let Struck { cell, surface, normal, face } = *struck;
+        let holds_back =
+            !matches!(response, Response::SteppedUp | Response::Landed | Response::PassedThrough);
+        let (struck, response) = match self.crowding.take() {
+            // The sill of a shut door is met first, and would have been climbed but for the door.
+            Some((cell, body)) if holds_back && body != struck.surface => {
+                let back = (self.from.origin - self.at.origin).with_z(0.0).try_normalize();
+                (Struck::new(cell, body, back.unwrap_or(struck.normal)), Response::Blocked)
+            }
+            _ => (*struck, response),
+        };
+        let Struck { cell, surface, normal, face } = struck;
         let obstacle = Obstacle { cell, surface, normal, polygon: face.map(|(face, _)| face.id) };
-        if !matches!(response, Response::SteppedUp | Response::Landed | Response::PassedThrough) {
+        if holds_back {
             self.obstacle = Some(obstacle);
         }
         if self.log.is_some() {

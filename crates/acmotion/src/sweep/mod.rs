@@ -163,6 +163,8 @@ pub(crate) struct Sweep<'a> {
     graze: Option<Graze<'a>>,
     /// What a falling foot hit, and where it then was.
     landing: Option<(Struck<'a>, Spot<'a>)>,
+    /// The body that left no room for this step to go up or down.
+    crowding: Option<(CellId, Surface)>,
 
     normal: Option<Vec3>,
     is_stopped: bool,
@@ -205,6 +207,7 @@ impl<'a> Sweep<'a> {
             rest: None,
             graze: None,
             landing: None,
+            crowding: None,
             normal: None,
             is_stopped: false,
             hit_map: false,

@@ -11,7 +11,7 @@ const TRIES: u32 = 3;
 
 impl<'a> Sweep<'a> {
     pub(super) fn settle(&mut self) -> Verdict {
-        self.probe = Probe::Step;
+        (self.probe, self.crowding) = (Probe::Step, None);
         let mut verdict = Verdict::Clear;
         for _ in 0..TRIES {
             verdict = self.try_everywhere(TRIES);

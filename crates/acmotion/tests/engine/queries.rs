@@ -1,12 +1,13 @@
 //! Questions about a world that need no ticking.
 
 use acmotion::{
-    BodyDef, CellId, Error, FlightEnd, Location, MoveCheck, Mover, Position, Response, Skills,
-    Surface, Vec3, World,
+    BodyDef, BodyKind, CellId, Error, FlightEnd, Location, MoveCheck, Mover, Position, Response,
+    SetupId, Skills, Surface, Vec3, World,
 };
 
 use crate::ground::{
-    DT, assert_about, assert_near, at, demo_world, human, on_plain, plain, run_for, world_of,
+    DT, assert_about, assert_near, at, between, conformance_world, demo_world, human, on_plain,
+    plain, run_for, world_of,
 };
 
 const EAST: Vec3 = Vec3::X;
@@ -247,6 +248,34 @@ fn a_senseless_number_in_any_query_is_an_error() {
         for (index, answer) in answers.into_iter().enumerate() {
             let is_named = matches!(answer, Some(Error::InvalidArgument { .. }));
             assert!(is_named, "query {index} answers {bad} with {answer:?}");
+        }
+    }
+}
+
+#[test]
+fn a_move_that_a_shut_door_stops_names_the_door() {
+    let doors = [
+        "0xA9B40100 [60.717713 55.359846 100.025] 1 0 0 0",
+        "0xA9B4010C [126.766894 58.22863 100.025] 0.822641 0 0 -0.568562",
+        "0xA9B40118 [64.480807 132.244147 100.225] -0.707107 0 0 -0.707107",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for at in doors {
+        let mut world = conformance_world();
+        let def = BodyDef::new(BodyKind::Object, SetupId(0x0200_0005)).fixed().gravity(false);
+        let door = world.spawn(def.at(at.parse().unwrap())).unwrap();
+        let (frame, mover) = (world.position(door).unwrap(), Mover::HUMAN.meeting_bodies(true));
+        for side in [1.0, -1.0].repeat(100) {
+            let away = side * between(&mut random, 1.0, 2.0);
+            let [from, to] = [away, -away].map(|y| {
+                frame.frame().to_outer(Vec3::new(between(&mut random, -0.1, 0.1), y, 0.0))
+            });
+            let start = Position { origin: from, ..frame };
+            let start = world.free_place(&mover, start).unwrap().unwrap();
+            let (resolved, steps) = world.explain(&mover, start, to - from).unwrap();
+            let named = resolved.obstacle.map(|obstacle| obstacle.surface);
+            assert_eq!(named, Some(Surface::Body(door)), "from {start}: {steps:#?}");
+            assert_eq!(steps.iter().rev().find_map(|step| step.obstacle), resolved.obstacle);
         }
     }
 }
