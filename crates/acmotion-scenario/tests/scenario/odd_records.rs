@@ -35,16 +35,28 @@ fn world() -> RecordSet {
 }
 
 /// The conformance world, with every record of one type changed.
+#[track_caller]
 fn world_with<R: Record>(change: impl Fn(&mut R)) -> Assets {
-    let (mut set, file) = (world(), R::KIND.file());
+    let (set, has_changed) = records_with(change);
+    assert!(has_changed, "the change leaves every record as it was");
+    Assets::new(set)
+}
+
+fn records_with<R: Record>(change: impl Fn(&mut R)) -> (RecordSet, bool) {
+    let (mut set, file, mut has_changed) = (world(), R::KIND.file(), false);
     for id in set.ids(file).unwrap() {
         if RecordKind::of(file, id) == Some(R::KIND) {
-            let mut record = set.get(id).unwrap().unwrap();
+            let mut record: R = set.get(id).unwrap().unwrap();
+            let mut store = |record: &R| {
+                set.insert(record).unwrap();
+                set.bytes(file, id).unwrap().unwrap().to_vec()
+            };
+            let before = store(&record);
             change(&mut record);
-            set.insert(&record).unwrap();
+            has_changed |= store(&record) != before;
         }
     }
-    Assets::new(set)
+    (set, has_changed)
 }
 
 #[track_caller]

@@ -67,7 +67,10 @@ fn the_cap_on_time_stops_a_long_run() {
         "at": "42.1N 33.6E", "repeat": 1, "script": [{"tick": 1, "do": "velocity", "to": [0, 0, 5]}]}]}"#;
     let (ending, said) =
         Desk::new().with("a.json", scenario).run(&["sim", "a.json", "--summary"], 1);
-    assert!(ending.signal().is_some(), "{ending}: {said}");
+    // A crash would be another signal. The soft and the hard cap are one, so either may come first.
+    const SIGKILL: i32 = 9;
+    const SIGXCPU: i32 = 24;
+    assert!(matches!(ending.signal(), Some(SIGKILL | SIGXCPU)), "{ending}: {said}");
 }
 
 #[test]
