@@ -55,6 +55,7 @@ mod body;
 mod crowd;
 mod error;
 pub mod geometry;
+mod hash;
 mod map;
 mod motion;
 mod query;

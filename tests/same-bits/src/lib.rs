@@ -6,13 +6,13 @@ use riot::{LANDBLOCKS, Riot};
 
 /// A change that moves these changes what users' scenarios do, so it needs a reason.
 const PINNED: [u64; LANDBLOCKS.len()] = [
-    0xD775_C79D_FB78_62FE,
-    0xC8CA_C85A_F842_99A7,
-    0xD023_AD45_7C80_7E31,
-    0x2E38_DCA4_50FB_77A5,
-    0xF7DA_5701_548D_22CA,
-    0x1C3F_03FA_646E_8689,
-    0x1E5D_B2DC_A5D8_DB8C,
+    0x4498_9B0F_FDF2_0103,
+    0x7027_5965_BAAE_B6AE,
+    0x7452_6E70_8D31_F3DC,
+    0x4296_8B27_850C_FD2C,
+    0xB0E7_289A_AB4C_7873,
+    0x017F_AC89_6B34_B3DA,
+    0xB85B_BFB4_F210_9C15,
 ];
 const TICKS: u32 = 200;
 

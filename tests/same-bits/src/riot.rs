@@ -1,7 +1,7 @@
 //! A crowd in the conformance world that does a bit of everything, by the throw of dice.
 
 use acmotion::{
-    Assets, BodyDef, BodyId, BodyKind, Hold, LandblockId, Motion, MotionTableId, MoveParams,
+    Assets, BodyDef, BodyId, BodyKind, Hold, LandblockId, Motion, MotionTableId, MoveParams, Pk,
     Position, SetupId, Vec3, World,
 };
 
@@ -81,6 +81,8 @@ impl Riot {
             let at = dice.pick(places).with_heading(dice.between(0.0, 360.0));
             let scale = if dice.below(2) == 0 { 1.0 } else { dice.between(0.5, 1.5) };
             let def = BodyDef::new(kind, SetupId(0x0200_0000 + figure)).at(at.into()).scale(scale);
+            let is_aimed = kind == BodyKind::Missile && !ids.is_empty() && dice.below(2) == 0;
+            let def = if is_aimed { def.aimed_at(dice.pick(ids)) } else { def };
             let table = MotionTableId(0x0900_0000 + figure);
             world.spawn(if figure <= 5 { def.motion_table(table) } else { def }).ok()
         });
@@ -100,7 +102,7 @@ impl Riot {
             let mut body = world.body_mut(dice.pick(ids)).unwrap();
             let near = Position { origin: body.position().origin + push * 2.0, ..body.position() };
             // Those without a motion table refuse keys.
-            let _ = match dice.below(30) {
+            let _ = match dice.below(36) {
                 0..=9 => body.press(Motion::WALK_FORWARD, Hold::Run).map(drop),
                 10..=12 => body.press(Motion::TURN_RIGHT, Hold::Run).map(drop),
                 13..=18 => body.release(Motion::TURN_RIGHT).map(drop),
@@ -111,6 +113,12 @@ impl Riot {
                 26 => body.move_to(dice.pick(ids), MoveParams::default().charging().sticking()),
                 27 => body.move_to(near, MoveParams::default()),
                 28 => body.correct(near),
+                29 => body.set_pk(dice.pick(&[Pk::Peaceful, Pk::Killer, Pk::Impenetrable])),
+                30 => body.set_hidden(dice.below(4) == 0),
+                31 => body.leash_to(Position { origin: near.origin + push * 9.0, ..near }),
+                32 => body.set_sledding(dice.below(3) == 0),
+                33 => body.set_ethereal(dice.below(3) == 0),
+                34 => body.launch(push * 10.0),
                 _ => body.teleport(dice.pick(places).into()),
             };
         }

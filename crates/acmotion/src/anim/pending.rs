@@ -120,9 +120,10 @@ impl Pending {
     }
 
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
-        feed(self.ended);
+        feed(self.ended << 1 | u32::from(self.action_completed));
         for (command, clips) in &self.commands {
             feed(command.motion.0);
+            feed(command.speed.to_bits());
             feed(clips << 1 | u32::from(command.bans_jump));
         }
     }

@@ -20,6 +20,7 @@ use crate::anim::Clip;
 use crate::assets::Model;
 use crate::crowd::Pk;
 use crate::geometry::Plane;
+use crate::hash::hash_all;
 use crate::map::Outline;
 use crate::motion::{KeyState, MotionState, Motor, Skills};
 use crate::space::{AnimationId, BodyId, Frame, MotionTableId, Position, SetupId, Vec3};
@@ -245,20 +246,10 @@ impl Body {
 
     /// Feeds in all that decides what it will do.
     pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
-        self.physics.hash(feed);
         self.motor.hash(feed);
         self.steering.hash(feed);
-        let traits = self.mover.traits;
-        let flags = [
-            self.is_hidden,
-            traits.is_ethereal,
-            traits.is_missile,
-            self.awaits_room,
-            self.has_gravity(),
-        ];
-        feed(flags.into_iter().fold(0, |bits, flag| bits << 1 | u32::from(flag)));
-        [self.model.id, self.scale.to_bits(), (self.gathered as f32).to_bits()]
-            .into_iter()
-            .for_each(feed);
+        hash_all!(feed; self.physics, self.material, self.mover.traits, self.has_gravity());
+        hash_all!(feed; self.model.id, self.scale, self.gathered, self.is_hidden, self.awaits_room);
+        hash_all!(feed; self.progress);
     }
 }

@@ -1,5 +1,6 @@
 //! Velocity, gravity, friction and bounces.
 
+use crate::hash::{Hashed, hash_all};
 use crate::space::{EPSILON, Frame, Position, Quat, Vec3};
 use crate::sweep::{Grip, Mover, Outcome, Stance, Stroll};
 
@@ -151,17 +152,21 @@ impl Physics {
         }
         material.is_inelastic
     }
+}
 
-    pub(super) fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { position, velocity, spin, grip, is_against_map } = *self;
-        let plane = grip.contact.map(|contact| contact.plane);
-        let vectors = [Some(position.origin), Some(velocity), Some(spin), grip.sliding];
-        let vectors = vectors.into_iter().chain([plane.map(|plane| plane.normal)]).flatten();
-        let numbers = vectors.flat_map(<[f32; 3]>::from).chain(<[f32; 4]>::from(position.rotation));
-        // Adding zero turns -0 into 0.
-        numbers.chain(plane.map(|plane| plane.d)).for_each(|number| feed((number + 0.0).to_bits()));
-        [position.cell.0, grip.stance as u32, grip.stalls.into(), is_against_map.into()]
-            .into_iter()
-            .for_each(feed);
+impl Hashed for Physics {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { position, velocity, spin, grip, is_against_map } = self;
+        let Grip { stance, contact, sliding, stalls } = *grip;
+        hash_all!(feed; position, velocity, spin, is_against_map);
+        hash_all!(feed; stance as u32, sliding, u32::from(stalls));
+        hash_all!(feed; contact.map(|contact| contact.plane), contact.map(|contact| contact.is_firm));
+    }
+}
+
+impl Hashed for Material {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { friction, elasticity, is_inelastic, is_sledding } = self;
+        hash_all!(feed; friction, elasticity, is_inelastic, is_sledding);
     }
 }

@@ -15,6 +15,7 @@ use self::pens::Pens;
 pub(crate) use self::presence::Presence;
 pub use self::traits::Pk;
 pub(crate) use self::traits::{Meeting, Traits};
+use crate::hash::hash_all;
 use crate::space::{BodyId, Quat, Vec3};
 
 /// Slots of the crowd.
@@ -90,6 +91,18 @@ impl Crowd {
             presence.enter(neighbours);
         }
         self.pens.shift(slot, Disc::new(presence.position.cell.landblock(), to.0, 0.0));
+    }
+
+    /// Feeds in the cells that each is in, and the order in which cells test them.
+    pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let mut in_order: Vec<_> = self.all().collect();
+        in_order.sort_by_key(|presence| presence.arrival);
+        for presence in in_order {
+            let mut cells = presence.cells.clone();
+            cells.sort_unstable();
+            hash_all!(feed; presence.id, cells.len() as u32);
+            cells.iter().for_each(|cell| feed(cell.0));
+        }
     }
 
     /// Visits, in no set order, everyone in `disc`.

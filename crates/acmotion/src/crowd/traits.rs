@@ -1,5 +1,6 @@
 //! Who blocks whom.
 
+use crate::hash::{Hashed, hash_all};
 use crate::space::BodyId;
 
 /// Whether a player blocks other players. Two players collide if both are `Killer`, both are
@@ -64,5 +65,12 @@ impl Traits {
         } else {
             Meeting::Block
         }
+    }
+}
+
+impl Hashed for Traits {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { id, pk, is_creature, is_ethereal, is_missile, aimed_at } = self;
+        hash_all!(feed; id, pk.map(|pk| pk as u32), is_creature, is_ethereal, is_missile, aimed_at);
     }
 }

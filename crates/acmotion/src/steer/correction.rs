@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Subject;
+use crate::hash::{Hashed, hash_all};
 use crate::motion::Motor;
 use crate::space::EPSILON;
 use crate::{Frame, Position, Quat};
@@ -152,10 +153,14 @@ impl Corrections {
     pub fn due_placement(&self) -> Option<Position> {
         self.queue.back().copied().filter(|_| self.failures >= MAX_FAILURES).or(self.given_up)
     }
+}
 
-    pub fn hash(&self, feed: &mut impl FnMut(u32)) {
-        self.queue.iter().chain(&self.given_up).for_each(|to| super::hash_position(to, feed));
-        feed(u32::from_le_bytes([self.lap.steps, self.failures, self.keeps_heading.into(), 0]));
-        feed(self.lap.from.map_or(u32::MAX, f32::to_bits));
+impl Hashed for Corrections {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { queue, keeps_heading, lap, failures, given_up } = self;
+        feed(queue.len() as u32);
+        queue.iter().for_each(|to| to.hash(feed));
+        hash_all!(feed; keeps_heading, u32::from(*failures), given_up);
+        hash_all!(feed; u32::from(lap.steps), lap.seconds, lap.from);
     }
 }

@@ -6,6 +6,7 @@ use super::bearing::{bearing, clockwise, gap, wrapped};
 use super::progress::Progress;
 use super::target::Watch;
 use super::{MoveFailure, MoveParams, Outcome, Size, Subject, Target};
+use crate::hash::{Hashed, hash_all};
 use crate::motion::Motor;
 use crate::space::EPSILON;
 use crate::{BodyId, Hold, Motion, Position};
@@ -263,17 +264,20 @@ impl Journey {
             _ => Some(Motion::TURN_LEFT),
         }
     }
+}
 
-    pub fn hash(&self, feed: &mut impl FnMut(u32)) {
-        for leg in &self.legs {
-            feed(match leg {
-                Leg::TurnTo(heading) => heading.to_bits(),
-                Leg::Walk => u32::MAX,
-            });
+impl Hashed for Journey {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { legs, params, start, goal, goal_size, watch, way, motion, swerve, progress } =
+            self;
+        feed(legs.len() as u32);
+        for leg in legs {
+            match *leg {
+                Leg::TurnTo(heading) => heading.hash(feed),
+                Leg::Walk => feed(u32::MAX),
+            }
         }
-        super::hash_position(&self.goal, feed);
-        feed(self.params.flags());
-        feed(self.params.distance.to_bits());
-        [self.motion, self.swerve].into_iter().for_each(|motion| feed(motion.map_or(0, |m| m.0)));
+        hash_all!(feed; params, start, goal, goal_size.radius, goal_size.height, watch, progress);
+        hash_all!(feed; *way as u32, motion.map(|motion| motion.0), swerve.map(|motion| motion.0));
     }
 }

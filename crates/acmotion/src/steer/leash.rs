@@ -1,11 +1,12 @@
 //! The leash: how far the local player may get from the server's last word.
 
+use crate::hash::{Hashed, hash_all};
 use crate::{Position, Vec3};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leash {
     /// Metres moved since the server's position, and from it at the start.
-    pub moved: f32,
+    moved: f32,
     /// Movement fades to nothing between these two.
     slack: f32,
     length: f32,
@@ -28,5 +29,12 @@ impl Leash {
     /// Whether it is so nearly run out that it forbids a jump.
     pub fn is_taut(&self) -> bool {
         self.moved > 0.9 * self.length
+    }
+}
+
+impl Hashed for Leash {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { moved, slack, length } = self;
+        hash_all!(feed; moved, slack, length);
     }
 }

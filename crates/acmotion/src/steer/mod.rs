@@ -27,10 +27,3 @@ pub use goal::{Goal, MoveFailure};
 pub use params::MoveParams;
 pub(crate) use steering::{Aim, Outcome, Steering, Subject};
 pub(crate) use target::{Report, Target};
-
-fn hash_position(position: &crate::Position, feed: &mut impl FnMut(u32)) {
-    feed(position.cell.0);
-    let (origin, rotation) =
-        (<[f32; 3]>::from(position.origin), <[f32; 4]>::from(position.rotation));
-    origin.into_iter().chain(rotation).for_each(|value| feed(value.to_bits()));
-}

@@ -1,4 +1,5 @@
 use crate::error::within;
+use crate::hash::{Hashed, hash_all};
 use crate::{Hold, Result};
 
 /// How a move-to or a turn-to is carried out. The defaults are retail's.
@@ -136,5 +137,12 @@ impl MoveParams {
         within("run threshold", self.run_beyond, f32::MIN..=f32::INFINITY)?;
         within("final heading", self.final_heading.unwrap_or(0.0), -1e6..=1e6)?;
         within("speed", self.speed, 0.0..=1e6).map(drop)
+    }
+}
+
+impl Hashed for MoveParams {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        hash_all!(feed; self.flags(), self.distance, self.min_distance, self.fail_distance);
+        hash_all!(feed; self.speed, self.run_beyond, self.final_heading, self.hold as u32);
     }
 }

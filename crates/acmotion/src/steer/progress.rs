@@ -1,6 +1,7 @@
 //! Whether a walk or a turn is getting anywhere.
 
 use super::Outcome;
+use crate::hash::{Hashed, hash_all};
 use crate::space::EPSILON;
 
 /// Progress is judged over at least this many seconds.
@@ -65,5 +66,12 @@ impl Progress {
         let tells = !(is_progressing || is_excused || self.is_told);
         self.is_told = !is_progressing && (self.is_told || tells);
         tells.then_some(Outcome::NoProgress)
+    }
+}
+
+impl Hashed for Progress {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { first, last, is_told } = self;
+        hash_all!(feed; first.value, first.time, last.value, last.time, is_told);
     }
 }

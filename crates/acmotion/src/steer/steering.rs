@@ -6,6 +6,7 @@ use super::journey::Journey;
 use super::leash::Leash;
 use super::stick::Stick;
 use super::{MoveFailure, MoveParams, Report, Size, Target};
+use crate::hash::hash_all;
 use crate::motion::Motor;
 use crate::{BodyId, Frame, Position, Quat, Vec3};
 
@@ -307,16 +308,15 @@ impl Steering {
 
     /// Feeds in what it is doing.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
+        feed(self.is_idle().into());
         let Some(state) = self.0.as_deref().filter(|_| !self.is_idle()) else { return };
-        match &state.task {
-            Task::None => {}
-            Task::Journey(journey) => journey.hash(feed),
-            Task::Stick(stick) => feed(stick.until.to_bits() as u32),
+        let State { task, corrections, leash, reports, report } = state;
+        match task {
+            Task::None => feed(0),
+            Task::Journey(journey) => hash_all!(feed; 1, journey),
+            Task::Stick(Stick { target, until }) => hash_all!(feed; 2, target, until),
         }
-        feed(self.target().map_or(u32::MAX, |id| id.to_bits() as u32));
-        state.corrections.hash(feed);
-        feed(state.leash.map_or(u32::MAX, |leash| leash.moved.to_bits()));
-        state.report.iter().for_each(|report| super::hash_position(&report.position, feed));
+        hash_all!(feed; corrections, leash, reports, report);
     }
 }
 

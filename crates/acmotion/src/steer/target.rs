@@ -4,6 +4,7 @@
 //! it was, and a follower reads the note, so that no step writes to another body.
 
 use super::{Size, Subject};
+use crate::hash::{Hashed, hash_all};
 use crate::{BodyId, Position, Vec3};
 
 /// A target checks this often, in seconds, whether it has moved this many metres.
@@ -71,5 +72,19 @@ impl Watch {
         if speed > 0.1 && (metres_left / speed - self.foresight).abs() > 1.0 {
             self.foresight = metres_left / speed;
         }
+    }
+}
+
+impl Hashed for Report {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { time, position, velocity } = self;
+        hash_all!(feed; time, position, velocity);
+    }
+}
+
+impl Hashed for Watch {
+    fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let Self { id, read, expected, foresight } = self;
+        hash_all!(feed; id, read, expected, foresight);
     }
 }

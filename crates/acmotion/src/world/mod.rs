@@ -129,9 +129,9 @@ impl World {
     /// for any number of threads, though a later release may hash differently.
     pub fn hash(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        for body in self.bodies() {
-            body.hash(&mut |word| hasher.update(&word.to_le_bytes()));
-        }
+        let feed = &mut |word: u32| hasher.update(&word.to_le_bytes());
+        self.bodies().for_each(|body| body.hash(feed));
+        self.crowd.hash(feed);
         hasher.digest()
     }
 

@@ -5,6 +5,7 @@ mod corrections;
 mod falling;
 mod field;
 mod ground;
+mod hashing;
 mod invariants;
 mod jumps;
 mod keys;
