@@ -78,7 +78,7 @@ pub use body::{Body, BodyDef, BodyKind, Event, EventKind, Support};
 pub use crowd::Pk;
 pub use error::{Error, Result};
 pub use map::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
-pub use motion::{Action, Hold, Key, KeyState, Motion, MotionState, Skills};
+pub use motion::{Action, Hold, Inputs, Key, KeyState, Motion, MotionState, Skills};
 pub use query::{Flight, FlightEnd, Floor, Hit, MoveCheck, Resolved};
 pub use space::*;
 pub use steer::{Goal, MoveFailure, MoveParams};

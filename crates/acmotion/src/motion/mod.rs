@@ -14,6 +14,7 @@
 //!
 //! Steep ground counts as the air. `Motor::player` has the clips and the poses.
 
+mod client_input;
 mod command;
 mod jump;
 mod key_state;
@@ -23,6 +24,7 @@ mod names;
 mod skills;
 mod state;
 
+pub use client_input::Inputs;
 pub use command::{Hold, Motion};
 pub use key_state::{Key, KeyState};
 pub(crate) use motor::{Motor, Nature};

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::client_input::{ClientInput, Released};
 use super::jump::{Jump, bans_jump};
 use super::keys::{Channel, Channels, Keys};
-use super::{Action, Hold, KeyState, Motion, MotionState, Skills};
+use super::{Action, Hold, Inputs, KeyState, Motion, MotionState, Skills};
 use crate::anim::{Command, Hook, MotionTable, Player};
 use crate::{Frame, Vec3};
 
@@ -57,6 +58,8 @@ pub(crate) struct Motor {
     jump: Jump,
     /// The stamp of the last action that a server sent.
     stamp: Option<u16>,
+    /// Only a client's own player has this.
+    client: Option<Box<ClientInput>>,
 }
 
 impl Motor {
@@ -74,6 +77,7 @@ impl Motor {
             skills,
             jump: Jump::default(),
             stamp: None,
+            client: None,
         };
         motor.take_off();
         motor
@@ -82,7 +86,8 @@ impl Motor {
     /// Starts afresh with another table: at rest or falling, and with no key down.
     pub fn set_table(&mut self, table: Option<Arc<MotionTable>>) {
         let Self { run_key, is_local, on_walkable, stamp, .. } = *self;
-        *self = Self { run_key, is_local, stamp, ..Self::new(table, self.nature, self.skills) };
+        let fresh = Self::new(table, self.nature, self.skills);
+        *self = Self { run_key, is_local, stamp, client: self.client.take(), ..fresh };
         if on_walkable {
             self.land();
         }
@@ -107,6 +112,16 @@ impl Motor {
 
     pub fn is_local(&self) -> bool {
         self.is_local
+    }
+
+    pub fn set_client_player(&mut self, on: bool) {
+        self.client = on.then(|| self.client.take().unwrap_or_default());
+    }
+
+    /// The record of a client's own player.
+    #[inline]
+    pub fn inputs_mut(&mut self) -> Option<&mut Inputs> {
+        Some(&mut self.client.as_mut()?.inputs)
     }
 
     pub fn skills(&self) -> Skills {
@@ -172,6 +187,9 @@ impl Motor {
             || motion.is_action() && self.actions().count() >= MAX_ACTIONS;
         let taken = !refused && self.start(motion, hold, speed);
         if taken {
+            if let Some(client) = &mut self.client {
+                client.press(motion, &self.keys.state(self.run_key));
+            }
             self.keys.press(Channel::new(motion, speed), hold);
         }
         self.settle();
@@ -181,6 +199,16 @@ impl Motor {
     /// A key comes up. Returns whether that stopped anything.
     pub fn release(&mut self, motion: Motion) -> bool {
         (self.driver, self.is_local) = (Driver::Keys, true);
+        if let Some(client) = &mut self.client {
+            match client.release(motion, &self.keys.state(self.run_key)) {
+                Released::Stop => {}
+                Released::Covered => return true,
+                Released::Uncovers(key) => {
+                    self.press(key.motion, key.hold, key.speed);
+                    return self.release(motion);
+                }
+            }
+        }
         let taken = self.stop(motion, self.keys.hold(motion));
         if taken {
             self.keys.release(motion);
@@ -202,6 +230,7 @@ impl Motor {
     pub fn apply_keys(&mut self, keys: &KeyState) {
         (self.driver, self.keys, self.run_key) =
             (Driver::Keys, Keys::from_state(keys), keys.run_key);
+        self.client.iter_mut().for_each(|client| client.forget_keys());
         self.map_keys();
         self.apply(Ban::ByMotion);
     }
@@ -282,6 +311,9 @@ impl Motor {
         let taken = self.send(channel, Ban::ByMotion);
         if taken {
             self.channels.start(channel);
+            if let Some(client) = self.client.as_mut().filter(|_| channel.motion.is_action()) {
+                client.record_action(Action::new(channel.motion, channel.speed));
+            }
         }
         taken
     }
@@ -456,7 +488,10 @@ impl Motor {
             && !bans_jump(self.channels.forward.motion)
             && !self.player.pending().next().is_some_and(|oldest| oldest.bans_jump);
         match allowed && self.on_walkable {
-            true => self.jump.accept(extent),
+            true => {
+                self.jump.accept(extent);
+                self.inputs_mut().into_iter().for_each(|inputs| inputs.jump = Some(extent));
+            }
             false => self.refuse_jump(),
         }
         allowed
@@ -475,6 +510,7 @@ impl Motor {
         self.channels.hash(feed);
         self.keys.hash(feed);
         self.jump.hash(feed);
+        self.client.iter().for_each(|client| client.hash(feed));
         let flags = [self.driver == Driver::Keys, self.run_key, self.is_local, self.on_walkable];
         feed(flags.into_iter().fold(0, |bits, flag| bits << 1 | u32::from(flag)));
         feed(self.stamp.map_or(u32::MAX, u32::from));

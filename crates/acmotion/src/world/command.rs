@@ -6,7 +6,7 @@ use super::World;
 use crate::body::{Body, EventKind, Stage, checked_scale};
 use crate::crowd::{Pk, Traits};
 use crate::error::{modest, within};
-use crate::motion::{Hold, KeyState, Motion, MotionState, Skills, checked_speed};
+use crate::motion::{Hold, Inputs, KeyState, Motion, MotionState, Skills, checked_speed};
 use crate::space::{BodyId, Location, MotionTableId, Position, Vec3};
 use crate::steer::{Aim, Goal, MoveFailure, MoveParams};
 use crate::{Error, Result};
@@ -44,6 +44,7 @@ impl<'w> BodyMut<'w> {
             return Err(Error::NoMotionTable);
         }
         let (steering, motor) = (&mut body.steering, &mut body.motor);
+        motor.inputs_mut().into_iter().for_each(|inputs| inputs.was_commanded = true);
         let ended = if lets_go { steering.release(motor) } else { steering.cancel(motor) };
         stage.tell(
             body.id,
@@ -78,6 +79,18 @@ impl<'w> BodyMut<'w> {
     pub fn set_run_key(&mut self, down: bool) -> Result<()> {
         self.split().0.motor.set_run_key(down);
         Ok(())
+    }
+
+    /// Whether it is a client's own player, as a mirror of a server makes its player. Its keys then
+    /// stack as a keyboard's do: of two opposite keys that are down the later one counts, and when
+    /// either comes up the other goes on. Its [inputs](Self::take_inputs) are recorded, too.
+    pub fn set_client_player(&mut self, on: bool) {
+        self.split().0.motor.set_client_player(on);
+    }
+
+    /// What a [client's own player](Self::set_client_player) has been told since the last call.
+    pub fn take_inputs(&mut self) -> Inputs {
+        self.split().0.motor.inputs_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// Replaces every key at once, as a server does with what a client reports.
