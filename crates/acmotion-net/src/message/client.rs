@@ -1,6 +1,6 @@
 //! What a client tells the server about its own player.
 
-use acmotion::{Motion, Position};
+use acmotion::{CellId, Motion, Position, Vec3};
 
 use super::movement::action_count;
 use super::wire::{Decoded, Reader, Wire, Writer, flag, wire_fields};
@@ -13,7 +13,7 @@ const ACTION_COUNT_SHIFT: u32 = 11;
 pub struct ClientReport {
     /// Counts all of the client's game actions, not only those about movement.
     pub action_seq: u32,
-    /// Where the player is.
+    /// Where the player is, unless the report [has no position](Self::has_position).
     pub position: Position,
     /// The player's latest numbers from the server.
     pub stamps: Stamps,
@@ -80,6 +80,15 @@ wire_fields! {
 }
 
 impl ClientReport {
+    /// Stands for a position that is not on the wire.
+    pub(super) const NOWHERE: Position = Position::new(CellId(0), Vec3::ZERO);
+
+    /// False for the shorter `Jump` that ACE reads and some clients send. Its report is in cell 0,
+    /// which does not exist.
+    pub fn has_position(&self) -> bool {
+        self.position != Self::NOWHERE
+    }
+
     /// Reads the position and the stamps; `action_seq` came before the action's type.
     pub(super) fn read(from: &mut Reader, action_seq: u32) -> Decoded<Self> {
         Ok(Self { action_seq, position: from.get()?, stamps: from.get()? })

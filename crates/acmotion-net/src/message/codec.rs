@@ -8,6 +8,12 @@ use crate::{DecodeError, Result};
 const CONTACT: u8 = 0x1;
 const STANDING_LONG_JUMP: u8 = 0x2;
 
+/// In place of a jump's position and stamps, ACE reads the stamps, an object id and a spell id. A
+/// spell id fits 16 bits, which tells this form from retail's cut short after the height.
+fn is_short_jump_report(bytes: &[u8]) -> bool {
+    bytes.len() == 16 && bytes.ends_with(&[0, 0])
+}
+
 impl Message {
     /// Reads one reassembled message, opcode first. `None` if it is of a type that has nothing to
     /// do with movement, such as chat. Bytes after the last known field are ignored.
@@ -94,7 +100,14 @@ impl Message {
             Type::Jump => Self::Jump {
                 extent: from.get()?,
                 velocity: from.get()?,
-                report: ClientReport::read(from, action_seq)?,
+                report: match is_short_jump_report(from.rest()) {
+                    true => ClientReport {
+                        action_seq,
+                        position: ClientReport::NOWHERE,
+                        stamps: from.get()?,
+                    },
+                    false => ClientReport::read(from, action_seq)?,
+                },
             },
         })
     }
@@ -151,6 +164,9 @@ impl Message {
             }
             Self::AutonomousPosition { report, contact } => {
                 report.write(to).put(&u8::from(*contact))
+            }
+            Self::Jump { extent, velocity, report } if !report.has_position() => {
+                to.put(extent).put(velocity).put(&report.stamps).put(&0u64)
             }
             Self::Jump { extent, velocity, report } => report.write(to.put(extent).put(velocity)),
         }

@@ -250,8 +250,10 @@ impl Object<'_> {
     }
 
     fn report(&mut self, report: &ClientReport) -> &mut Self {
-        self.place(&report.position)
-            .put("instance_seq", &report.stamps.instance_seq)
+        if report.has_position() {
+            self.place(&report.position);
+        }
+        self.put("instance_seq", &report.stamps.instance_seq)
             .put("server_control_seq", &report.stamps.server_control_seq)
             .put("teleport_seq", &report.stamps.teleport_seq)
             .put("force_position_seq", &report.stamps.force_position_seq)

@@ -27,6 +27,10 @@ impl<'a> Reader<'a> {
         self.rest.is_empty()
     }
 
+    pub fn rest(&self) -> &[u8] {
+        self.rest
+    }
+
     /// A fault in the `size` bytes that were just read.
     pub fn fault(&self, size: usize, cause: &'static str) -> DecodeError {
         DecodeError::new(self.offset - size, cause)

@@ -44,7 +44,9 @@ impl Leveller {
             | Message::AutonomousPosition { report, contact } => {
                 self.lower(object, &mut report.position, *contact);
             }
-            Message::Jump { report, .. } => self.lower(object, &mut report.position, true),
+            Message::Jump { report, .. } if report.has_position() => {
+                self.lower(object, &mut report.position, true);
+            }
             _ => {}
         }
     }

@@ -356,6 +356,6 @@ fn place_in(message: &Message) -> Option<Position> {
         Message::CreateObject { description, .. } | Message::UpdateObject { description, .. } => {
             description.position
         }
-        other => other.client_report().map(|report| report.position),
+        other => other.client_report().filter(|it| it.has_position()).map(|it| it.position),
     }
 }

@@ -110,8 +110,14 @@ fn an_appearance_and_a_tail_are_skipped() {
 fn a_message_cut_anywhere_before_its_padding_is_refused_with_the_place() {
     let mut random = Random::new(2);
     for _ in 0..100 {
-        let bytes = random.any_message().encode().unwrap();
-        for length in 0..bytes.len() - 3 {
+        let message = random.any_message();
+        let bytes = message.encode().unwrap();
+        // Cut after a height of exactly 0, a jump has the very bytes of the shorter form.
+        let is_whole = |length| {
+            matches!(message, Message::Jump { report, .. } if report.position.origin.z.to_bits() == 0)
+                && length == 44
+        };
+        for length in (0..bytes.len() - 3).filter(|&length| !is_whole(length)) {
             let error = Message::decode(&bytes[..length]).unwrap_err();
             assert_eq!(error.offset, length);
         }
