@@ -925,8 +925,8 @@ AcmStatus acm_body_set_scale(AcmWorld *world, uint64_t body, float scale);
 AcmStatus acm_body_set_motion_table(AcmWorld *world, uint64_t body, uint32_t id);
 
 // A world that has a moving, animated body for each of a server's objects. It takes every
-// `acm_world` and `acm_body` call. Give its player's body keys and jumps, and the mirror makes the
-// messages that tell the server.
+// `acm_world` and `acm_body` call. Give its player's body keys, steering, jumps and emotes, and
+// the mirror makes the messages that tell the server.
 AcmStatus acm_mirror_new(const AcmAssets *assets, AcmWorld **mirror);
 
 // Acts on one whole message from the server, from its opcode on. After a failure the mirror stays
@@ -942,6 +942,18 @@ AcmStatus acm_mirror_take_outgoing(AcmWorld *mirror,
                                    uint8_t *bytes,
                                    size_t capacity,
                                    size_t *count);
+
+// Whether the server waits for LoginComplete: it has logged the player in or teleported it, and has
+// said where to.
+AcmStatus acm_mirror_is_login_complete_due(const AcmWorld *mirror, bool *is_due);
+
+// Takes the LoginComplete message, of 12 bytes, once each time that it is due. Otherwise the count
+// is 0. ACE drops the player's positions until it is sent. Send what is outgoing first. A client
+// that makes this message itself need never call this.
+AcmStatus acm_mirror_take_login_complete(AcmWorld *mirror,
+                                         uint8_t *bytes,
+                                         size_t capacity,
+                                         size_t *count);
 
 // The local player's object id, or 0 until it is named.
 AcmStatus acm_mirror_player(const AcmWorld *mirror, uint32_t *object_id);

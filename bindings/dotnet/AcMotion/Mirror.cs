@@ -3,8 +3,8 @@ using static AcMotion.Native;
 namespace AcMotion;
 
 /// <summary>
-/// A world that has a moving, animated body for each of a server's objects. Give its player keys and jumps,
-/// and it makes the messages that tell the server.
+/// A world that has a moving, animated body for each of a server's objects. Give its player keys, steering,
+/// jumps and emotes, and it makes the messages that tell the server.
 /// </summary>
 public sealed class Mirror : World
 {
@@ -30,6 +30,16 @@ public sealed class Mirror : World
     public byte[]? TakeOutgoing()
     {
         var message = Buffer<byte>.Read(0, b => acm_mirror_take_outgoing(Handle, b.Items, b.Capacity, out b.Count));
+        return message.Length > 0 ? message : null;
+    }
+
+    /// <summary>Whether the server waits for LoginComplete, after a login or a teleport.</summary>
+    public bool IsLoginCompleteDue => acm_mirror_is_login_complete_due(Handle, out var due).Then(due);
+
+    /// <summary>Takes the LoginComplete message, once each time that it is due, or null. Send what is outgoing first.</summary>
+    public byte[]? TakeLoginComplete()
+    {
+        var message = Buffer<byte>.Read(0, b => acm_mirror_take_login_complete(Handle, b.Items, b.Capacity, out b.Count));
         return message.Length > 0 ? message : null;
     }
 

@@ -107,6 +107,9 @@ public class Bodies : Scene
 
         player.Press(Motion.WalkForward);
         Expect(BitConverter.ToUInt32(mirror.TakeOutgoing()!, 8) == 0xF61C && mirror.TakeOutgoing() is null);
+        mirror.Receive([.. new uint[] { 0xF746, id }.SelectMany(BitConverter.GetBytes)]);
+        Expect(mirror.IsLoginCompleteDue && BitConverter.ToUInt32(mirror.TakeLoginComplete()!, 8) == 0xA1);
+        Expect(!mirror.IsLoginCompleteDue && mirror.TakeLoginComplete() is null);
         Expect(mirror.ObjectOf(player.Id) == id && mirror.Clone() is Mirror { PlayerId: id });
         Throws<AcMotionException>(() => mirror.Restore(World));
         mirror.LogOut();

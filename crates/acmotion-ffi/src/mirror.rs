@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 
 use acmotion::{BodyId, World};
-use acmotion_net::{Message, Mirror, ObjectId, Outcome};
+use acmotion_net::{LoginComplete, Message, Mirror, ObjectId, Outcome};
 
 use crate::buffers::{self, Buffer};
 use crate::handles;
@@ -17,6 +17,7 @@ pub(crate) struct Session {
     pub(crate) mirror: Mirror,
     /// Taken from the mirror, and not yet by the caller.
     outgoing: VecDeque<Message>,
+    login_complete: Option<LoginComplete>,
 }
 
 impl Session {
@@ -26,8 +27,12 @@ impl Session {
 }
 
 fn read<R>(mirror: *const AcmWorld, call: impl FnOnce(&Mirror) -> R) -> Result<R> {
+    read_session(mirror, |session| call(&session.mirror))
+}
+
+fn read_session<R>(mirror: *const AcmWorld, call: impl FnOnce(&Session) -> R) -> Result<R> {
     handles::read(mirror, |world| match &world.0 {
-        Kind::Mirror(session) => Ok(call(&session.mirror)),
+        Kind::Mirror(session) => Ok(call(session)),
         Kind::Plain(_) => Err(not_a_mirror()),
     })
 }
@@ -59,8 +64,8 @@ pub enum AcmOutcome {
 }
 
 /// A world that has a moving, animated body for each of a server's objects. It takes every
-/// `acm_world` and `acm_body` call. Give its player's body keys and jumps, and the mirror makes the
-/// messages that tell the server.
+/// `acm_world` and `acm_body` call. Give its player's body keys, steering, jumps and emotes, and
+/// the mirror makes the messages that tell the server.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_mirror_new(
     assets: *const AcmAssets,
@@ -68,7 +73,8 @@ pub extern "C" fn acm_mirror_new(
 ) -> AcmStatus {
     handles::create(mirror, || {
         let mirror = Mirror::new(World::new(handles::copy(assets)?.0));
-        Ok(AcmWorld(Kind::Mirror(Session { mirror, outgoing: VecDeque::new() }.into())))
+        let session = Session { mirror, outgoing: VecDeque::new(), login_complete: None };
+        Ok(AcmWorld(Kind::Mirror(session.into())))
     })
 }
 
@@ -109,10 +115,43 @@ pub unsafe extern "C" fn acm_mirror_take_outgoing(
     // SAFETY: the caller's contract.
     let bytes = unsafe { Buffer::new(bytes, capacity, count) };
     run(|| {
-        write(mirror, |Session { mirror, outgoing }| {
+        write(mirror, |Session { mirror, outgoing, .. }| {
             outgoing.extend(mirror.take_outgoing());
             let Some(message) = outgoing.pop_front() else { return bytes.fill(std::iter::empty()) };
             bytes.fill(message.encode()?.into_iter()).inspect_err(|_| outgoing.push_front(message))
+        })
+    })
+}
+
+/// Whether the server waits for LoginComplete: it has logged the player in or teleported it, and has
+/// said where to.
+#[unsafe(no_mangle)]
+pub extern "C" fn acm_mirror_is_login_complete_due(
+    mirror: *const AcmWorld,
+    is_due: Option<&mut MaybeUninit<bool>>,
+) -> AcmStatus {
+    answer(is_due, || {
+        read_session(mirror, |it| it.login_complete.is_some() || it.mirror.is_login_complete_due())
+    })
+}
+
+/// Takes the LoginComplete message, of 12 bytes, once each time that it is due. Otherwise the count
+/// is 0. ACE drops the player's positions until it is sent. Send what is outgoing first. A client
+/// that makes this message itself need never call this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acm_mirror_take_login_complete(
+    mirror: *mut AcmWorld,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> AcmStatus {
+    // SAFETY: the caller's contract.
+    let bytes = unsafe { Buffer::new(bytes, capacity, count) };
+    run(|| {
+        write(mirror, |Session { mirror, login_complete, .. }| {
+            let due = login_complete.take().or_else(|| mirror.take_login_complete());
+            let encoded = due.map(|it| it.encode()).unwrap_or_default();
+            bytes.fill(encoded.into_iter()).inspect_err(|_| *login_complete = due)
         })
     })
 }
@@ -144,6 +183,7 @@ pub extern "C" fn acm_mirror_log_out(mirror: *mut AcmWorld) -> AcmStatus {
         write(mirror, |session| {
             session.mirror.log_out();
             session.outgoing.clear();
+            session.login_complete = None;
             Ok(())
         })
     })

@@ -162,6 +162,7 @@ static void a_mirror_reports_its_players_jump(void) {
     uint64_t body;
     uint32_t sent[64];
     size_t count, jumps = 0;
+    bool is_due;
 
     OK(acm_mirror_new(assets, &mirror));
     FAILS(acm_mirror_perform(mirror, ACM_MOTION_WAVE, NULL), NO_PLAYER, "player");
@@ -170,6 +171,13 @@ static void a_mirror_reports_its_players_jump(void) {
     OK(acm_mirror_receive(mirror, (uint8_t *)&place, sizeof place, &outcome));
     EXPECT(outcome == ACM_OUTCOME_APPLIED);
     OK(acm_mirror_body_of(mirror, player, &body));
+    OK(acm_mirror_is_login_complete_due(mirror, &is_due));
+    EXPECT(is_due);
+    FAILS(acm_mirror_take_login_complete(mirror, (uint8_t *)sent, 4, &count), SHORT_BUFFER, "12");
+    OK(acm_mirror_take_login_complete(mirror, (uint8_t *)sent, sizeof sent, &count));
+    EXPECT(count == 12 && sent[0] == 0xF7B1 && sent[2] == 0xA1);
+    OK(acm_mirror_take_login_complete(mirror, (uint8_t *)sent, sizeof sent, &count));
+    EXPECT(count == 0);
     wait_ticks(mirror, 3);
     do OK(acm_mirror_take_outgoing(mirror, (uint8_t *)sent, sizeof sent, &count));
     while (count > 0);

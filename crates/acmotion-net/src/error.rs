@@ -30,7 +30,7 @@ pub enum Error {
     #[error("the local player is not in the world")]
     NoPlayer,
     /// A mirror holds as many objects as it can.
-    #[error("the server has more than 65,536 objects in view")]
+    #[error("the server has more than 131,072 objects in view")]
     TooManyObjects,
 }
 

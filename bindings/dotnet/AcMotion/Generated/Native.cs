@@ -124,6 +124,12 @@ internal static partial class Native
     internal static extern Status acm_mirror_take_outgoing(WorldHandle mirror, [Out] byte[] bytes, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_is_login_complete_due(WorldHandle mirror, [MarshalAs(UnmanagedType.U1)] out bool is_due);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_take_login_complete(WorldHandle mirror, [Out] byte[] bytes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_player(WorldHandle mirror, out uint object_id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

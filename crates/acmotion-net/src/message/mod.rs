@@ -6,6 +6,7 @@ mod description;
 mod ids;
 mod json;
 mod kind;
+mod login_complete;
 mod movement;
 mod position;
 pub(crate) mod wire;
@@ -16,6 +17,7 @@ pub use client::{ClientReport, HoldKey, RawChannel, RawState, Stamps};
 pub use description::{Activity, Attachment, Description, Seqs};
 pub use ids::{MotionIndex, ObjectId, PhysicsState, Seq};
 pub use kind::{Direction, MessageType};
+pub use login_complete::LoginComplete;
 pub use movement::{
     InterpretedState, MotionUpdate, MoveOrder, Movement, MovementKind, TurnOrder, WireAction,
 };
@@ -162,7 +164,7 @@ pub enum Message {
         extent: f32,
         /// Metres a second at take-off, in the body's axes: +y is ahead.
         velocity: Vec3,
-        /// Where the player took off.
+        /// Where the player took off, if the client [says](ClientReport::has_position).
         report: ClientReport,
     },
 }

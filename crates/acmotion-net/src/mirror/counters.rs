@@ -16,17 +16,21 @@ impl Counter {
         self.0.is_some_and(|latest| seq.is_after(latest))
     }
 
-    /// Takes `seq` if it is news, and returns whether it was.
-    pub fn advance(&mut self, seq: Seq) -> bool {
-        let is_news = self.0.is_none() || self.is_behind(seq);
-        if is_news {
-            self.0 = Some(seq);
-        }
-        is_news
+    pub fn has_reached(self, seq: Seq) -> bool {
+        self.0.is_some() && !self.is_behind(seq)
     }
 
-    /// As `advance`, but the first number heard is no step forward.
-    pub fn steps_to(&mut self, seq: Seq) -> bool {
+    /// Stores `seq` if it is newer, and returns whether it was.
+    pub fn advance(&mut self, seq: Seq) -> bool {
+        let is_newer = self.0.is_none() || self.is_behind(seq);
+        if is_newer {
+            self.0 = Some(seq);
+        }
+        is_newer
+    }
+
+    /// As `advance`, but returns false for the first number, which shows no change.
+    pub fn advance_from_known(&mut self, seq: Seq) -> bool {
         let was_known = self.0.is_some();
         self.advance(seq) && was_known
     }

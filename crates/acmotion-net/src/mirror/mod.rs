@@ -1,24 +1,27 @@
 //! A world that follows a server.
 
+mod client;
 mod counters;
 mod keys;
-mod lives;
-mod moves;
+mod lifecycle;
+mod motions;
 mod object;
-mod orders;
 mod player;
+mod portal_space;
+mod positions;
 mod recorded;
 
 use std::collections::BTreeMap;
 
 use acmotion::{BodyId, World};
+use client::Client;
 pub use object::Object;
-use player::Client;
+use rustc_hash::FxHashMap;
 
 use crate::{Error, Message, ObjectId, PhysicsState, Result, Seq};
 
 /// A busy town has a few thousand, packs included.
-const MAX_OBJECTS: usize = 1 << 16;
+const MAX_OBJECTS: usize = 1 << 17;
 
 /// What a [`Mirror`] made of a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,8 @@ pub enum Outcome {
 ///
 /// Give it each message with [`receive`](Self::receive) and time with [`advance`](Self::advance) or
 /// [`tick`](Self::tick). Drive the local player through [`player_mut`](Self::player_mut), and
-/// send the server what [`take_outgoing`](Self::take_outgoing) gives. A clone is a snapshot.
+/// send the server what [`take_outgoing`](Self::take_outgoing) and
+/// [`take_login_complete`](Self::take_login_complete) give. A clone is a snapshot.
 ///
 /// ```no_run
 /// use acmotion::{Assets, Hold, Motion, World};
@@ -60,6 +64,9 @@ pub enum Outcome {
 ///     for message in mirror.take_outgoing() {
 ///         send(&message.encode()?);
 ///     }
+///     if let Some(ready) = mirror.take_login_complete() {
+///         send(&ready.encode());
+///     }
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -67,12 +74,14 @@ pub enum Outcome {
 pub struct Mirror {
     world: World,
     objects: BTreeMap<ObjectId, Object>,
+    /// The object of each body.
+    owners: FxHashMap<BodyId, ObjectId>,
     player: Option<ObjectId>,
     client: Client,
     /// The state of an object that nothing has described.
     pub(crate) assumed_state: PhysicsState,
     /// When to look next for objects to forget.
-    next_tidy: f64,
+    next_expiry: f64,
 }
 
 impl Mirror {
@@ -81,10 +90,11 @@ impl Mirror {
         Self {
             world,
             objects: BTreeMap::new(),
+            owners: FxHashMap::default(),
             player: None,
             client: Client::default(),
             assumed_state: PhysicsState::GRAVITY,
-            next_tidy: 0.0,
+            next_expiry: 0.0,
         }
     }
 
@@ -120,12 +130,12 @@ impl Mirror {
 
     /// The object that a body stands for, such as the body of an event.
     pub fn object_of(&self, body: BodyId) -> Option<ObjectId> {
-        self.objects.values().find(|object| object.body == Some(body)).map(Object::id)
+        self.owners.get(&body).copied()
     }
 
     /// Runs exactly one step of `dt` seconds.
     pub fn tick(&mut self, dt: f32) -> Result<()> {
-        self.report_keys_if_changed();
+        self.report_commands();
         self.world.tick(dt)?;
         self.after_time_passed();
         Ok(())
@@ -133,17 +143,17 @@ impl Mirror {
 
     /// Lets `seconds` pass, gathered into steps as retail does. Call it once a frame.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
-        self.report_keys_if_changed();
+        self.report_commands();
         self.world.advance(seconds)?;
         self.after_time_passed();
         Ok(())
     }
 
     fn after_time_passed(&mut self) {
-        self.report_position_if_due();
-        if self.world.time() >= self.next_tidy {
-            self.next_tidy = self.world.time() + 1.0;
-            self.forget_the_departed();
+        self.report_step();
+        if self.world.time() >= self.next_expiry {
+            self.next_expiry = self.world.time() + 1.0;
+            self.expire_objects();
         }
     }
 
@@ -153,20 +163,30 @@ impl Mirror {
     /// If the engine refuses what it asks for, such as a cell or figure that the game files lack,
     /// or a speed that is not a number. The mirror stays usable, and later messages still apply.
     pub fn receive(&mut self, message: &Message) -> Result<Outcome> {
-        self.report_keys_if_changed();
+        self.report_commands();
+        let outcome = self.dispatch(message);
+        self.note_servers_changes();
+        outcome
+    }
+
+    fn dispatch(&mut self, message: &Message) -> Result<Outcome> {
         match *message {
             Message::UpdateMotion { object, instance_seq, ref motion } => {
-                self.update(object, instance_seq, |mirror, it| mirror.take_motion(it, motion))
+                self.update(object, instance_seq, |mirror, it| {
+                    mirror.apply_motion_update(it, motion)
+                })
             }
             Message::UpdatePosition { object, ref position } => {
                 self.update(object, position.instance_seq, |mirror, it| {
-                    mirror.take_position(it, position)
+                    mirror.apply_position_update(it, position)
                 })
             }
             Message::PositionAndMovement { object, ref position, ref motion } => {
                 self.update(object, position.instance_seq, |mirror, it| {
-                    let outcomes =
-                        (mirror.take_position(it, position), mirror.take_motion(it, motion));
+                    let outcomes = (
+                        mirror.apply_position_update(it, position),
+                        mirror.apply_motion_update(it, motion),
+                    );
                     Ok(match (outcomes.0?, outcomes.1?) {
                         (Outcome::Applied, _) => Outcome::Applied,
                         (only, Outcome::Stale) | (_, only) => only,
@@ -175,16 +195,18 @@ impl Mirror {
             }
             Message::VectorUpdate { object, velocity, omega, instance_seq, vector_seq } => self
                 .update(object, instance_seq, |mirror, it| {
-                    mirror.take_vector(it, vector_seq, velocity, omega)
+                    mirror.apply_vector_update(it, vector_seq, velocity, omega)
                 }),
             Message::SetState { object, state, instance_seq, state_seq } => {
                 self.update(object, instance_seq, |mirror, it| {
-                    mirror.take_state(it, state_seq, state)
+                    mirror.apply_state_update(it, state_seq, state)
                 })
             }
-            Message::CreateObject { object, ref description }
-            | Message::UpdateObject { object, ref description } => {
-                self.with_object(object, |mirror, it| mirror.describe(it, description))
+            Message::CreateObject { object, ref description } => {
+                self.with_object(object, |mirror, it| mirror.apply_description(it, description))
+            }
+            Message::UpdateObject { object, ref description } => {
+                self.with_object(object, |mirror, it| mirror.rebuild(it, description))
             }
             Message::DeleteObject { object, instance_seq } => {
                 self.update(object, instance_seq, |mirror, it| Ok(mirror.delete(it)))
@@ -201,17 +223,21 @@ impl Mirror {
             }
             Message::PlayerCreate { object } => {
                 self.set_player(object);
+                self.client.portal_space.log_in();
                 Ok(Outcome::Applied)
             }
-            // The position that follows carries the same news, and says where.
-            Message::PlayerTeleport { .. }
-            | Message::MoveToState { .. }
+            // The destination comes in a later position update.
+            Message::PlayerTeleport { teleport_seq } => {
+                self.client.portal_space.teleport(teleport_seq);
+                Ok(Outcome::Ignored)
+            }
+            Message::MoveToState { .. }
             | Message::AutonomousPosition { .. }
             | Message::Jump { .. } => Ok(Outcome::Ignored),
         }
     }
 
-    /// Calls `act` unless the message is about an earlier life of the object, or a deleted one.
+    /// Calls `act` unless the message is about an older instance of the object, or a deleted object.
     fn update(
         &mut self,
         id: ObjectId,
@@ -219,14 +245,14 @@ impl Mirror {
         act: impl FnOnce(&mut Self, &mut Object) -> Result<Outcome>,
     ) -> Result<Outcome> {
         self.with_object(id, |mirror, object| {
-            if !mirror.enter_life(object, instance) || object.is_deleted() {
+            if !mirror.accept_instance(object, instance) || object.is_deleted() {
                 return Ok(Outcome::Stale);
             }
             act(mirror, object)
         })
     }
 
-    /// Lends out an object, new if need be, while the rest of the mirror can still change.
+    /// Takes an object out of the map, or makes a new one, so that `act` can borrow the mirror too.
     fn with_object(
         &mut self,
         id: ObjectId,

@@ -12,27 +12,27 @@ pub struct Object {
     pub(super) body: Option<BodyId>,
     pub(super) state: PhysicsState,
     /// `None` until a create message comes.
-    pub(super) figure: Option<Figure>,
+    pub(super) shape: Option<PhysicsShape>,
     pub(crate) counters: Counters,
     pub(super) reported: Option<Position>,
     /// The latest movement, for a body that is made after it came.
     pub(super) movement: Option<Movement>,
     pub(super) run_rate: Option<f32>,
-    pub(super) standing: Standing,
+    pub(super) presence: Presence,
 }
 
 /// Whether an object is still of interest. Times are the world's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum Presence {
     Present,
     OutOfSightSince(f64),
     /// It is remembered for a while, so that a late packet does not bring it back.
     DeletedAt(f64),
 }
 
-/// What cannot change without a new body.
+/// The parts of a description that cannot change without a new body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Figure {
+pub(super) struct PhysicsShape {
     setup: SetupId,
     motion_table: Option<MotionTableId>,
     scale: Option<f32>,
@@ -40,7 +40,7 @@ pub(super) struct Figure {
     elasticity: Option<f32>,
 }
 
-impl Figure {
+impl PhysicsShape {
     /// What an object that was never described is taken to be.
     const HUMAN: Self = Self {
         setup: SetupId::HUMAN,
@@ -63,12 +63,12 @@ impl Object {
             id,
             body: None,
             state,
-            figure: None,
+            shape: None,
             counters: Counters::default(),
             reported: None,
             movement: None,
             run_rate: None,
-            standing: Standing::Present,
+            presence: Presence::Present,
         }
     }
 
@@ -89,7 +89,7 @@ impl Object {
 
     /// Whether a create message has described it. Until then it has the human figure.
     pub fn is_described(&self) -> bool {
-        self.figure.is_some()
+        self.shape.is_some()
     }
 
     /// The latest position that the server gave.
@@ -98,7 +98,7 @@ impl Object {
     }
 
     pub(super) fn is_deleted(&self) -> bool {
-        matches!(self.standing, Standing::DeletedAt(_))
+        matches!(self.presence, Presence::DeletedAt(_))
     }
 
     pub(super) fn is_hidden(&self) -> bool {
@@ -115,7 +115,7 @@ impl Object {
     }
 
     pub(super) fn has_motions(&self) -> bool {
-        self.figure.unwrap_or(Figure::HUMAN).motion_table.is_some()
+        self.shape.unwrap_or(PhysicsShape::HUMAN).motion_table.is_some()
     }
 
     /// The game's own description says what is a creature, but it is skipped. Doors and levers have
@@ -132,24 +132,24 @@ impl Object {
     }
 
     pub(super) fn body_def(&self, at: Position, skills: Skills) -> BodyDef {
-        let figure = self.figure.unwrap_or(Figure::HUMAN);
-        let mut def = BodyDef::new(self.kind(), figure.setup)
+        let shape = self.shape.unwrap_or(PhysicsShape::HUMAN);
+        let mut def = BodyDef::new(self.kind(), shape.setup)
             .at(at.into())
             .fixed()
             .skills(skills)
             .ethereal(self.is_ethereal())
             .gravity(self.state.contains(PhysicsState::GRAVITY))
             .sledding(self.state.contains(PhysicsState::SLEDDING));
-        if let Some(table) = figure.motion_table {
+        if let Some(table) = shape.motion_table {
             def = def.motion_table(table);
         }
-        if let Some(scale) = figure.scale {
+        if let Some(scale) = shape.scale {
             def = def.scale(scale);
         }
-        if let Some(friction) = figure.friction {
+        if let Some(friction) = shape.friction {
             def = def.friction(friction);
         }
-        if let Some(elasticity) = figure.elasticity {
+        if let Some(elasticity) = shape.elasticity {
             def = def.elasticity(elasticity);
         }
         def

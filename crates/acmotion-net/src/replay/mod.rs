@@ -78,7 +78,7 @@ pub struct Replay {
     ticks: u64,
     /// The capture's time at tick 0, moved on by each silence that is skipped.
     epoch: f64,
-    trails: BTreeMap<ObjectId, Trail>,
+    last_reports: BTreeMap<ObjectId, LastReport>,
     tallies: BTreeMap<ObjectId, Tally>,
     comparisons: Vec<Comparison>,
     refusals: Vec<Refusal>,
@@ -95,7 +95,7 @@ struct Recording {
 
 /// An object's last report, and what has happened to its body since.
 #[derive(Clone)]
-struct Trail {
+struct LastReport {
     /// In the capture's coordinates, and in the world's.
     reported: Position,
     in_world: Position,
@@ -135,7 +135,7 @@ impl Replay {
             options,
             next: 0,
             ticks: 0,
-            trails: BTreeMap::new(),
+            last_reports: BTreeMap::new(),
             tallies: BTreeMap::new(),
             comparisons: Vec::new(),
             refusals: Vec::new(),
@@ -200,11 +200,11 @@ impl Replay {
             self.compare(captured.time, object, reported, in_world)
         });
         let outcome = match message.client_report() {
-            Some(_) => self.mirror.reenact(&message, self.upcoming_run_rate())?,
+            Some(_) => self.mirror.apply_client_message(&message, self.upcoming_run_rate())?,
             None => self.mirror.receive(&message)?,
         };
         let Some(body) = self.mirror.body_of(object) else {
-            self.trails.remove(&object);
+            self.last_reports.remove(&object);
             return Ok(());
         };
         self.mirror.world_mut().body_mut(body)?.explain(true);
@@ -212,7 +212,7 @@ impl Replay {
         let is_placed = outcome == Outcome::Applied
             && (message.client_report().is_some() || latest == place_in(&message));
         if let Some((reported, in_world)) = places.filter(|_| continues || is_placed) {
-            self.trails.insert(object, Trail { reported, in_world, hindrance: None });
+            self.last_reports.insert(object, LastReport { reported, in_world, hindrance: None });
         }
         if let Some(comparison) = comparison {
             self.tallies.entry(object).or_default().add(&comparison, self.options.tolerance);
@@ -234,7 +234,7 @@ impl Replay {
         in_world: Position,
     ) -> Option<Comparison> {
         let ours = self.world().body(self.mirror.body_of(object)?).ok()?.position();
-        let trail = self.trails.get(&object)?;
+        let last = self.last_reports.get(&object)?;
         let metres = |from: &Position, to: &Position| match self.leveller {
             Some(_) => from.offset_to(to).with_z(0.0).length(),
             None => from.distance_to(to),
@@ -246,9 +246,9 @@ impl Replay {
             predicted: self.to_capture(ours, &reported, &in_world),
             reported,
             error,
-            reported_move: metres(&trail.in_world, &in_world),
-            predicted_move: metres(&trail.in_world, &ours),
-            hindrance: trail.hindrance.clone(),
+            reported_move: metres(&last.in_world, &in_world),
+            predicted_move: metres(&last.in_world, &ours),
+            hindrance: last.hindrance.clone(),
             is_blind: self.mirror.player() != Some(object)
                 && !self.mirror.object(object)?.has_movement(),
         })
@@ -265,7 +265,7 @@ impl Replay {
 
     fn note_hindrances(&mut self) {
         let mirror = &self.mirror;
-        self.trails.retain(|&object, trail| {
+        self.last_reports.retain(|&object, last| {
             let Some(body) = mirror.body_of(object).and_then(|it| mirror.world().body(it).ok())
             else {
                 return false;
@@ -275,8 +275,8 @@ impl Replay {
             };
             for step in body.last_sweep().iter().filter(hinders) {
                 // A body that keeps pushing at a wall names it only the first time.
-                if step.obstacle.is_some() || trail.hindrance.is_none() {
-                    trail.hindrance = Some(step.clone());
+                if step.obstacle.is_some() || last.hindrance.is_none() {
+                    last.hindrance = Some(step.clone());
                 }
             }
             true
@@ -321,15 +321,15 @@ impl Replay {
 
     /// Where an object was last reported, in the world's coordinates: draw it beside the body.
     pub fn last_report(&self, object: ObjectId) -> Option<Position> {
-        self.trails.get(&object).map(|trail| trail.in_world)
+        self.last_reports.get(&object).map(|last| last.in_world)
     }
 
     /// Where we have an object now, in the capture's coordinates. On level ground those differ from
     /// the world's, and it is given in the cell of its last report.
     pub fn predicted(&self, object: ObjectId) -> Option<Position> {
         let ours = self.world().body(self.mirror.body_of(object)?).ok()?.position();
-        let trail = self.trails.get(&object)?;
-        Some(self.to_capture(ours, &trail.reported, &trail.in_world))
+        let last = self.last_reports.get(&object)?;
+        Some(self.to_capture(ours, &last.reported, &last.in_world))
     }
 
     /// The reports that the last step compared.

@@ -65,7 +65,7 @@ fn most_echoed(messages: &[Captured]) -> Option<ObjectId> {
         } else if let (Some((sent, report)), Some(object)) = (latest, message.object())
             && time - sent <= ECHO_DELAY
         {
-            *votes.entry(object).or_default() += likeness(message, report);
+            *votes.entry(object).or_default() += echo_score(message, report);
         }
     }
     let best = votes.into_iter().filter(|&(_, votes)| votes > 0).max_by_key(|&(_, votes)| votes);
@@ -74,7 +74,7 @@ fn most_echoed(messages: &[Captured]) -> Option<ObjectId> {
 
 /// How much a server's message looks like an echo of `report`. Another player's counters can be
 /// the same by chance, so the same place counts for more.
-fn likeness(message: &Message, report: &ClientReport) -> u32 {
+fn echo_score(message: &Message, report: &ClientReport) -> u32 {
     let stamps = report.stamps;
     match message {
         Message::UpdatePosition { position, .. }
@@ -150,7 +150,7 @@ pub(super) fn keep_one_client(messages: &mut Vec<Captured>, player: Option<Objec
         (session.last, session.size) = (at, session.size + 1);
         session.latest = message.client_report().copied().or(session.latest);
         if let Some(report) = session.latest.filter(|_| message.object() == player) {
-            session.echoes += likeness(message, &report);
+            session.echoes += echo_score(message, &report);
         }
     }
     let mut ranked: Vec<_> = sessions.iter().collect();

@@ -1,5 +1,6 @@
 //! Tests of the crate through its public API.
 
+mod ace;
 mod captures;
 mod corpus;
 mod messages;

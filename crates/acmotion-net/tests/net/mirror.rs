@@ -250,8 +250,8 @@ fn the_number_of_objects_is_limited() {
         instance_seq: Seq(0),
         position_seq: Seq(0),
     };
-    let refused = (0..=1 << 16).find(|&id| scene.mirror.receive(&in_a_pack(id)).is_err());
-    assert_eq!(refused, Some(1 << 16));
+    let refused = (0..=1 << 17).find(|&id| scene.mirror.receive(&in_a_pack(id)).is_err());
+    assert_eq!(refused, Some(1 << 17));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The server says where an object is, or how fast it flies.
+//! The server's position and velocity updates.
 
 use acmotion::{BodyKind, Position, Vec3};
 
@@ -9,7 +9,7 @@ use crate::{ObjectId, PositionUpdate, Result, Seq};
 const GLIDE_RANGE: f32 = 96.0;
 
 impl Mirror {
-    /// Whether a position is news of where a body that is in the world has got to by itself.
+    /// Whether an update is a newer position of an existing body, with no teleport since the last.
     pub(crate) fn continues_path(&self, id: ObjectId, update: &PositionUpdate) -> bool {
         self.object(id).is_some_and(|object| {
             let (counters, stamps) = (&object.counters, object.counters.stamps());
@@ -20,7 +20,7 @@ impl Mirror {
         })
     }
 
-    pub(super) fn take_position(
+    pub(super) fn apply_position_update(
         &mut self,
         object: &mut Object,
         update: &PositionUpdate,
@@ -29,17 +29,17 @@ impl Mirror {
         if counters.teleport.is_ahead_of(update.teleport_seq) {
             return Ok(Outcome::Stale);
         }
-        let is_forced = counters.force_position.steps_to(update.force_position_seq);
+        let is_forced = counters.force_position.advance_from_known(update.force_position_seq);
         if !counters.position.advance(update.position_seq) && !is_forced {
             return Ok(Outcome::Stale);
         }
-        let has_teleported = counters.teleport.steps_to(update.teleport_seq);
+        let has_teleported = counters.teleport.advance_from_known(update.teleport_seq);
         let to = update.position;
         object.reported = Some(to);
         let (Some(body), Some(here)) = (object.body, self.position_of(object)) else {
             self.spawn(object, to)?;
             if let Some(velocity) = update.velocity.filter(|_| !update.contact) {
-                self.throw(object, velocity, Vec3::ZERO)?;
+                self.set_velocity(object, velocity, Vec3::ZERO)?;
             }
             return Ok(Outcome::Applied);
         };
@@ -50,7 +50,7 @@ impl Mirror {
             if !update.contact && object.kind() != BodyKind::Object {
                 return Ok(Outcome::Ignored);
             }
-            self.bring_to(object, to)?;
+            self.correct_to(object, to)?;
         } else if is_forced {
             let mut body = self.world.body_mut(body)?;
             body.set_position(Position { rotation: here.rotation, ..to })?;
@@ -63,8 +63,8 @@ impl Mirror {
         Ok(Outcome::Applied)
     }
 
-    /// Takes another's body to the server's position: gliding if it walks and is near, else at once.
-    pub(super) fn bring_to(&mut self, object: &Object, to: Position) -> Result<()> {
+    /// Corrects another object's position. A creature near the player glides, and all else snaps.
+    pub(super) fn correct_to(&mut self, object: &Object, to: Position) -> Result<()> {
         let Some(body) = object.body else { return Ok(()) };
         let is_far = self.player_position().is_some_and(|it| it.distance_to(&to) >= GLIDE_RANGE);
         let mut body = self.world.body_mut(body)?;
@@ -80,7 +80,7 @@ impl Mirror {
         let is_player = self.is_player(object);
         let mut body = self.world.body_mut(body)?;
         match body.teleport(to.into()) {
-            // The server has it there, whether or not it fits.
+            // The server's position holds, whether or not the body fits.
             Err(acmotion::Error::NoRoom(_)) => body.set_position(to)?,
             outcome => outcome?,
         }
@@ -91,7 +91,7 @@ impl Mirror {
         Ok(())
     }
 
-    pub(super) fn take_vector(
+    pub(super) fn apply_vector_update(
         &mut self,
         object: &mut Object,
         seq: Seq,
@@ -104,11 +104,16 @@ impl Mirror {
         if self.is_player(object) {
             return Ok(Outcome::Ignored);
         }
-        self.throw(object, velocity, omega)?;
+        self.set_velocity(object, velocity, omega)?;
         Ok(Outcome::Applied)
     }
 
-    pub(super) fn throw(&mut self, object: &Object, velocity: Vec3, omega: Vec3) -> Result<()> {
+    pub(super) fn set_velocity(
+        &mut self,
+        object: &Object,
+        velocity: Vec3,
+        omega: Vec3,
+    ) -> Result<()> {
         let Some(body) = object.body else { return Ok(()) };
         let mut body = self.world.body_mut(body)?;
         if velocity.z > 0.0 {

@@ -1,9 +1,10 @@
-//! Objects come, change and go.
+//! Creating, updating, deleting and expiring objects.
 
 use acmotion::{Body, Position, Vec3};
 
-use super::object::{Figure, Standing};
-use super::player::Client;
+use super::client::Client;
+use super::counters::Counter;
+use super::object::{PhysicsShape, Presence};
 use super::{Mirror, Object, Outcome};
 use crate::{Activity, Description, ObjectId, PhysicsState, Result, Seq};
 
@@ -24,6 +25,9 @@ impl Mirror {
             self.begin_session();
             self.objects.extend(own.map(|own| (id, own)));
         }
+        if let Some(Ok(mut body)) = self.body_of(id).map(|body| self.world.body_mut(body)) {
+            body.set_client_player(true);
+        }
     }
 
     /// Forgets the player and every object. Call it when the connection ends, since the next
@@ -40,24 +44,41 @@ impl Mirror {
         self.client = Client::after(&self.client);
     }
 
-    /// Returns false for a life that is over. In a later one the counters start again.
-    pub(super) fn enter_life(&mut self, object: &mut Object, instance: Seq) -> bool {
+    /// Returns false for an older instance of the object. A newer instance starts its counters again.
+    pub(super) fn accept_instance(&mut self, object: &mut Object, instance: Seq) -> bool {
         if object.counters.instance.is_behind(instance) {
             self.remove_body(object);
             *object = Object::new(object.id, self.assumed_state);
             if self.is_player(object) {
                 self.begin_session();
+                self.client.portal_space.log_in();
             }
         }
         object.counters.instance.advance(instance);
         !object.counters.instance.is_ahead_of(instance)
     }
 
+    /// `UpdateObject` ignores the counters, since ACE sends it without stepping them, as for a house's
+    /// hook. The player keeps its position, keys and stamps, which are newer than the server's.
+    pub(super) fn rebuild(&mut self, object: &mut Object, it: &Description) -> Result<Outcome> {
+        if !self.is_player(object) {
+            self.remove_body(object);
+            *object = Object::new(object.id, self.assumed_state);
+        } else if !object.counters.instance.is_ahead_of(it.seqs.instance) {
+            object.counters.state = Counter::default();
+        }
+        self.apply_description(object, it)
+    }
+
     /// Each part of a description counts only if nothing newer has come, since a create message
     /// can be late or repeated.
-    pub(super) fn describe(&mut self, object: &mut Object, it: &Description) -> Result<Outcome> {
+    pub(super) fn apply_description(
+        &mut self,
+        object: &mut Object,
+        it: &Description,
+    ) -> Result<Outcome> {
         let seqs = it.seqs;
-        if !self.enter_life(object, seqs.instance) {
+        if !self.accept_instance(object, seqs.instance) {
             return Ok(Outcome::Stale);
         }
         if object.is_deleted() {
@@ -70,15 +91,16 @@ impl Mirror {
         let counters = &mut object.counters;
         let is_placed_anew = counters.position.advance(seqs.position)
             || object.body.is_none() && !counters.position.is_ahead_of(seqs.position);
-        let has_teleported = counters.teleport.steps_to(seqs.teleport);
+        let has_teleported = counters.teleport.advance_from_known(seqs.teleport);
         let moves_anew = counters.movement.advance(seqs.movement);
         let flies_anew = counters.vector.advance(seqs.vector);
         counters.server_control.advance(seqs.server_control);
         counters.force_position.advance(seqs.force_position);
 
-        let figure = Some(Figure::of(it));
-        let is_reshaped = std::mem::replace(&mut object.figure, figure) != figure;
-        let has_new_state = self.take_state(object, seqs.state, it.state)? == Outcome::Applied;
+        let shape = Some(PhysicsShape::of(it));
+        let is_reshaped = std::mem::replace(&mut object.shape, shape) != shape;
+        let has_new_state =
+            self.apply_state_update(object, seqs.state, it.state)? == Outcome::Applied;
         let movement = match &it.activity {
             Some(Activity::Moving { movement, .. }) if moves_anew => Some(movement),
             _ => None,
@@ -103,19 +125,23 @@ impl Mirror {
                 if is_placed_anew && !keeps_place {
                     match has_teleported {
                         true => self.teleport(object, place)?,
-                        false => self.bring_to(object, place)?,
+                        false => self.correct_to(object, place)?,
                     }
                 }
                 if movement.is_some() && !self.is_player(object) {
-                    self.carry_out(object)?;
+                    self.start_movement(object)?;
                 }
             }
         }
         if flies_anew && !self.is_player(object) && (it.velocity.is_some() || it.omega.is_some()) {
-            self.throw(object, it.velocity.unwrap_or(Vec3::ZERO), it.omega.unwrap_or(Vec3::ZERO))?;
+            self.set_velocity(
+                object,
+                it.velocity.unwrap_or(Vec3::ZERO),
+                it.omega.unwrap_or(Vec3::ZERO),
+            )?;
         }
-        let is_news = is_reshaped || is_placed_anew || moves_anew || flies_anew || has_new_state;
-        Ok(if is_news { Outcome::Applied } else { Outcome::Stale })
+        let is_newer = is_reshaped || is_placed_anew || moves_anew || flies_anew || has_new_state;
+        Ok(if is_newer { Outcome::Applied } else { Outcome::Stale })
     }
 
     /// Gives the object a new body, already in the middle of its latest movement.
@@ -125,15 +151,18 @@ impl Mirror {
         self.remove_body(object);
         let body = self.world.spawn(object.body_def(at, self.skills_of(object)))?;
         object.body = Some(body);
+        self.owners.insert(body, object.id);
+        let is_player = self.is_player(object);
+        self.world.body_mut(body)?.set_client_player(is_player);
         self.world.body_mut(body)?.set_hidden(object.is_hidden())?;
         match held_keys {
             Some(keys) => self.world.body_mut(body)?.apply_keys(&keys)?,
-            None => self.carry_out(object)?,
+            None => self.start_movement(object)?,
         }
         Ok(self.world.body_mut(body)?.drop_links()?)
     }
 
-    pub(super) fn take_state(
+    pub(super) fn apply_state_update(
         &mut self,
         object: &mut Object,
         seq: Seq,
@@ -145,7 +174,10 @@ impl Mirror {
         object.state = state;
         if let Some(body) = object.body {
             let mut body = self.world.body_mut(body)?;
-            body.set_ethereal(object.is_ethereal())?;
+            // Turning solid looks for overlaps, which a body that is solid already need not.
+            if object.is_ethereal() || body.is_ethereal() {
+                body.set_ethereal(object.is_ethereal())?;
+            }
             body.set_hidden(object.is_hidden())?;
             body.set_gravity(state.contains(PhysicsState::GRAVITY))?;
             body.set_sledding(state.contains(PhysicsState::SLEDDING))?;
@@ -164,12 +196,13 @@ impl Mirror {
 
     pub(super) fn delete(&mut self, object: &mut Object) -> Outcome {
         self.remove_body(object);
-        object.standing = Standing::DeletedAt(self.world.time());
+        object.presence = Presence::DeletedAt(self.world.time());
         Outcome::Applied
     }
 
     fn remove_body(&mut self, object: &mut Object) {
         if let Some(body) = object.body.take() {
+            self.owners.remove(&body);
             // It fails only if the caller has removed the body already.
             let _ = self.world.remove(body);
         }
@@ -183,7 +216,7 @@ impl Mirror {
         self.position_of(self.objects.get(&self.player?)?)
     }
 
-    pub(super) fn forget_the_departed(&mut self) {
+    pub(super) fn expire_objects(&mut self) {
         let (now, player) = (self.world.time(), self.player_position());
         let mut objects = std::mem::take(&mut self.objects);
         objects.retain(|_, object| {
@@ -191,12 +224,12 @@ impl Mirror {
             let is_far = place.zip(player).is_some_and(|(it, player)| {
                 it.cell.landblock() != player.cell.landblock() && it.distance_to(&player) > SIGHT
             });
-            match object.standing {
-                Standing::DeletedAt(then) => return now - then < DELETED_SECONDS,
-                _ if !is_far => object.standing = Standing::Present,
-                Standing::Present => object.standing = Standing::OutOfSightSince(now),
-                Standing::OutOfSightSince(then) if now - then < UNSEEN_SECONDS => {}
-                Standing::OutOfSightSince(_) => {
+            match object.presence {
+                Presence::DeletedAt(then) => return now - then < DELETED_SECONDS,
+                _ if !is_far => object.presence = Presence::Present,
+                Presence::Present => object.presence = Presence::OutOfSightSince(now),
+                Presence::OutOfSightSince(then) if now - then < UNSEEN_SECONDS => {}
+                Presence::OutOfSightSince(_) => {
                     self.remove_body(object);
                     return false;
                 }

@@ -1,4 +1,4 @@
-//! The server says what an object does.
+//! The server's motion updates: states, move-tos and turn-tos.
 
 use acmotion::{Action, Goal, KeyState, Motion, MotionState, MoveParams, Position, Skills};
 
@@ -30,7 +30,7 @@ impl Movement {
         Some(state)
     }
 
-    /// The run rate that the movement gives away.
+    /// The mover's run rate, if the movement implies one.
     pub(crate) fn run_rate(&self) -> Option<f32> {
         match &self.kind {
             MovementKind::Interpreted(state) => {
@@ -78,7 +78,7 @@ impl TurnOrder {
 }
 
 impl Mirror {
-    pub(super) fn take_motion(
+    pub(super) fn apply_motion_update(
         &mut self,
         object: &mut Object,
         it: &MotionUpdate,
@@ -97,7 +97,7 @@ impl Mirror {
             return Ok(Outcome::Ignored);
         }
         object.movement = Some(it.movement.clone());
-        self.carry_out(object)?;
+        self.start_movement(object)?;
         Ok(Outcome::Applied)
     }
 
@@ -118,7 +118,7 @@ impl Mirror {
     }
 
     /// Has the object's body begin its latest movement.
-    pub(super) fn carry_out(&mut self, object: &mut Object) -> Result<()> {
+    pub(super) fn start_movement(&mut self, object: &mut Object) -> Result<()> {
         self.learn_run_rate(object, object.movement.as_ref().and_then(Movement::run_rate))?;
         let (Some(body), Some(movement)) = (object.body, &object.movement) else { return Ok(()) };
         if !object.has_motions() {
@@ -168,7 +168,7 @@ impl Mirror {
             }
         }
         if is_player {
-            self.client.accept_keys(body.keys());
+            self.accept_as_told(object);
         }
         Ok(())
     }
