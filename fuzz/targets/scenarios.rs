@@ -13,7 +13,6 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, see
 
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("scenarios", seeds()), |bytes: &[u8]| {
     let Ok(file) = acmotion_text::decode(bytes.to_vec()) else { return };
-    assert_eq!(file.encoding.encode(&file.text).unwrap(), bytes);
     let Ok(scenario) = file.text.parse::<Scenario>() else { return };
     // The first writing rounds map coordinates.
     let written: Scenario = scenario.to_json().parse().unwrap();

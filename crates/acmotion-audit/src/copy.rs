@@ -18,6 +18,7 @@ pub fn corrected_copy(
     placements: &[Placement],
     findings: &[Finding],
 ) -> Result<Vec<u8>> {
+    let bytes = std::fs::read(path).map_err(|error| Error::new(path, None, error))?;
     let file = files::read(path)?;
     let rows = Sheet::parse(path, &file.text)?.rows;
     let written = placements.iter().map(|placement| (placement.wcid, placement.position));
@@ -43,13 +44,9 @@ pub fn corrected_copy(
     }
     edits.sort_by_key(|(_, span)| span.start);
 
-    let (mut text, mut copied_to) = (String::with_capacity(file.text.len()), 0);
-    for (number, span) in edits {
-        text.extend([&file.text[copied_to..span.start], &number]);
-        copied_to = span.end;
-    }
-    text.push_str(&file.text[copied_to..]);
-    file.encoding.encode(&text).ok_or_else(|| Error::new(path, None, "its encoding cannot be kept"))
+    let edits: Vec<_> = edits.into_iter().map(|(text, span)| (span, text)).collect();
+    acmotion_text::splice(&bytes, &edits)
+        .ok_or_else(|| Error::new(path, None, "its encoding cannot be kept"))
 }
 
 /// Writes an id as the one that it replaces was written.

@@ -34,10 +34,9 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Writes `value` as one line of JSON.
+/// Writes `value` as one line of JSON, which no text in it can make drive a terminal.
 pub fn json_line(out: &mut (impl Write + ?Sized), value: &impl serde::Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    out.write_all(b"\n")
+    writeln!(out, "{}", acmotion_text::printable_json(&serde_json::to_string(value)?))
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed stream, and no name in

@@ -59,8 +59,7 @@ impl Runner {
                 hooks,
                 parts,
             };
-            serde_json::to_writer(&mut *out, &line)?;
-            out.write_all(b"\n")?;
+            writeln!(out, "{}", acmotion_text::printable_json(&serde_json::to_string(&line)?))?;
         }
         Ok(())
     }

@@ -4,17 +4,19 @@
 //!
 //! ```
 //! let saved = b"Caf\xE9 1\r\n";
-//! let file = acmotion_text::decode(saved.to_vec())?;
-//! assert_eq!(file.text, "Café 1\r\n");
-//! assert_eq!(file.encoding.encode(&file.text).unwrap(), saved);
+//! assert_eq!(acmotion_text::decode(saved.to_vec())?.text, "Café 1\r\n");
+//! assert_eq!(acmotion_text::splice(saved, &[(6..7, "23")]).unwrap(), b"Caf\xE9 23\r\n");
 //! # Ok::<(), acmotion_text::Error>(())
 //! ```
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::WINDOWS_1252;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// Why a file is not text. It does not name the file: the caller does.
 #[derive(Debug, thiserror::Error)]
@@ -29,118 +31,119 @@ pub enum Error {
         mebibytes: u64,
     },
     /// The file holds a zero, as no text does.
-    #[error("line {line}: this is not a text file: it holds a zero byte")]
+    #[error(
+        "line {line}: this is not a text file: it holds a zero byte (UTF-16 needs its byte-order mark)"
+    )]
     Binary {
         /// Counted from 1.
         line: usize,
     },
-    /// The file starts as UTF-16 and does not go on so.
-    #[error("line {line}: the UTF-16 text is damaged or cut short")]
-    BadUtf16 {
-        /// Counted from 1.
-        line: usize,
-    },
 }
 
-/// A file's text, and how it was saved.
+/// A file's text.
 #[derive(Clone, Debug)]
 pub struct Decoded {
-    /// Without the byte-order mark. Line ends are as saved.
+    /// Without the byte-order mark. Line ends are as saved, and a stray byte is U+FFFD.
     pub text: String,
-    /// What turns the text back into the same bytes.
-    pub encoding: Encoding,
-}
-
-/// A character set, and whether a byte-order mark comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding {
-    charset: Charset,
-    mark: &'static [u8],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Charset {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-    Windows1252,
-}
-
-impl Encoding {
-    fn guess(bytes: &[u8]) -> Self {
-        let (charset, mark): (_, &[u8]) = match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => (Charset::Utf8, b"\xEF\xBB\xBF"),
-            [0xFF, 0xFE, ..] => (Charset::Utf16Le, b"\xFF\xFE"),
-            [0xFE, 0xFF, ..] => (Charset::Utf16Be, b"\xFE\xFF"),
-            // Every format that we read starts with ASCII, which UTF-16 pads with zeros.
-            [1..=0x7F, 0, 1..=0x7F, 0, ..] => (Charset::Utf16Le, b""),
-            [0, 1..=0x7F, 0, 1..=0x7F, ..] => (Charset::Utf16Be, b""),
-            _ => (Charset::Utf8, b""),
-        };
-        Self { charset, mark }
-    }
-
-    /// Saves `text` this way. `None` if it has a character that the character set lacks.
-    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let mut bytes = self.mark.to_vec();
-        match self.charset {
-            Charset::Utf8 => bytes.extend_from_slice(text.as_bytes()),
-            Charset::Utf16Le => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-            Charset::Utf16Be => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-            Charset::Windows1252 => match WINDOWS_1252.encode(text) {
-                (_, _, true) => return None,
-                (encoded, ..) => bytes.extend_from_slice(&encoded),
-            },
-        }
-        Some(bytes)
-    }
 }
 
 /// Reads and [`decode`]s a file or a pipe of at most so many MiB.
 pub fn read(path: &Path, mebibytes: u64) -> Result<Decoded, Error> {
-    let limit = mebibytes.saturating_mul(1 << 20);
+    decode(read_bytes(path, mebibytes)?)
+}
+
+/// Reads and [`decode`]s a stream of at most so many MiB.
+pub fn read_from(stream: impl Read, mebibytes: u64) -> Result<Decoded, Error> {
+    decode(take(stream, 0, mebibytes)?)
+}
+
+/// Reads a file or a pipe of at most so many MiB.
+pub fn read_bytes(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Error> {
     let file = std::fs::File::open(path)?;
-    let length = file.metadata()?.len();
+    take(&file, file.metadata()?.len(), mebibytes)
+}
+
+/// `length` is the stream's, or 0 if that is not known.
+fn take(stream: impl Read, length: u64, mebibytes: u64) -> Result<Vec<u8>, Error> {
+    let limit = mebibytes.saturating_mul(1 << 20);
     let mut bytes = Vec::new();
     if length <= limit {
         bytes.try_reserve_exact(usize::try_from(length).unwrap_or(0)).map_err(io::Error::from)?;
-        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        stream.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     }
     if length.max(bytes.len() as u64) > limit {
         return Err(Error::TooLarge { mebibytes });
     }
-    decode(bytes)
+    Ok(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Anything else is Windows-1252.
+/// Decodes as Firefox does a file: by its byte-order mark, or else by chardetng's guess.
 pub fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Error> {
-    let mut encoding = Encoding::guess(&bytes);
-    bytes.drain(..encoding.mark.len());
-    let text = match encoding.charset {
-        Charset::Utf16Le => utf16(&bytes, u16::from_le_bytes)?,
-        Charset::Utf16Be => utf16(&bytes, u16::from_be_bytes)?,
-        Charset::Utf8 | Charset::Windows1252 => String::from_utf8(bytes).unwrap_or_else(|error| {
-            encoding.charset = Charset::Windows1252;
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        }),
+    let text = match guess(&bytes).decode(&bytes).0 {
+        Cow::Owned(text) => text,
+        // A dump of a world is too large to copy.
+        Cow::Borrowed(text) => {
+            bytes.drain(..bytes.len() - text.len());
+            String::from_utf8(bytes).map_err(io::Error::other)?
+        }
     };
     match text.find('\0') {
-        Some(at) => Err(Error::Binary { line: last_line(&text[..at]) }),
-        None => Ok(Decoded { text, encoding }),
+        Some(at) => Err(Error::Binary { line: 1 + text[..at].matches('\n').count() }),
+        None => Ok(Decoded { text }),
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| Error::BadUtf16 { line: last_line(&text) })?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(Error::BadUtf16 { line: last_line(&text) }) }
+/// The detector reads a few MB a second, so it is shown one line: that with the most to go by.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    const MOST_SHOWN: usize = 1 << 16;
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    let evidence = |line: &&[u8]| line.iter().filter(|byte| !byte.is_ascii()).count();
+    let line = if bytes.is_ascii() { &[] } else { lines.max_by_key(evidence).unwrap_or(bytes) };
+    let end = line.iter().take_while(|byte| byte.is_ascii()).count() + MOST_SHOWN;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&line[..end.min(line.len())], end >= line.len());
+    // The game's own text is Western, which is what this domain tells the detector to expect.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
 }
 
-fn last_line(text: &str) -> usize {
-    1 + text.matches('\n').count()
+/// The file `bytes` with some ranges of its [`decode`]d text replaced, and every other byte as it
+/// was. The ranges are in order. `None` if the file's encoding lacks a letter of a replacement.
+pub fn splice(bytes: &[u8], edits: &[(Range<usize>, impl AsRef<str>)]) -> Option<Vec<u8>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (mut read, mut written, mut scratch) = (mark, 0, [0; 4096]);
+    // Decodes in shrinking steps, none of which can pass the place, and gives its byte.
+    let mut byte_at = |place: usize| {
+        while written < place {
+            let step = ((place - written) / 8).clamp(1, 512);
+            let (_, more_read, more_written, _) =
+                decoder.decode_to_utf8(bytes.get(read..read + step)?, &mut scratch, false);
+            (read, written) = (read + more_read, written + more_written);
+        }
+        (written == place).then_some(read)
+    };
+    let (mut copy, mut copied_to) = (Vec::with_capacity(bytes.len()), 0);
+    for (range, text) in edits {
+        copy.extend_from_slice(&bytes[copied_to..byte_at(range.start)?]);
+        copied_to = byte_at(range.end)?;
+        let units = text.as_ref().encode_utf16();
+        match encoding.encode(text.as_ref()) {
+            // The library writes no UTF-16.
+            _ if encoding == UTF_16LE => copy.extend(units.flat_map(u16::to_le_bytes)),
+            _ if encoding == UTF_16BE => copy.extend(units.flat_map(u16::to_be_bytes)),
+            (_, _, true) => return None,
+            (encoded, ..) => copy.extend_from_slice(&encoded),
+        }
+    }
+    copy.extend_from_slice(&bytes[copied_to..]);
+    Some(copy)
+}
+
+/// Controls, line and paragraph separators, and the marks that reorder bidirectional text.
+fn drives_terminal(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}')
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Shows users' text on one line of a terminal: control characters, line ends and the marks that
@@ -149,8 +152,7 @@ pub fn printable(text: impl fmt::Display) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         let mut shown = String::new();
         for c in text.to_string().chars() {
-            // Line and paragraph separators, then the controls of bidirectional text.
-            if c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            if drives_terminal(c) {
                 write!(shown, "{}", c.escape_default())?;
             } else {
                 shown.push(c);
@@ -160,51 +162,74 @@ pub fn printable(text: impl fmt::Display) -> impl fmt::Display {
     })
 }
 
+/// The same JSON, with `\u` escapes for those of [`printable`]'s characters that JSON allows bare.
+pub fn printable_json(json: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        if json.is_ascii() && !json.contains('\x7F') {
+            return f.write_str(json);
+        }
+        json.chars().try_for_each(|c| match c > ' ' && drives_terminal(c) {
+            true => write!(f, "\\u{:04x}", u32::from(c)),
+            false => f.write_char(c),
+        })
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const SAVERS: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| format!("\u{FEFF}{text}").into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
+    ];
+
     #[test]
-    fn every_way_of_saving_gives_the_same_text_and_the_same_bytes_back() {
-        let text = "Café’s €1\r\n";
-        let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let marked = format!("\u{FEFF}{text}");
-        let saved: [Vec<u8>; 8] = [
-            text.into(),
-            marked.clone().into(),
-            little(text),
-            little(&marked),
-            big(text),
-            big(&marked),
-            b"Caf\xE9\x92s \x801\r\n".into(),
-            b"\xEF\xBB\xBFCaf\xE9\x92s \x801\r\n".into(),
-        ];
-        for bytes in saved {
-            let file = decode(bytes.clone()).unwrap();
-            assert_eq!(file.text, text);
-            assert_eq!(file.encoding.encode(text), Some(bytes));
+    fn every_way_of_saving_gives_the_same_text_and_changes_only_where_it_is_edited() {
+        for name in
+            ["Café’s €1", "Café", "Ñandú", "Größe", "it’s", "“Åse” – naïve…", "½ × 90°", "É"]
+        {
+            for save in SAVERS {
+                let text = format!("(1, '{name}', 105);\r\n");
+                assert_eq!(decode(save(&text)).unwrap().text, text);
+                let at = text.find("105").unwrap();
+                let edited = splice(&save(&text), &[(at..at + 3, "é")]);
+                assert_eq!(edited, Some(save(&text.replace("105", "é"))));
+            }
         }
     }
 
     #[test]
-    fn whatever_decodes_encodes_back_unchanged() {
+    fn a_stray_byte_spoils_no_other_letter_and_is_kept() {
+        let saved = b"-- it\x92s\nCaf\xC3\xA9 1\n-- \xFF\n";
+        let text = decode(saved.into()).unwrap().text;
+        assert_eq!(text, "-- it\u{FFFD}s\nCafé 1\n-- \u{FFFD}\n");
+        let at = text.find('1').unwrap();
+        let edited = splice(saved, &[(at..at + 1, "22")]).unwrap();
+        assert_eq!(edited, b"-- it\x92s\nCaf\xC3\xA9 22\n-- \xFF\n");
+    }
+
+    #[test]
+    fn an_edit_leaves_any_bytes_around_it_alone() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..5000 {
-            let mut bytes = [&b""[..], b"\xFF\xFE", b"\xEF\xBB\xBF"][random.usize(..3)].to_vec();
-            bytes.extend((0..random.usize(..12)).map(|_| random.u8(..)));
-            if let Ok(file) = decode(bytes.clone()) {
-                assert_eq!(file.encoding.encode(&file.text), Some(bytes));
-            }
+        for _ in 0..500 {
+            let mut noise =
+                || (0..random.usize(..40)).map(|_| random.u8(b'a'..)).collect::<Vec<_>>();
+            let (before, after) = (noise(), noise());
+            let file =
+                |number: &[u8]| [b" ", &before[..], b" ,", number, b", ", &after[..]].concat();
+            let at = decode(file(b"1")).unwrap().text.find(",1,").unwrap() + 1;
+            assert_eq!(splice(&file(b"1"), &[(at..at + 1, "23")]), Some(file(b"23")));
         }
     }
 
     #[test]
     fn what_is_not_text_is_refused_with_its_line() {
         assert!(matches!(decode(b"one\ntwo\0".into()), Err(Error::Binary { line: 2 })));
-        assert!(matches!(decode(b"\xFF\xFEa\0\n\0b".into()), Err(Error::BadUtf16 { line: 2 })));
-        assert!(matches!(decode(b"\xFF\xFE\0\xD8".into()), Err(Error::BadUtf16 { line: 1 })));
-        assert_eq!(decode(b"\xE9".into()).unwrap().encoding.encode("日"), None);
+        assert_eq!(splice(b"Caf\xE9 1", &[(6..7, "日")]), None);
     }
 
     #[test]
@@ -221,5 +246,11 @@ mod tests {
         let shown = printable("é'\x1b[2J\n\u{9b}\u{202E}").to_string();
         assert_eq!(shown, r"é'\u{1b}[2J\n\u{9b}\u{202e}");
         assert_eq!(format!("{:4}|", printable("é")), "é   |");
+    }
+
+    #[test]
+    fn nor_can_it_in_json() {
+        let shown = printable_json("{\n\"é\u{7F}\u{9b}\u{202E}\\n\"}").to_string();
+        assert_eq!(shown, "{\n\"é\\u007f\\u009b\\u202e\\n\"}");
     }
 }

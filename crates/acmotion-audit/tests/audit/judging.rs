@@ -121,7 +121,7 @@ fn a_copy_differs_only_in_the_numbers_that_were_wrong() {
         (sql("0xa8b40001", "'2830368769'", "105"), sql("0xa8b4001c", "'2830368796'", "100.005"));
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{FEFF}{text}").into(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         |text| text.chars().map(|c| c as u8).collect(),
     ];
     for encode in encodings {

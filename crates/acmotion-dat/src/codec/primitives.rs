@@ -1,5 +1,7 @@
 //! Numbers, lists, strings and simple shapes.
 
+use encoding_rs::WINDOWS_1252;
+
 use super::{Decoded, Reader, Wire, Writer};
 use crate::records::{Cylinder, Frame, Plane, Sphere, StaticObject};
 
@@ -79,16 +81,6 @@ impl<T: Wire> Wire for Vec<T> {
     }
 }
 
-/// Bytes 0x80 to 0x9F of Windows-1252. All others are their own code points.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8D}', 'Ž', '\u{8F}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9D}', 'ž', 'Ÿ',
-];
-
-fn letter(byte: u8) -> char {
-    WINDOWS_1252.get(usize::from(byte.wrapping_sub(0x80))).copied().unwrap_or(byte.into())
-}
-
 /// A 16-bit length (0xFFFF announces a 32-bit one), Windows-1252 text, and padding.
 impl Wire for String {
     const MIN_BYTES: usize = 2;
@@ -98,22 +90,19 @@ impl Wire for String {
             u16::MAX => r.count()?,
             length => length.into(),
         };
-        let text = r.bytes(length)?.iter().copied().map(letter).collect();
+        let text = WINDOWS_1252.decode_without_bom_handling(r.bytes(length)?).0.into_owned();
         r.align()?;
         Ok(text)
     }
 
     fn write(&self, w: &mut Writer) {
-        let length = self.chars().count();
-        w.count::<u16>(length.min(0xFFFF), "letters");
-        if length >= 0xFFFF {
-            w.count::<u32>(length, "letters");
+        let (bytes, _, is_lossy) = WINDOWS_1252.encode(self);
+        w.require(!is_lossy, || format!("Windows-1252 lacks a letter of {self:?}"));
+        w.count::<u16>(bytes.len().min(0xFFFF), "letters");
+        if bytes.len() >= 0xFFFF {
+            w.count::<u32>(bytes.len(), "letters");
         }
-        for wanted in self.chars() {
-            let byte = (0..=u8::MAX).find(|&byte| letter(byte) == wanted);
-            w.require(byte.is_some(), || format!("Windows-1252 has no {wanted:?}"));
-            w.all(&byte);
-        }
+        w.all(&*bytes);
         w.align();
     }
 }

@@ -36,7 +36,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Route>> {
 
 /// Reads the routes in a `.nav`, an `.af` or a `.met` file, which it tells apart by their text.
 ///
-/// The text may be UTF-8, UTF-16 or Windows-1252, with any line ends, blank lines, letter case and
+/// The text may be UTF-8, marked UTF-16 or Windows-1252, with any line ends, blank lines, letter case and
 /// decimal mark. A meta may hold no route.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Route>> {
     routes_in(&acmotion_text::decode(bytes.to_vec()).map_err(Error::in_whole_file)?.text)
