@@ -5,6 +5,13 @@ use std::path::{Path, PathBuf};
 use acmotion_dat::{Dats, FileKind};
 use anyhow::{Context, Result};
 
+/// Names, each with the location that it stands for.
+pub type Places = &'static [(&'static str, &'static str)];
+
+pub fn places(is_demo: bool) -> Places {
+    if is_demo { acmotion_build::demo::PLACES } else { &[] }
+}
+
 /// For a command that cannot work without game files.
 #[derive(clap::Args, Clone, Debug)]
 pub struct DatArg {
@@ -18,6 +25,11 @@ impl DatArg {
     /// Whether the built-in world is asked for by name, here or in `ACMOTION_DAT`.
     pub fn is_demo(&self) -> bool {
         names_demo(self.dat.as_deref())
+    }
+
+    /// The names that stand for locations in this world, for `Location::parse_with`.
+    pub fn places(&self) -> Places {
+        places(self.is_demo())
     }
 
     pub fn open(&self) -> Result<Dats> {
@@ -46,6 +58,11 @@ impl OptionalDatArg {
     /// Whether the built-in world is asked for by name, here or in `ACMOTION_DAT`.
     pub fn is_demo(&self) -> bool {
         names_demo(self.dat.as_deref())
+    }
+
+    /// The names that stand for locations in this world, for `Location::parse_with`.
+    pub fn places(&self) -> Places {
+        places(self.is_demo())
     }
 }
 

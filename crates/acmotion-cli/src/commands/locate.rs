@@ -1,15 +1,18 @@
 //! `acmotion where`
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use acmotion::{Assets, CellId, Location, Position, World};
 use acmotion_audit::Site;
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::dat_arg::OptionalDatArg;
 use crate::output;
+
+/// The largest list, in MiB.
+const LARGEST_LIST: u64 = 64;
 
 /// Read a location in any spelling, and print it in the others
 ///
@@ -19,20 +22,24 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   acmotion where 42.1N 33.6E
-  acmotion where \"0xA9B40019 [84 12 94]\" --dat GAME")]
+  acmotion where \"0xA9B40019 [84 12 94]\" --dat GAME
+  acmotion where --json < places.txt")]
 pub struct Args {
-    /// The location, or with --dat demo a named place such as cellar. Quote it if it has brackets
-    #[arg(required = true, allow_negative_numbers = true)]
+    /// The location, or with --dat demo a named place such as cellar. Quote it if it has brackets.
+    /// Without it, or with -, a list on standard input, one location a line
+    #[arg(allow_negative_numbers = true)]
     text: Vec<String>,
     #[command(flatten)]
     dat: OptionalDatArg,
-    /// Print one JSON object
+    /// Print one JSON object for each location
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
 struct Line {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
     cell: String,
     pos: [Option<f32>; 3],
     rot: [f32; 4],
@@ -57,21 +64,59 @@ struct Ground {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let text = args.text.join(" ");
-    let named = acmotion_build::demo::place(&text).filter(|_| args.dat.is_demo());
-    let location: Location = named.unwrap_or(&text).parse()?;
+    let (text, places) = (args.text.join(" "), args.dat.places());
+    let is_list = args.text.is_empty() || text == "-";
+    let text = if is_list { read_list()? } else { text };
+    let entries: Vec<_> = match is_list {
+        true => numbered_lines(&text).map(|(number, line)| (Some(number), line)).collect(),
+        false => vec![(None, &*text)],
+    };
+    ensure!(!entries.is_empty(), "standard input holds no location");
     let world = args.dat.open()?.map(|dats| World::new(Assets::new(dats)));
-    let ground = world.as_ref().map(|world| look_up(world, &location)).transpose()?;
+
+    let (mut out, mut refused) = (output::stdout(), 0);
+    for (number, text) in entries {
+        let read = || -> Result<_> {
+            let location = Location::parse_with(text, places)?;
+            Ok((location, world.as_ref().map(|world| look_up(world, &location)).transpose()?))
+        };
+        match (read(), number) {
+            (Err(error), None) => return Err(error),
+            (Err(error), Some(number)) => {
+                refused += 1;
+                output::note(format_args!("error: line {number}: {error:#}"));
+            }
+            (Ok((location, ground)), _) if args.json => {
+                output::json_line(&mut out, &line(number, &location, ground))?;
+            }
+            (Ok((location, ground)), None) => print_table(&mut out, &location, ground)?,
+            (Ok((location, ground)), Some(number)) => {
+                writeln!(out, "line       {number}")?;
+                print_table(&mut out, &location, ground)?;
+                writeln!(out)?;
+            }
+        }
+    }
     let is_whole = world.is_none_or(|world| output::warn_of_faults(world.assets()));
-    output::print(|out| match args.json {
-        true => output::json_line(out, &line(&location, ground)),
-        false => print_table(out, &location, ground),
-    })?;
-    Ok(output::status(is_whole))
+    output::print(|_| out.flush())?;
+    Ok(if refused > 0 { ExitCode::from(2) } else { output::status(is_whole) })
+}
+
+fn read_list() -> Result<String> {
+    ensure!(!io::stdin().is_terminal(), "give a location, or pipe a list in");
+    Ok(acmotion_text::read_from(io::stdin(), LARGEST_LIST).context("standard input")?.text)
+}
+
+/// The lines that are not blank, counted from 1.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(line_end)).filter(|(_, line)| !line.trim().is_empty())
 }
 
 fn look_up(world: &World, location: &Location) -> Result<Ground> {
-    if let Some(position) = location.position() {
+    if let Some(written) = location.position() {
+        // Map coordinates may name a dungeon of another landblock, which only the world can tell.
+        let position = world.locate(*location).unwrap_or(written);
         return Ok(Site::of(world, position)?.map_or_else(Ground::default, |site| Ground {
             position: Some(site.position),
             floor: site.floor.map(|floor| floor.z),
@@ -87,8 +132,9 @@ fn look_up(world: &World, location: &Location) -> Result<Ground> {
     Ok(Ground { position: floor.map(standing), floor })
 }
 
-fn line(location: &Location, ground: Option<Ground>) -> Line {
+fn line(line: Option<usize>, location: &Location, ground: Option<Ground>) -> Line {
     Line {
+        line,
         cell: location.cell().to_string(),
         pos: [Some(location.x()), Some(location.y()), location.z()],
         rot: location.rotation().into(),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{WORLD, json_lines, run_in, run_with};
+use crate::support::{WORLD, acmotion, json_lines, run_in, run_with};
 
 fn locate(args: &[&str]) -> (i32, String, String) {
     run_in(&std::env::temp_dir(), &[&["where"], args].concat())
@@ -44,4 +44,26 @@ fn the_demo_worlds_places_are_known_by_name_in_that_world_alone() {
     assert!(locate(&["cellar", "--dat", "demo"]).1.contains("true cell  0xA9B4010A"));
     assert_eq!(run_with("demo", &["where", "cellar"]).0, 0);
     assert_eq!(locate(&["cellar", "--dat", WORLD]).0, 2);
+}
+
+#[test]
+fn a_height_after_map_coordinates_picks_the_storey() {
+    let (_, out, _) = locate(&["42.302N, 33.503E, 0.432Z", "--dat", WORLD]);
+    assert!(out.contains("true cell  0xA9B40105, indoors"), "{out}");
+    let find = ["route", "find", "start", "42.49583N 33.69583E 53.405", "--json"];
+    let end = json_lines(&run_with("demo", &find).1).pop().unwrap();
+    assert_eq!(end["cell"], "0xA9B40105");
+}
+
+#[test]
+fn a_list_is_read_to_its_end_and_each_bad_line_is_named() {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    let printed = locate(&["crypt", "--dat", "demo", "--json"]).1;
+    std::fs::write(&list, format!("\u{FEFF}cellar\r\n\r\nnowhere\r\n{printed}")).unwrap();
+    let mut command = acmotion(&["where", "--dat", "demo", "--json"]);
+    let output = command.stdin(list.reopen().unwrap()).output().unwrap();
+    let lines = json_lines(str::from_utf8(&output.stdout).unwrap());
+    assert_eq!((&lines[0]["line"], &lines[0]["true_cell"]), (&json!(1), &json!("0xA9B4010A")));
+    assert_eq!((&lines[1]["line"], &lines[1]["pos"]), (&json!(4), &json_lines(&printed)[0]["pos"]));
+    assert!(output.stderr.starts_with(b"error: line 3: ") && output.status.code() == Some(2));
 }

@@ -35,6 +35,8 @@ pub struct Session {
     chosen: Option<BodyId>,
     /// The name of a body to follow as soon as it appears.
     awaited: Option<String>,
+    /// The names that may be typed for a location.
+    places: &'static [(&'static str, &'static str)],
 }
 
 #[derive(Clone)]
@@ -50,6 +52,11 @@ impl Session {
         let scenario = Scenario { bodies: vec![player], ..Scenario::new(LIVE_DT, 0) };
         let runner = Runner::new(&scenario, world).map_err(|error| Error::run(error.cause))?;
         Ok(Self { recording: Some(Recording::default()), ..Self::scenario(runner) })
+    }
+
+    /// Lets these names be typed for their locations.
+    pub fn with_places(self, places: &'static [(&'static str, &'static str)]) -> Self {
+        Self { places, ..self }
     }
 
     /// A scenario, from its tick 0.
@@ -73,6 +80,7 @@ impl Session {
             length,
             furthest: 0,
             recording: None,
+            places: &[],
             chosen: None,
             awaited: None,
         }
@@ -177,7 +185,7 @@ impl Session {
 
     /// The command that takes the player to `text`, or why that is no place to go.
     pub(crate) fn teleport(&self, text: &str) -> Result<Command, String> {
-        let to: Location = text.parse().map_err(|error| format!("{error}"))?;
+        let to = Location::parse_with(text, self.places).map_err(|error| format!("{error}"))?;
         let id = self.now.run.lead().ok_or("there is no body to move")?;
         let mut trial = self.world().clone();
         trial.body_mut(id).and_then(|mut body| body.teleport(to)).map_err(|e| e.to_string())?;

@@ -23,14 +23,36 @@ pub struct Floor {
 }
 
 impl World {
-    /// The position that a location names. One without a height stands on the terrain.
+    /// The position that a location names. One without a height stands on the terrain. One that was
+    /// read from map coordinates with a height is in the room that holds it, if any does.
     pub fn locate(&self, location: Location) -> Result<Position> {
         let (cell, x, y) = (location.cell(), location.x(), location.y());
         let z = match location.z() {
             Some(z) => z,
             None => self.terrain_at(cell.landblock(), x, y)?.ok_or(Error::NoSuchCell(cell))?.z,
         };
-        location.at_height(z).checked()
+        let position = location.at_height(z).checked()?;
+        let indoors = if location.may_be_indoors() { self.in_room(position)? } else { None };
+        Ok(indoors.unwrap_or(position))
+    }
+
+    /// The same point in the room that holds it. Dungeons reach up to nine landblocks south of
+    /// their own, so the room may be of a landblock that far north.
+    fn in_room(&self, feet: Position) -> Result<Option<Position>> {
+        let steps = [0, 1, -1].into_iter().chain(2..=9);
+        let steps = steps.flat_map(|north| [0, -1, 1].map(|east| (east, north)));
+        for block in steps.filter_map(|(east, north)| feet.cell.landblock().neighbour(east, north))
+        {
+            let above = feet.origin_in(block) + Vec3::Z * 0.2;
+            if let Some(cell) = self.cell_at(block.cell(1), above)?.filter(|it| it.is_indoors()) {
+                return Ok(Some(Position {
+                    cell,
+                    origin: feet.origin_in(cell.landblock()),
+                    ..feet
+                }));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether the world has this outdoor cell or room.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use super::{CellId, LandblockId, Position, Quat, Vec3, spelling};
 
 /// Metres in one unit of the game's map.
-const MAP_UNIT: f64 = 240.0;
+pub(super) const MAP_UNIT: f64 = 240.0;
 /// Metres from the world's south-west corner to the map's 0N 0E, which is 101.95 map units.
 const MAP_CENTRE: f64 = 24_468.0;
 /// The side of the whole map, in metres.
@@ -20,10 +20,14 @@ const MAP_SIDE: f32 = 255.0 * LandblockId::SIZE;
 /// | `@telexyz` | `@telexyz 2847146009 84 12 94 0 0 0 1` | decimal cell; w comes last |
 /// | `@gps` | `[Cell: 0xA9B4 \| Offset: 84, 12, 94 \| Facing: 0, 0, 0, 1]` | landblock only; w comes last |
 /// | map | `42.1N 33.6E` | either order; no height |
+/// | map with a height | `42.1N 33.6E 94.005`, `42.1N, 33.6E, 0.392Z` | metres, or with a `Z` UtilityBelt's units of 240 m |
+/// | the command's JSON | `{"cell":"0xA9B40019","pos":[84,12,94]}` | or `east`, `north` and `z` |
 /// | VLOC row | `Name,37,-114359889,97.1407,-63.9375` | class, signed decimal cell, east, north; no height |
 ///
 /// Where the text gives no cell, or one that ends in `0000`, the cell is the outdoor one under the
-/// point. The rotation is normalised. What a [`Position`] prints reads back to the same numbers.
+/// point; for map coordinates with a height, [`World::locate`](crate::World::locate) then finds the
+/// room. The rotation is normalised. The instance or variation that some servers append is passed
+/// over. What a [`Position`] prints reads back to the same numbers.
 ///
 /// ```
 /// use acmotion::{CellId, Location};
@@ -41,6 +45,8 @@ pub struct Location {
     y: f64,
     z: Option<f32>,
     rotation: Quat,
+    /// Map coordinates with a height may mean a room, which only a world can tell.
+    may_be_indoors: bool,
 }
 
 /// Why a text or some numbers are not a [`Location`].
@@ -89,6 +95,22 @@ pub enum LocationError {
 }
 
 impl Location {
+    /// Reads what a user typed: the name of one of `places`, in any letter case, or else any
+    /// spelling. Each place is a name and a spelling, as in `acmotion_build::demo::PLACES`.
+    pub fn parse_with(text: &str, places: &[(&str, &str)]) -> Result<Self, LocationError> {
+        let named = places.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        spelling::find(named.map_or(text, |&(_, spelling)| spelling))
+    }
+
+    /// Map coordinates as they are typed, where a height may pick a storey or a dungeon.
+    pub(super) fn typed_map(east: f64, north: f64, z: Option<f32>) -> Result<Self, LocationError> {
+        Ok(Self { may_be_indoors: z.is_some(), ..Self::from_map(east, north, z)? })
+    }
+
+    pub(crate) fn may_be_indoors(&self) -> bool {
+        self.may_be_indoors
+    }
+
     /// Checks a cell, a point in metres from the south-west corner of its landblock, and a
     /// rotation, as if they had been read from a `/loc` line.
     pub fn new(cell: CellId, origin: Vec3, rotation: Quat) -> Result<Self, LocationError> {
@@ -126,7 +148,7 @@ impl Location {
         z: Option<f32>,
         rotation: Quat,
     ) -> Result<Self, LocationError> {
-        let written = Self { cell, x, y, z, rotation };
+        let written = Self { cell, x, y, z, rotation, may_be_indoors: false };
         let block = cell.landblock();
         if block.neighbour(0, 0).is_none() {
             return Err(LocationError::OffTheMap);
@@ -230,7 +252,8 @@ fn unit(rotation: Quat) -> Result<Quat, LocationError> {
 
 impl From<Position> for Location {
     fn from(Position { cell, origin, rotation }: Position) -> Self {
-        Self { cell, x: origin.x.into(), y: origin.y.into(), z: Some(origin.z), rotation }
+        let (x, y) = (origin.x.into(), origin.y.into());
+        Self { cell, x, y, z: Some(origin.z), rotation, may_be_indoors: false }
     }
 }
 
@@ -252,10 +275,11 @@ impl FromStr for Position {
 }
 
 impl fmt::Display for Location {
-    /// Prints as `/loc` does, or without a height as map coordinates, to a quarter of a millimetre.
-    /// Those cannot name a room, so one in a room prints as a VLOC row.
+    /// Prints as `/loc` does. One that was read from map coordinates, or has no height, prints as
+    /// those, to a quarter of a millimetre. They cannot name a room, so one in a room prints as a
+    /// VLOC row.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(position) = self.position() {
+        if let Some(position) = self.position().filter(|_| !self.may_be_indoors) {
             return position.fmt(f);
         }
         let (north, east) = (self.north(), self.east());
@@ -269,6 +293,7 @@ impl fmt::Display for Location {
         size(north).fmt(f)?;
         f.write_str(if north < 0.0 { "S " } else { "N " })?;
         size(east).fmt(f)?;
-        f.write_str(if east < 0.0 { "W" } else { "E" })
+        f.write_str(if east < 0.0 { "W" } else { "E" })?;
+        self.z.map_or(Ok(()), |z| write!(f, " {z} m"))
     }
 }

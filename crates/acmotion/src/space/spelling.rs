@@ -1,5 +1,6 @@
 //! Finds the one location in a text.
 
+use super::location::MAP_UNIT;
 use super::{CellId, LandblockId, Location, LocationError, Quat, Vec3};
 
 /// Several times the longest line of chat. The search can take time by the square of the length.
@@ -21,6 +22,9 @@ pub(super) fn find(text: &str) -> Parsed {
     }
     // Web pages and word processors write a minus sign their own way.
     let text = text.replace('\u{2212}', "-");
+    if let Some(line) = json_line(&text) {
+        return line;
+    }
     // A row's name is free text, and portals have their destination's coordinates in theirs.
     if let Some(row) = text.trim().lines().nth(1).is_none().then(|| vloc_row(&text)).flatten() {
         return row;
@@ -91,8 +95,53 @@ fn loc(cursor: &mut Cursor) -> Option<Reading> {
         Ok(numbers) if numbers.len() < 2 => {
             Reading::Doubtful(cell.err().unwrap_or(LocationError::WrongCount(numbers.len())))
         }
-        numbers => Reading::Sure(cell.and_then(|cell| assemble(cell, &numbers?, Order::WFirst))),
+        numbers => Reading::Sure(
+            cell.and_then(|cell| assemble(cell, without_instance(&numbers?), Order::WFirst)),
+        ),
     })
+}
+
+/// Servers with instanced landblocks print the instance after the rotation. A player's rotation is
+/// upright, which tells that from a number too many in the middle.
+fn without_instance(numbers: &[f32]) -> &[f32] {
+    match *numbers {
+        [_, _, _, w, x, y, z, instance]
+            if x.abs().max(y.abs()) < 0.01
+                && (w * w + z * z - 1.0).abs() < 0.03
+                && instance == libm::floorf(instance.abs()) =>
+        {
+            &numbers[..7]
+        }
+        _ => numbers,
+    }
+}
+
+/// A line of the command's JSON. Its other fields may hold further locations, which are not meant.
+fn json_line(text: &str) -> Option<Parsed> {
+    let text = Some(text.trim()).filter(|text| text.starts_with('{'))?;
+    let field = |name: &str| {
+        let key = format!("\"{name}\":");
+        let mut cursor = Cursor { text, at: text.find(&key)? + key.len() };
+        cursor.skip(|c| c.is_whitespace() || c == '"');
+        Some(cursor)
+    };
+    if text.matches("\"pos\":").count().max(text.matches("\"east\":").count()) > 1 {
+        return Some(Err(LocationError::Several));
+    }
+    let map = || Some((number(field("east")?.word())?, number(field("north")?.word())?));
+    let (Some(mut cell), Some(mut point)) = (field("cell"), field("pos")) else {
+        let (east, north) = map()?;
+        let z = field("z").and_then(|mut z| number(z.word()));
+        return Some(Location::typed_map(east, north, z));
+    };
+    let cell = hex_cell(cell.word())?;
+    Some(point.numbers().and_then(|mut numbers| {
+        if let (2, Some((east, north))) = (numbers.len(), map()) {
+            return Location::from_map_in(cell, east, north, None);
+        }
+        numbers.extend(field("rot").map_or(Ok(Vec::new()), |mut rotation| rotation.numbers())?);
+        assemble(cell, &numbers, Order::WFirst)
+    }))
 }
 
 /// `,37,-114359889,97.1407,-63.9375`: what follows the name in a VLOC row.
@@ -128,7 +177,7 @@ fn vloc_row(line: &str) -> Option<Parsed> {
     }
 }
 
-/// `42.1N 33.6E`
+/// `42.1N 33.6E`, and perhaps a height
 fn map(cursor: &mut Cursor) -> Option<Reading> {
     let mut coordinates = vec![cursor.coordinate()?];
     loop {
@@ -141,11 +190,12 @@ fn map(cursor: &mut Cursor) -> Option<Reading> {
     if coordinates.len() == 1 {
         return Some(Reading::Doubtful(LocationError::Hemispheres));
     }
+    let height = cursor.height();
     let coordinates: Parsed<Vec<_>> = coordinates.into_iter().collect();
     Some(Reading::Sure(coordinates.and_then(|coordinates| match coordinates[..] {
         [Coordinate::North(north), Coordinate::East(east)]
         | [Coordinate::East(east), Coordinate::North(north)] => {
-            Location::from_map(east, north, None)
+            Location::typed_map(east, north, height)
         }
         [_, _, _, _, ..] => Err(LocationError::Several),
         _ => Err(LocationError::Hemispheres),
@@ -276,6 +326,33 @@ impl<'a> Cursor<'a> {
             }
             *self = ahead;
         }
+    }
+
+    /// The metres of `53.405`, `53 m`, `z 53.4` or UtilityBelt's `0.432Z`, on the same line.
+    fn height(&mut self) -> Option<f32> {
+        let is_blank = |c: char| c.is_whitespace() && c != '\n' && c != '\r';
+        let mut ahead = *self;
+        ahead.skip(|c| is_blank(c) || ",;".contains(c));
+        let is_labelled = ahead.keyword("z").is_some();
+        ahead.skip(|c| is_labelled && (is_blank(c) || "=:".contains(c)));
+        let start = ahead.at;
+        ahead.mark('-');
+        let digits = ahead.skip(|c| c.is_ascii_digit() || c == '.');
+        let size: f64 = number(&self.text[start..ahead.at])?;
+        // A time, a date or an id only starts like a number.
+        let goes_on = ahead.rest().starts_with([':', '/', '-']);
+        let mut after = ahead;
+        let is_joined = after.skip(is_blank).is_empty();
+        let metres = match after.skip(char::is_alphanumeric) {
+            "z" | "Z" => size * MAP_UNIT,
+            "m" => size,
+            "" if !goes_on => size,
+            // In `42.1N 33.6E, 5 drudges` the number belongs to the words.
+            _ if !is_joined && (is_labelled || digits.trim_end_matches('.').contains('.')) => size,
+            _ => return None,
+        };
+        *self = ahead;
+        Some(metres as f32)
     }
 
     /// `42.1N`, `39.1 s`

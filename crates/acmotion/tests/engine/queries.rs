@@ -29,6 +29,21 @@ fn a_position_has_map_coordinates() {
 }
 
 #[test]
+fn map_coordinates_with_a_height_are_in_the_room_there() {
+    let world = demo_world();
+    for name in ["start", "cellar", "upstairs", "balcony", "crypt"] {
+        let place = Location::from(at(name));
+        let south = if place.north() < 0.0 { 'S' } else { 'N' };
+        let west = if place.east() < 0.0 { 'W' } else { 'E' };
+        let (north, east, z) = (place.north().abs(), place.east().abs(), at(name).origin.z);
+        let text = format!("{north:.5}{south} {east:.5}{west} {z:.3}");
+        let found = world.locate(text.parse().unwrap()).unwrap();
+        assert_eq!(found.cell, at(name).cell, "{text}");
+        assert!(found.distance_to(&at(name)) < 0.01, "{text}");
+    }
+}
+
+#[test]
 fn each_storey_has_its_own_cell_and_floor() {
     let world = demo_world();
     for name in ["cellar", "hall", "upstairs", "balcony", "crypt"] {

@@ -45,14 +45,14 @@ fn world(dat: &OptionalDatArg) -> Result<(World, bool)> {
 fn live(args: &Args) -> Result<Session> {
     let (world, is_demo) = world(&args.dat)?;
     let at = args.at.as_deref().unwrap_or(if is_demo { "start" } else { HOLTBURG });
-    let at = demo::place(at).filter(|_| is_demo).unwrap_or(at);
-    let at: Location = at.parse().context("--at is no location")?;
+    let places = crate::dat_arg::places(is_demo);
+    let at = Location::parse_with(at, places).context("--at is no location")?;
     let setup = args.setup.unwrap_or(SetupId::HUMAN);
     let own = world.assets().source().get::<Setup>(setup.0)?.map(|it| it.default_motion_table);
     let table = args.motion_table.or(own.filter(|&id| id != 0).map(MotionTableId));
     let mut player = Actor::new("player", setup, at);
     player.motion_table = table.or(Some(MotionTableId::HUMAN));
-    Ok(Session::live(world, player)?)
+    Ok(Session::live(world, player)?.with_places(places))
 }
 
 fn scenario(args: &Args, file: &Path) -> Result<Session> {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::{Common, location, shown};
-use crate::dat_arg::DatArg;
+use crate::dat_arg::{DatArg, Places};
 use crate::output::{self, counted};
 
 /// An end that moves further than this to find its footing is worth a note, in metres.
@@ -48,7 +48,7 @@ pub struct Setting {
     content: Content,
     /// For each fixture, its index among the content's placements.
     spawns: Vec<usize>,
-    is_demo: bool,
+    places: Places,
 }
 
 /// A fixture, as JSON names it.
@@ -79,7 +79,7 @@ impl Args {
         let walker = Walker::new(self.setup, self.motion_table).with_scale(self.scale);
         let navigator =
             Navigator::with_fixtures(&world, walker.with_skills(common.skills()), fixtures)?;
-        Ok(Setting { world, navigator, content, spawns, is_demo: self.dat.is_demo() })
+        Ok(Setting { world, navigator, content, spawns, places: self.dat.places() })
     }
 
     fn fixture(&self, placement: &Placement) -> Option<Fixture> {
@@ -103,9 +103,8 @@ impl Setting {
 
     /// Reads FROM or TO.
     pub fn place(&self, argument: &str, text: &str) -> Result<Position> {
-        let text = acmotion_build::demo::place(text).filter(|_| self.is_demo).unwrap_or(text);
         let read = || -> Result<_> {
-            let position = self.world.locate(text.parse::<Location>()?)?;
+            let position = self.world.locate(Location::parse_with(text, self.places)?)?;
             if !self.world.has_cell(position.cell)? {
                 bail!(acmotion::Error::NoSuchCell(position.cell));
             }

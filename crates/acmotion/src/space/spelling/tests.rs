@@ -15,6 +15,11 @@ fn every_spelling_gives_the_same_place() {
         "33.6e,42.1n",
         "The well...42.1 N, 33.6 E.",
         "42.1N33.6E",
+        "0xA9B40019 [84 12 94] 1 0 0 0 65536",
+        "0xA9B40019 [84 12 94] 1 0 0 0, v:2",
+        r#"{"cell":"0xA9B40019","pos":[84.0,12.0,94.0],"rot":[1,0,0,0],"placed":"0x01D90100 [1 2 3]"}"#,
+        r#"{"cell":"0xA9B40019","pos":[84.0,12.0,null],"east":33.6,"north":42.1}"#,
+        r#"{"node": 1, "east": 33.6, "north": 42.1, "z": 94}"#,
         "Well,37,-1447821287,33.6,42.1",
         "Portal (84.7S, 12.8E),14,-1447821287,33.6,42.1\r\n",
     ] {
@@ -140,4 +145,33 @@ fn a_location_without_a_height_prints_as_one_in_the_same_cell() {
         assert_eq!(printed.cell(), location.cell(), "{text}");
         assert!((printed.y() - location.y()).abs() < 1e-3, "{text}");
     }
+}
+
+#[test]
+fn a_height_after_map_coordinates_is_used_and_prints_back() {
+    for (rest, z) in [
+        (", 0.432Z", Some(103.68)),
+        (",-0.025z)", Some(-6.0)),
+        ("    53.405  500 ms", Some(53.405)),
+        (" -8", Some(-8.0)),
+        (" 53m up", Some(53.0)),
+        (", z = 53 or so", Some(53.0)),
+        (", 5 drudges", None),
+        (" 10:03", None),
+        (" 2024-01-01", None),
+        (" 0x7A9B4001", None),
+        ("\n53.405", None),
+    ] {
+        let place: Location = format!("42.1N 33.6E{rest}").parse().unwrap();
+        assert_eq!(place.z(), z, "{rest}");
+        assert_eq!(place.to_string().parse(), Ok(place), "{rest}");
+    }
+}
+
+#[test]
+fn a_name_stands_for_its_place() {
+    let places = [("well", "42.1N 33.6E")];
+    assert_eq!(Location::parse_with(" Well\n", &places), "42.1N 33.6E".parse());
+    assert_eq!(Location::parse_with("0N 0E", &places), "0N 0E".parse());
+    assert_eq!(Location::parse_with("well", &[]), Err(NotFound));
 }
