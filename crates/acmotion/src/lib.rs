@@ -72,7 +72,7 @@ extern crate self as acmotion;
 mod riot;
 
 pub use acmotion_dat::records::HookKind;
-pub use anim::{Animations, Clip, Hook, Sequencer};
+pub use anim::{Animations, Clip, Hook, Rig, Sequencer};
 pub use assets::Assets;
 pub use body::{Body, BodyDef, BodyKind, Event, EventKind, Support};
 pub use crowd::Pk;

@@ -114,6 +114,14 @@ impl Mirror {
         if is_placed_anew {
             object.reported = given;
         }
+        if let Some(Activity::Placement(key)) = it.activity
+            && !object.counters.position.is_ahead_of(seqs.position)
+        {
+            object.placement = key;
+            if let Some(mut body) = object.body.and_then(|body| self.world.body_mut(body).ok()) {
+                body.set_placement(key)?;
+            }
+        }
         // A description of the player lags behind the player, unless it tells of a teleport.
         let keeps_place = self.is_player(object) && here.is_some() && !has_teleported;
         let takes_report = is_placed_anew && !keeps_place || was_only_placed;

@@ -1,6 +1,6 @@
 //! One of the server's objects, and the body that stands for it.
 
-use acmotion::{BodyDef, BodyId, BodyKind, MotionTableId, Position, SetupId, Skills};
+use acmotion::{BodyDef, BodyId, BodyKind, MotionTableId, Position, Rig, SetupId, Skills};
 
 use super::counters::Counters;
 use crate::{Description, Movement, ObjectId, PhysicsState};
@@ -13,6 +13,8 @@ pub struct Object {
     pub(super) state: PhysicsState,
     /// `None` until a create message comes.
     pub(super) shape: Option<PhysicsShape>,
+    /// The key of the pose that it has where no clip plays.
+    pub(super) placement: u32,
     pub(crate) counters: Counters,
     pub(super) reported: Option<Position>,
     /// The latest movement, for a body that is made after it came.
@@ -64,6 +66,7 @@ impl Object {
             body: None,
             state,
             shape: None,
+            placement: Rig::RESTING,
             counters: Counters::default(),
             reported: None,
             movement: None,
@@ -136,6 +139,7 @@ impl Object {
         let mut def = BodyDef::new(self.kind(), shape.setup)
             .at(at.into())
             .fixed()
+            .placement(self.placement)
             .skills(skills)
             .ethereal(self.is_ethereal())
             .gravity(self.state.contains(PhysicsState::GRAVITY))

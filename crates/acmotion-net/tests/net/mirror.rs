@@ -69,6 +69,16 @@ fn an_object_can_appear_in_mid_run() {
 }
 
 #[test]
+fn an_object_takes_the_placement_of_its_latest_description() {
+    let mut scene = Scene::empty();
+    for key in [3, 7] {
+        let activity = Some(Activity::Placement(key));
+        scene.hear(create(OTHER, Description { activity, ..human(at(60.0, 50.0)) }));
+        assert_eq!(scene.body(OTHER).placement(), key);
+    }
+}
+
+#[test]
 fn an_object_can_move_before_it_is_placed_or_described() {
     let mut scene = Scene::empty();
     scene.hear(echo(OTHER, 5, running(None)));

@@ -23,6 +23,29 @@ fn the_sample_of_version_1_still_gives_its_trace() {
     assert_eq!(compare(recorded, &trace(&sample()).unwrap()), Ok(()));
 }
 
+fn finished(scenario: &str) -> acmotion::Body {
+    let mut runner = start(&scenario.parse().unwrap());
+    while !runner.is_done() {
+        runner.step().unwrap();
+    }
+    runner.world().bodies().next().unwrap().clone()
+}
+
+#[test]
+fn the_vane_plays_its_default_animation() {
+    let vane = finished(include_str!("samples/default-animation.json"));
+    let [clip] = vane.clips().collect::<Vec<_>>()[..] else { panic!("no single clip") };
+    let expected = (20.0 * 0.0341 * 30.0) % f64::from(clip.high + 1);
+    assert!((vane.playing().unwrap().1 - expected).abs() < 1e-4);
+}
+
+#[test]
+fn the_totem_turns_and_grows_after_its_hooks() {
+    let totem = finished(include_str!("samples/spin-hook.json"));
+    assert!((1.0..359.0).contains(&totem.position().heading()), "{}", totem.position());
+    assert_ne!(totem.scale(), 1.0);
+}
+
 #[test]
 fn a_clone_goes_on_as_the_original_does() {
     let mut runner = start(&sample());

@@ -1,16 +1,13 @@
-//! Motion tables, baked when first asked for, and rest poses.
+//! Motion tables and rigs, baked when first asked for.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use acmotion_dat::{Source, records};
 use rustc_hash::FxHashMap;
 
-use super::MotionTable;
-use super::animation::{Animation, sound_frame};
-use crate::{AnimationId, Error, Frame, MotionTableId, Result};
-
-/// The placement that a figure shows without a clip, if its setup has one.
-const RESTING_PLACEMENT: u32 = 0x65;
+use super::animation::Animation;
+use super::{MotionTable, Rig};
+use crate::{AnimationId, Error, MotionTableId, Result, SetupId};
 
 /// Bakes each record once. A table is baked with all of its animations, which other tables share,
 /// so that playing it never reads a file or takes a lock.
@@ -25,7 +22,8 @@ struct Shelves {
     tables: FxHashMap<MotionTableId, Arc<MotionTable>>,
     /// `None` for one that is missing or bad.
     animations: FxHashMap<AnimationId, Option<Arc<Animation>>>,
-    bad_animations: Vec<AnimationId>,
+    rigs: FxHashMap<SetupId, Arc<Rig>>,
+    faults: Vec<Error>,
 }
 
 impl Library {
@@ -41,40 +39,45 @@ impl Library {
         }
         let missing = Error::MissingRecord { kind: "motion table", id: id.0 };
         let record = self.source.get(id.0)?.ok_or(missing)?;
-        let table = MotionTable::bake(&record, |id| {
-            let animation = shelves.animations.entry(id).or_insert_with(|| {
-                let baked = self.animation(id).inspect_err(|_| shelves.bad_animations.push(id));
-                baked.unwrap_or_default().map(Arc::new)
-            });
-            Ok(animation.clone())
-        })?;
+        let table = MotionTable::bake(&record, |id| Ok(self.shared_animation(id, shelves)))?;
         Ok(shelves.tables.entry(id).or_insert(Arc::new(table)).clone())
+    }
+
+    /// A default animation that is missing or bad is left out.
+    pub fn rig(&self, id: SetupId) -> Result<Arc<Rig>> {
+        let shelves = &mut *self.shelves();
+        if let Some(rig) = shelves.rigs.get(&id) {
+            return Ok(rig.clone());
+        }
+        let missing = Error::MissingRecord { kind: "setup", id: id.0 };
+        let found = if id.0 >> 24 == 2 { self.source.get(id.0)? } else { None };
+        let setup: records::Setup = found.ok_or(missing)?;
+        let animation = Some(AnimationId(setup.default_animation)).filter(|id| id.0 != 0);
+        let animation = animation.and_then(|id| self.shared_animation(id, shelves));
+        let table = animation.map(MotionTable::looping).unwrap_or_default();
+        let rig = Rig::bake(&setup, table, |fault| shelves.faults.push(fault))?;
+        Ok(shelves.rigs.entry(id).or_insert(Arc::new(rig)).clone())
+    }
+
+    fn shared_animation(&self, id: AnimationId, shelves: &mut Shelves) -> Option<Arc<Animation>> {
+        let bake = || {
+            let baked = self.animation(id).map_err(|fault| shelves.faults.push(fault));
+            baked.unwrap_or_default().map(Arc::new)
+        };
+        shelves.animations.entry(id).or_insert_with(bake).clone()
     }
 
     fn animation(&self, id: AnimationId) -> Result<Option<Animation>> {
         self.source.get(id.0)?.map_or(Ok(None), |record| Animation::bake(id, &record))
     }
 
-    /// What is wrong with each animation that was left out of a table for being bad.
+    /// What is wrong with each animation or placement that was left out for being bad.
     pub fn faults(&self) -> Vec<Error> {
-        let bad = self.shelves().bad_animations.clone();
-        bad.into_iter().filter_map(|id| self.animation(id).err()).collect()
+        self.shelves().faults.clone()
     }
 
     fn shelves(&self) -> MutexGuard<'_, Shelves> {
         // Only whole entries are ever added, so a source that panicked has left nothing half done.
         self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// A frame for each of a setup's parts, for when no clip poses it.
-pub(crate) fn rest_pose(setup: &records::Setup) -> Result<Arc<[Frame]>> {
-    let placed = setup.placement(RESTING_PLACEMENT).map_or(&[][..], |pose| &pose.parts);
-    let part = |index| {
-        let frame = placed.get(index).map_or(Some(Frame::IDENTITY), sound_frame);
-        frame.ok_or_else(|| {
-            Error::bad_record(setup.id, format!("part {index} rests at no likely place"))
-        })
-    };
-    (0..setup.parts.len()).map(part).collect()
 }

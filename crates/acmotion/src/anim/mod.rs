@@ -15,14 +15,17 @@ mod library;
 mod pending;
 mod player;
 mod queue;
+mod rig;
 mod sequence;
 mod sequencer;
 mod table;
 
 pub use hook::Hook;
-pub(crate) use library::{Library, rest_pose};
+pub(crate) use library::Library;
 pub(crate) use pending::Command;
 pub(crate) use player::Player;
 pub use queue::Clip;
+pub use rig::Rig;
+pub(crate) use rig::rest_pose;
 pub use sequencer::{Animations, Sequencer};
 pub(crate) use table::MotionTable;

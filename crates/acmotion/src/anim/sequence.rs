@@ -54,6 +54,9 @@ impl Sequence {
         {
             (sequence.stance, sequence.cycle, sequence.rest) = (stance, rest, rest);
             sequence.switch(table, &[], cycle, 1.0);
+        } else if table.id().is_none() && !table.stretches.is_empty() {
+            // A setup's default animation.
+            sequence.queue.push(&table.stretches, 0, 1.0);
         }
         sequence
     }

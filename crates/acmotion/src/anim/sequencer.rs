@@ -6,7 +6,7 @@ use acmotion_dat::{Source, records};
 use rustc_hash::FxHashMap;
 
 use super::animation::Animation;
-use super::library::rest_pose;
+use super::rig::rest_pose;
 use super::sequence::Sequence;
 use super::{Clip, Hook, MotionTable};
 use crate::error::within;
@@ -109,7 +109,7 @@ impl Sequencer {
     fn from_baked(rest: Arc<[Frame]>, table: Arc<MotionTable>) -> Self {
         let nature = Nature { is_creature: false, has_gravity: false };
         let mut sequencer = Self {
-            motor: Motor::new(Some(table), nature, Skills::default()),
+            motor: Motor::new(table, nature, Skills::default()),
             pose: rest[..].into(),
             rest,
             hooks: Vec::new(),

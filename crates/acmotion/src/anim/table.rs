@@ -142,6 +142,14 @@ impl MotionTable {
         })
     }
 
+    /// A table with no id and no motions, whose figure loops a setup's default animation.
+    pub(super) fn looping(animation: Arc<Animation>) -> Self {
+        let (low_frame, high_frame, frame_rate) = (0, -1, super::rig::DEFAULT_RATE);
+        let clip =
+            records::ClipRef { animation: animation.id.0, low_frame, high_frame, frame_rate };
+        Self { stretches: [Stretch::new(animation, &clip)].into(), ..Self::default() }
+    }
+
     pub(crate) fn id(&self) -> Option<MotionTableId> {
         self.id
     }

@@ -16,8 +16,8 @@ use self::cache::Cache;
 use self::model::Piece;
 pub(crate) use self::model::{Model, Part};
 pub(crate) use self::room_shape::RoomShape;
-use crate::anim::Library;
-use crate::{Error, Result};
+use crate::anim::{Library, Rig};
+use crate::{Error, Result, SetupId};
 
 /// The game's data. A record is read when it is first needed, and what is baked from it is kept.
 ///
@@ -74,6 +74,11 @@ impl Assets {
     pub fn faults(&self) -> Vec<Error> {
         let faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
         faults.values().cloned().chain(self.0.library.faults()).collect()
+    }
+
+    /// A setup's placements and default animation.
+    pub fn rig(&self, setup: SetupId) -> Result<Arc<Rig>> {
+        self.0.library.rig(setup)
     }
 
     /// Assets in which the landblocks and the other records of `top` come first.

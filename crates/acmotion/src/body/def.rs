@@ -1,4 +1,5 @@
 use super::{Body, Material, Physics};
+use crate::anim::Rig;
 use crate::assets::Assets;
 use crate::crowd::{Pk, Traits};
 use crate::error::within;
@@ -65,6 +66,7 @@ pub struct BodyDef {
     kind: BodyKind,
     setup: SetupId,
     motion_table: Option<MotionTableId>,
+    placement: u32,
     pub(crate) at: Option<Location>,
     pub(crate) is_fixed: bool,
     scale: f32,
@@ -77,12 +79,14 @@ pub struct BodyDef {
 }
 
 impl BodyDef {
-    /// A body with no motion table. A setup's own default table is not used.
+    /// A body with no motion table, which plays its setup's default animation if there is one. A
+    /// setup's own default table is not used.
     pub fn new(kind: BodyKind, setup: SetupId) -> Self {
         Self {
             kind,
             setup,
             motion_table: None,
+            placement: Rig::RESTING,
             at: None,
             is_fixed: false,
             scale: 1.0,
@@ -117,6 +121,12 @@ impl BodyDef {
     /// Its motions.
     pub fn motion_table(self, id: MotionTableId) -> Self {
         Self { motion_table: Some(id), ..self }
+    }
+
+    /// Which of its setup's placements poses the parts that no clip does, as a server's create
+    /// message says. The default is [`Rig::RESTING`], and a key that the setup lacks means 0.
+    pub fn placement(self, key: u32) -> Self {
+        Self { placement: key, ..self }
     }
 
     /// Multiplies its shapes, its steps and its stride, from 0.01 to 100. The default is 1.
@@ -179,6 +189,8 @@ impl BodyDef {
         }
         let model = assets.model(self.setup.0)?;
         let table = self.motion_table.map(|id| assets.library().motion_table(id)).transpose()?;
+        let rig = assets.rig(self.setup)?;
+        let table = table.unwrap_or_else(|| rig.default_table.clone());
 
         let is_creature = matches!(self.kind, BodyKind::Player | BodyKind::Creature);
         let is_missile = self.kind == BodyKind::Missile;
@@ -210,6 +222,9 @@ impl BodyDef {
             progress: Vec3::ZERO,
             collision_pose: model.has_mesh.then(Box::default),
             model,
+            rig,
+            placement: self.placement,
+            effects: Default::default(),
             log: None,
         })
     }

@@ -81,7 +81,7 @@ impl Body {
         workings: &mut Workings,
     ) -> Draft {
         (workings.dt, workings.wish) = (dt, wish);
-        let Some(by) = wish.by.filter(|_| self.keeps_its_shape(&wish)) else {
+        let Some(by) = wish.by.filter(|_| self.keeps_its_shape()) else {
             return Draft::Wished;
         };
         let Swept { outcome, trail } = self.sweep(by, wish.rotation, (map, nobody), None);

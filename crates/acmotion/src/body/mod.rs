@@ -3,6 +3,7 @@
 mod def;
 mod draft;
 mod event;
+mod hooks;
 mod physics;
 mod stage;
 mod step;
@@ -14,9 +15,10 @@ pub(crate) use self::def::checked_scale;
 pub use self::def::{BodyDef, BodyKind};
 pub(crate) use self::draft::{Draft, Workings};
 pub use self::event::{Event, EventKind};
+use self::hooks::HookEffects;
 pub(crate) use self::physics::{Material, Physics};
 pub(crate) use self::stage::Stage;
-use crate::anim::Clip;
+use crate::anim::{Clip, Rig};
 use crate::assets::Model;
 use crate::crowd::Pk;
 use crate::geometry::Plane;
@@ -42,6 +44,10 @@ pub struct Body {
     pub(crate) id: BodyId,
     kind: BodyKind,
     model: Arc<Model>,
+    pub(crate) rig: Arc<Rig>,
+    /// The key of the placement that poses the parts that no clip does.
+    placement: u32,
+    effects: HookEffects,
     scale: f32,
     /// A body without spheres, such as a door, turns but never moves.
     can_move: bool,
@@ -94,6 +100,11 @@ impl Body {
     /// Its motions, if it has any.
     pub fn motion_table(&self) -> Option<MotionTableId> {
         self.motor.player().table().id()
+    }
+
+    /// The key of the [placement](BodyDef::placement) that it was given.
+    pub fn placement(&self) -> u32 {
+        self.placement
     }
 
     /// Its size, where 1 is that of its setup.
@@ -202,12 +213,12 @@ impl Body {
     /// Writes each part's frame for drawing, blended between key frames, in the body's own axes and
     /// with origins at its scale. It fills as many as `out` has room for.
     pub fn pose(&self, out: &mut [Frame]) {
-        self.motor.player().pose(&self.model.rest_pose, self.scale, out);
+        self.motor.player().pose(self.rig.placement(self.placement), self.scale, out);
     }
 
     /// As [`Self::pose`], but the key frame under the cursor, which retail shows and collides with.
     pub fn key_pose(&self, out: &mut [Frame]) {
-        self.motor.player().key_pose(&self.model.rest_pose, self.scale, out);
+        self.motor.player().key_pose(self.rig.placement(self.placement), self.scale, out);
     }
 
     /// What other bodies collide with, in its landblock's axes.
@@ -251,5 +262,9 @@ impl Body {
         hash_all!(feed; self.physics, self.material, self.mover.traits, self.has_gravity());
         hash_all!(feed; self.model.id, self.scale, self.gathered, self.is_hidden, self.awaits_room);
         hash_all!(feed; self.progress);
+        self.effects.hash(feed);
+        if self.placement != Rig::RESTING {
+            feed(self.placement);
+        }
     }
 }

@@ -31,6 +31,8 @@ pub(crate) struct Physics {
     pub(crate) velocity: Vec3,
     /// Radians a second, about world axes.
     pub(crate) spin: Vec3,
+    /// Whether a hook set the spin since its last sweep. Ground stops such a spin only at the next.
+    pub(crate) spins_on_ground: bool,
     pub(crate) grip: Grip,
     /// Whether its last sweep met the map in the air, so that one scrape is one event.
     pub(super) is_against_map: bool,
@@ -43,7 +45,14 @@ fn is_at_rest(speed_squared: f32) -> bool {
 impl Physics {
     pub(crate) fn new(position: Position) -> Self {
         let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);
-        Self { position, velocity, spin, grip: Grip::default(), is_against_map: false }
+        Self {
+            position,
+            velocity,
+            spin,
+            spins_on_ground: false,
+            grip: Grip::default(),
+            is_against_map: false,
+        }
     }
 
     #[inline]
@@ -79,7 +88,7 @@ impl Physics {
             frame.origin += fall * 0.5 * dt * dt + self.velocity * dt;
         }
         self.velocity += fall * dt;
-        if is_held {
+        if is_held && !self.spins_on_ground {
             self.spin = Vec3::ZERO;
         } else if self.spin != Vec3::ZERO {
             frame.rotation = (Quat::from_spin(self.spin * dt) * frame.rotation).normalize();
@@ -117,6 +126,7 @@ impl Physics {
     #[inline]
     pub(crate) fn take(&mut self, outcome: &Outcome) {
         (self.position, self.grip) = (outcome.position, outcome.grip);
+        self.spins_on_ground = false;
         if outcome.is_stopped {
             self.velocity = Vec3::ZERO;
         }
@@ -156,9 +166,12 @@ impl Physics {
 
 impl Hashed for Physics {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { position, velocity, spin, grip, is_against_map } = self;
+        let Self { position, velocity, spin, spins_on_ground, grip, is_against_map } = self;
         let Grip { stance, contact, sliding, stalls } = *grip;
         hash_all!(feed; position, velocity, spin, is_against_map);
+        if *spins_on_ground {
+            feed(1);
+        }
         hash_all!(feed; stance as u32, sliding, u32::from(stalls));
         hash_all!(feed; contact.map(|contact| contact.plane), contact.map(|contact| contact.is_firm));
     }

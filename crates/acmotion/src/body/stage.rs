@@ -138,6 +138,12 @@ impl Body {
         self.collision_pose = Some(posed);
     }
 
+    pub(crate) fn set_placement(&mut self, key: u32, stage: &mut Stage) {
+        if std::mem::replace(&mut self.placement, key) != key && self.collision_pose.is_some() {
+            self.cover_cells(stage);
+        }
+    }
+
     pub(crate) fn set_traits(&mut self, traits: Traits, stage: &mut Stage) {
         self.mover.traits = traits;
         stage.crowd.update(self.id.index, |presence| presence.traits = traits);

@@ -1,8 +1,6 @@
 //! One step of a body: it makes a wish, the sweep says how much of that comes true, and the body
 //! lives with the result.
 
-use acmotion_dat::records::HookKind;
-
 use super::{Body, Event, EventKind, Stage};
 use crate::crowd::{Crowd, Disc};
 use crate::map::Map;
@@ -16,8 +14,6 @@ pub(crate) struct Wish {
     /// In world axes. `None` if it only turns.
     pub(crate) by: Option<Vec3>,
     pub(crate) rotation: Quat,
-    /// What a hook of this step asked for.
-    pub(crate) ethereal: Option<bool>,
 }
 
 #[derive(Default)]
@@ -35,8 +31,8 @@ impl Body {
         self.pursue(&wish, dt, target, stage);
     }
 
-    pub(super) fn keeps_its_shape(&self, wish: &Wish) -> bool {
-        wish.ethereal.is_none() && !self.awaits_room && self.collision_pose.is_none()
+    pub(super) fn keeps_its_shape(&self) -> bool {
+        !self.effects.is_pending && !self.awaits_room && self.collision_pose.is_none()
     }
 
     /// Plays the animation, and adds steering and velocity. No obstacle has a say in this.
@@ -49,9 +45,9 @@ impl Body {
         events: &mut Vec<Event>,
     ) -> Wish {
         if self.is_hidden {
-            return Wish { by: None, rotation: self.position().rotation, ethereal: None };
+            return Wish { by: None, rotation: self.position().rotation };
         }
-        let (mut offset, ethereal) = self.animate(dt, events);
+        let mut offset = self.animate(dt, events);
         if !self.steering.is_idle() {
             offset = self.steering.adjust(offset, dt, &self.subject(now), target, &self.motor);
         }
@@ -60,25 +56,18 @@ impl Body {
         self.physics.integrate(&mut frame, dt, &self.mover, &self.material);
         let by = self.way(start, frame);
         let facing = |_| self.physics.facing(&frame, &self.mover, &self.material);
-        Wish { by, rotation: by.map_or(frame.rotation, facing), ethereal }
+        Wish { by, rotation: by.map_or(frame.rotation, facing) }
     }
 
-    /// The root motion in its own axes, and whether a hook asked for it to be ethereal.
+    /// The root motion in its own axes.
     #[inline(always)]
-    pub(super) fn animate(
-        &mut self,
-        dt: f32,
-        events: &mut Vec<Event>,
-    ) -> (Option<Frame>, Option<bool>) {
-        let (body, mut ethereal) = (self.id, None);
+    pub(super) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Option<Frame> {
         let offset = self.motor.advance(dt, |&hook| {
-            if let HookKind::Ethereal { on } = hook.kind {
-                ethereal = Some(on);
-            }
-            events.push(Event { body, kind: EventKind::Hook(hook) });
+            self.effects.record(&hook.kind);
+            events.push(Event { body: self.id, kind: EventKind::Hook(hook) });
         });
         let stride = if self.on_ground() { self.scale } else { 0.0 };
-        (offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation)), ethereal)
+        offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation))
     }
 
     #[inline(always)]
@@ -95,8 +84,11 @@ impl Body {
         target: Option<&Target>,
         stage: &mut Stage,
     ) {
-        if let Some(ethereal) = wish.ethereal.or(self.awaits_room.then_some(false)) {
-            self.set_ethereal(ethereal, stage);
+        if self.effects.is_pending {
+            self.run_hooks(dt, stage);
+        }
+        if self.awaits_room {
+            self.set_ethereal(false, stage);
         }
         let Some(by) = wish.by else { return self.conclude(wish, None, dt, target, stage) };
         let mut log = self.log.take();

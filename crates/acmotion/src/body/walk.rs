@@ -14,6 +14,7 @@ impl Body {
     pub(crate) fn is_walker(&self) -> bool {
         let is_special = self.is_hidden
             | self.awaits_room
+            | self.physics.spins_on_ground
             | self.material.is_sledding
             | self.mover.traits.is_missile
             | self.collision_pose.is_some()
@@ -46,9 +47,9 @@ impl Body {
         map: &'m Map,
         events: &mut Vec<Event>,
     ) -> Option<(Wish, Option<Site<'m>>)> {
-        let (offset, ethereal) = self.animate(dt, events);
+        let offset = self.animate(dt, events);
         let is_loose = (self.physics.velocity != Vec3::ZERO) | (self.physics.spin != Vec3::ZERO);
-        if offset.is_none() && ethereal.is_none() && !is_loose {
+        if offset.is_none() && !self.effects.is_pending && !is_loose {
             return None;
         }
         let site = map.site(self.position().cell);
@@ -62,13 +63,14 @@ impl Body {
             self.physics.integrate(&mut moved, dt, &self.mover, &self.material);
             frame.origin = Vec3::new(moved.origin.x, moved.origin.y, moved.origin.z);
         }
-        Some((Wish { by: self.way(start, frame), rotation: frame.rotation, ethereal }, site))
+        Some((Wish { by: self.way(start, frame), rotation: frame.rotation }, site))
     }
 
     #[inline(always)]
     pub(super) fn stroll(&self, wish: Wish, site: Option<Site>, crowd: &Crowd) -> Option<Stroll> {
         let Physics { position, grip, velocity, .. } = &self.physics;
-        let (Some(by), None, Some(ground)) = (wish.by, wish.ethereal, grip.contact) else {
+        let (Some(by), false, Some(ground)) = (wish.by, self.effects.is_pending, grip.contact)
+        else {
             return None;
         };
         if velocity.dot(ground.plane.normal) > EPSILON {

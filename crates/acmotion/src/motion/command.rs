@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::names::NAMES;
+use super::names::{ALIASES, NAMES};
 use crate::{Error, Result};
 
 /// Something that a body can be told to do: a stance, a cycle, an action or a modifier.
@@ -159,8 +159,9 @@ impl FromStr for Motion {
         let found = match word.strip_prefix("0x").or_else(|| word.strip_prefix("0X")) {
             Some(digits) if digits.starts_with('+') => None,
             Some(digits) => u32::from_str_radix(digits, 16).ok().map(Self),
-            None => (NAMES.iter().position(|(_, name)| name.eq_ignore_ascii_case(word)))
-                .and_then(|index| Self::from_index(index as u16)),
+            None => ((0..).zip(NAMES.iter().map(|&(_, name)| name)).chain(ALIASES))
+                .find(|(_, name)| name.eq_ignore_ascii_case(word))
+                .and_then(|(index, _)| Self::from_index(index)),
         };
         found.ok_or_else(|| {
             let shown: String = text.chars().take(60).collect();

@@ -64,9 +64,9 @@ pub(crate) struct Motor {
 
 impl Motor {
     /// A body that has not been placed yet, and so is off the ground.
-    pub fn new(table: Option<Arc<MotionTable>>, nature: Nature, skills: Skills) -> Self {
+    pub fn new(table: Arc<MotionTable>, nature: Nature, skills: Skills) -> Self {
         let mut motor = Self {
-            player: Player::new(table.unwrap_or_default()),
+            player: Player::new(table),
             channels: Channels::STILL,
             keys: Keys::NONE,
             driver: Driver::Server,
@@ -84,7 +84,7 @@ impl Motor {
     }
 
     /// Starts afresh with another table: at rest or falling, and with no key down.
-    pub fn set_table(&mut self, table: Option<Arc<MotionTable>>) {
+    pub fn set_table(&mut self, table: Arc<MotionTable>) {
         let Self { run_key, is_local, on_walkable, stamp, .. } = *self;
         let fresh = Self::new(table, self.nature, self.skills);
         *self = Self { run_key, is_local, stamp, client: self.client.take(), ..fresh };

@@ -122,3 +122,7 @@ pub(super) static NAMES: [(u8, &str); 412] = [
     (0x10, "OffhandPunchSlowHigh"), (0x10, "OffhandPunchSlowMed"), (0x10, "OffhandPunchSlowLow"),
     (0x10, "WoahDuplicate2"),
 ];
+
+/// Second names that other tools use, with their wire index. They are read but never printed.
+pub(super) static ALIASES: [(u16, &str); 3] =
+    [(0x110, "CombatEat"), (0x111, "CombatDrink"), (0x19B, "AI_TelegraphCast")];

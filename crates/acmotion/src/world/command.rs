@@ -299,7 +299,8 @@ impl<'w> BodyMut<'w> {
 
     /// Sets how it spins in the air, in radians a second about world axes. Ground stops it.
     pub fn set_spin(&mut self, spin: Vec3) -> Result<()> {
-        self.split().0.physics.spin = modest("spin", spin)?;
+        let (spin, physics) = (modest("spin", spin)?, &mut self.split().0.physics);
+        (physics.spin, physics.spins_on_ground) = (spin, false);
         Ok(())
     }
 
@@ -343,11 +344,20 @@ impl<'w> BodyMut<'w> {
         Ok(())
     }
 
-    /// Changes its size, from 0.01 to 100. It stays where it is.
+    /// Changes its size, from 0.01 to 100. It stays where it is, and a `Scale` hook's change ends.
     pub fn set_scale(&mut self, scale: f32) -> Result<()> {
         let scale = checked_scale(scale)?;
         let (body, mut stage) = self.split();
-        body.rescale(scale, &mut stage)
+        body.rescale(scale, &mut stage)?;
+        body.cancel_scale_ramp();
+        Ok(())
+    }
+
+    /// Changes its [placement](crate::BodyDef::placement), which shows wherever no clip poses it.
+    pub fn set_placement(&mut self, key: u32) -> Result<()> {
+        let (body, mut stage) = self.split();
+        body.set_placement(key, &mut stage);
+        Ok(())
     }
 
     /// Starts afresh with other motions, or with none: at rest, and with no key down.
@@ -356,7 +366,8 @@ impl<'w> BodyMut<'w> {
         if self.motor.has_table() {
             self.take_over(true)?;
         }
-        self.split().0.motor.set_table(table);
+        let body = self.split().0;
+        body.motor.set_table(table.unwrap_or_else(|| body.rig.default_table.clone()));
         Ok(())
     }
 

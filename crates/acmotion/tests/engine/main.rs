@@ -17,5 +17,6 @@ mod puppet;
 mod queries;
 mod retail;
 mod sequencer;
+mod setups;
 mod steering;
 mod vocabulary;

@@ -18,6 +18,14 @@ fn every_motion_reads_back_from_its_name_its_id_and_its_index() {
 }
 
 #[test]
+fn three_motions_have_a_second_name() {
+    for (name, index) in [("CombatEat", 0x110), ("combatdrink", 0x111), ("AI_TelegraphCast", 0x19B)]
+    {
+        assert_eq!(name.parse::<Motion>().ok(), Motion::from_index(index));
+    }
+}
+
+#[test]
 fn an_unknown_motion_prints_as_hex_and_an_unknown_name_is_an_error() {
     assert_eq!(Motion(0x4100_0007).to_string(), "0x41000007");
     assert_eq!(Motion::from_index(412), None);
