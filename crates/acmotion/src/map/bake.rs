@@ -24,8 +24,10 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
     let outdoors = (0..Block::OUTDOOR_CELLS).map(|at| {
         Cell::new(id.cell(at as u16 + 1), CellKind::Outdoors(terrain.square(at / 8, at % 8), None))
     });
+    let info = read_info(assets, id);
     let mut block = Block {
         id,
+        declared_rooms: info.cell_count,
         cells: outdoors.collect(),
         is_open_sea: terrain.is_open_sea(),
         terrain,
@@ -34,7 +36,6 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
         bad_rooms: Vec::new(),
     };
 
-    let info = read_info(assets, id);
     let budget = &mut Budget::new(id);
     let furniture = add_rooms(&mut block, assets, &info, budget)?;
     add_buildings(&mut block, assets, &info);
@@ -44,6 +45,7 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
         assets.forgive(thing(assets, ThingKind::Furniture, *room, room.0, stored))
     }));
     things.iter().try_for_each(|thing| add_solids(&mut block, thing, budget))?;
+    things.retain(|thing| block.declares(thing.cell));
     block.things.append(&mut things);
 
     // Scenery keeps to its own landblock, but a static can reach over the border.
@@ -101,6 +103,11 @@ fn add_buildings(block: &mut Block, assets: &Assets, info: &LandBlockInfo) {
         let Some(thing) = outdoor_thing(assets, ThingKind::Building, block.id, &placed) else {
             continue;
         };
+        let at = usize::from(thing.cell.index() - 1);
+        // A cell has one building. Retail keeps the first.
+        if block.cells[at].building().is_some() {
+            continue;
+        }
         let shell = thing.baked.parts.first().and_then(|part| {
             let mesh = Arc::clone(part.piece.mesh.as_ref()?);
             let shape = Shape::Mesh(mesh, Axes::new(thing.frame, part.scale));
@@ -110,7 +117,6 @@ fn add_buildings(block: &mut Block, assets: &Assets, info: &LandBlockInfo) {
             Some((block.position_of(door.other_cell)?, usize::try_from(door.other_portal).ok()?))
         });
         let building = Building { shell, doors: doors.collect() };
-        let at = usize::from(thing.cell.index() - 1);
         block.buildings.extend(building.shell.iter().map(|shell| (shell.shape.bounds(), at)));
         if let CellKind::Outdoors(_, place) = &mut block.cells[at].kind {
             *place = Some(Box::new(building));
@@ -131,6 +137,8 @@ fn add_solids(block: &mut Block, thing: &Thing, budget: &mut Budget) -> Result<(
     let start = block.site(thing.cell.index()).filter(|_| home == block.id);
     let footprint = Footprint { model, pose: &model.rest_pose, home: block.id, frame };
     let cells: Vec<_> = (footprint.cells(&*block, start).sites.iter())
+        // The furniture of a room that is not declared must not stand unseen in other cells.
+        .filter(|site| block.declares(thing.cell) || !block.declares(site.cell.id))
         .filter_map(|site| block.position_of(site.cell.id.index()))
         .collect();
     budget.spend(cells.len() * shapes.len())?;

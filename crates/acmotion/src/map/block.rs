@@ -15,6 +15,8 @@ pub(crate) struct Block {
     pub(crate) is_open_sea: bool,
     /// The 64 outdoor cells and then the rooms, by rising id.
     pub(crate) cells: Vec<Cell>,
+    /// How many rooms its info declares, numbered from 0x100. More may be stored.
+    pub(super) declared_rooms: u32,
     /// The box around each building's shell, and the index of its cell.
     pub(super) buildings: Vec<(Bounds, usize)>,
     pub(crate) things: Vec<Thing>,
@@ -119,8 +121,15 @@ impl Block {
         }
     }
 
+    /// The declared rooms. Any other is reached only by its id or through a portal, as in retail.
     pub(crate) fn rooms(&self) -> impl Iterator<Item = Site<'_>> {
-        (Self::OUTDOOR_CELLS..self.cells.len()).map(|at| self.site_at(at))
+        let stored = (Self::OUTDOOR_CELLS..self.cells.len()).map(|at| self.site_at(at));
+        stored.take_while(|room| self.declares(room.cell.id))
+    }
+
+    /// Whether `cell` is an outdoor cell or a declared room.
+    pub(super) fn declares(&self, cell: CellId) -> bool {
+        cell.index().checked_sub(0x100).is_none_or(|room| u32::from(room) < self.declared_rooms)
     }
 
     pub(super) fn fault_of(&self, id: CellId) -> Option<Error> {

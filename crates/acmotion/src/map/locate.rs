@@ -5,7 +5,7 @@ use crate::space::{CellId, LandblockId, Position, Vec3};
 use crate::{Error, Result};
 
 impl Map {
-    /// The room of any of the landblock's that holds `point`, or else the outdoor cell under it.
+    /// `near` or any declared room that holds `point`, or else the outdoor cell under it.
     /// A dungeon has no outdoors. `point` is in the axes of `near`'s landblock.
     pub(crate) fn true_cell(&self, near: CellId, point: Vec3) -> Result<Option<Site<'_>>> {
         let home = near.landblock();

@@ -88,7 +88,8 @@ impl Landblock {
         &self.0.terrain
     }
 
-    /// Its rooms, by rising id.
+    /// The rooms that it declares, by rising id. The game's files store some more, which the game
+    /// neither draws nor searches: [`Self::room`] finds those too.
     pub fn rooms(&self) -> impl Iterator<Item = RoomView<'_>> {
         self.0.rooms().filter_map(RoomView::of)
     }
