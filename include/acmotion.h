@@ -318,7 +318,7 @@ typedef struct {
   uint32_t setup;
   // Its motions, or 0 for none.
   uint32_t motion_table;
-  // Multiplies its shapes, its steps and its stride, from 0.01 to 100.
+  // Multiplies its shapes, its steps and its stride, from 0.01 to 1,000.
   float scale;
   // The share of its velocity that a second on the ground takes, from 0 to 1.
   float friction;
@@ -918,7 +918,7 @@ AcmStatus acm_body_set_sledding(AcmWorld *world, uint64_t body, bool on);
 // Which other players a player collides with.
 AcmStatus acm_body_set_pk(AcmWorld *world, uint64_t body, AcmPk pk);
 
-// Changes its size, from 0.01 to 100.
+// Changes its size, from 0.01 to 1,000.
 AcmStatus acm_body_set_scale(AcmWorld *world, uint64_t body, float scale);
 
 // Starts afresh with other motions, or with none for 0.
@@ -1005,7 +1005,7 @@ AcmStatus acm_mover_sphere(float radius, AcmMover **mover);
 // A sphere around the mover's origin, which stops at the first thing that it hits.
 AcmStatus acm_mover_missile(float radius, bool has_gravity, AcmMover **mover);
 
-// The spheres and steps of a setup, at a scale from 0.01 to 100.
+// The spheres and steps of a setup, at a scale from 0.01 to 1,000.
 AcmStatus acm_mover_of_setup(const AcmWorld *world, uint32_t setup, float scale, AcmMover **mover);
 
 // A body's spheres and steps. It meets the other bodies as that body does.

@@ -132,7 +132,7 @@ public readonly struct Body : IEquatable<Body>
     /// <summary>Which other players a player collides with.</summary>
     public void SetPk(Pk pk) => acm_body_set_pk(Handle, Id, pk).Check();
 
-    /// <summary>Changes its size, from 0.01 to 100.</summary>
+    /// <summary>Changes its size, from 0.01 to 1,000.</summary>
     public void SetScale(float scale) => acm_body_set_scale(Handle, Id, scale).Check();
 
     /// <summary>Starts afresh with other motions, or with none for 0.</summary>

@@ -29,12 +29,10 @@ pub struct Finding {
 
 /// Judges one placement. It fails only if the game files cannot be read.
 pub fn judge(world: &World, placement: &Placement) -> Result<Finding> {
-    let subject = placement.body.map(|body| {
-        world.mover(body.setup, body.scale).map(|mover| Subject { mover, gravity: body.gravity })
-    });
+    let subject = placement.body.map(|body| Subject::of(world, &body));
     let (subject, body_left_out) = match subject.transpose() {
         Ok(subject) => (subject, None),
-        Err(cause) => (None, Some(cause.to_string())),
+        Err(cause) => (None, Some(cause)),
     };
     let failed = |cause| Error::new(&placement.file, Some(placement.line), cause);
     let trial = try_place(world, subject.as_ref(), placement.position).map_err(failed)?;

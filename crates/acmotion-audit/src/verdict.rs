@@ -3,6 +3,7 @@
 use acmotion::geometry::Plane;
 use acmotion::{Mover, Position, World};
 
+use crate::placement::Figure;
 use crate::site::Site;
 
 /// The most that a body with gravity may be above its floor, in metres.
@@ -52,6 +53,15 @@ pub(crate) struct Subject {
     pub gravity: bool,
 }
 
+impl Subject {
+    /// The error says why the engine cannot place such a body.
+    pub fn of(world: &World, body: &Figure) -> Result<Self, String> {
+        let mover = world.mover(body.setup, body.size()).map_err(|cause| cause.to_string())?;
+        mover.check().map_err(|cause| cause.to_string())?;
+        Ok(Self { mover, gravity: body.gravity })
+    }
+}
+
 /// A verdict, and what it rests on.
 #[derive(Clone, Copy)]
 pub(crate) struct Trial {
@@ -69,7 +79,7 @@ pub(crate) fn try_place(
     if !world.has_cell(if is_open { written.cell.landblock().cell(1) } else { written.cell })? {
         return Ok(Trial { verdict: Verdict::NoSuchCell, site: None, placed: None });
     }
-    let Some(site) = Site::of(world, written)? else {
+    let Some(site) = Site::of_body(world, written, subject.map(|subject| &subject.mover))? else {
         return Ok(Trial { verdict: Verdict::Blocked, site: None, placed: None });
     };
     let placed = match subject {

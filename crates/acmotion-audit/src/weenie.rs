@@ -102,6 +102,14 @@ impl Weenie {
     }
 }
 
+impl Figure {
+    /// The scale at which players see it, for the engine. ACE sends a client no scale that is
+    /// within 0.001 of 0, which leaves it at 1. Any other is brought within 0.01 to 1,000.
+    pub fn size(&self) -> f32 {
+        if self.scale.abs() < 0.001 { 1.0 } else { self.scale.abs().clamp(0.01, 1000.0) }
+    }
+}
+
 fn name(value: &Value) -> Result<Arc<str>, Flaw> {
     let name = value.string("the name")?;
     if name.chars().nth(MOST_NAME_LETTERS).is_some() {

@@ -10,13 +10,13 @@ use acmotion_dat::records::{
 use acmotion_dat::{FileKind, Record, RecordSet};
 
 use crate::building::Building;
-use crate::error::{Flaw, Result, check_count};
-use crate::interior::{self, Cell};
+use crate::error::{Flaw, MAX_COORDINATE, Result, check_count};
+use crate::interior::{self, Cell, Portal};
 use crate::landblock::{BLOCK_SIZE, CELL_SIZE, Interior, Landblock};
-use crate::math::Vec3;
+use crate::math::{Bounds, Vec3};
 use crate::mesh::Paint;
 use crate::model::{Baked, Model, Place};
-use crate::polygon::check_numbers;
+use crate::polygon::{SLACK, check_numbers};
 use crate::room::Room;
 use crate::terrain;
 
@@ -221,13 +221,15 @@ impl Assembly {
         let first = FIRST_ROOM + block.info.cell_count as usize;
         let cells = self.rooms(block, &building.rooms, Some(place))?;
         let outside = building.outside(self.shell_id(building)?, &cells)?;
-        let is_in_cell = |vertex: &dat::Vertex| {
-            let point = place.carry(vertex.position);
-            (0..2).all(|axis| {
-                (-0.001..=CELL_SIZE + 0.001).contains(&(point[axis] - cell[axis] * CELL_SIZE))
-            })
+        let doors = cells.iter().flat_map(|cell| &cell.portals).filter(|way| way.beyond.is_none());
+        let is_usable = |door: &Portal| {
+            let corners = door.polygon.points.iter().map(|at| place.carry(at.to_array()).into());
+            let low = Vec3::from([cell[0] * CELL_SIZE, cell[1] * CELL_SIZE, -MAX_COORDINATE]);
+            let high = low + Vec3::from([CELL_SIZE, CELL_SIZE, 2.0 * MAX_COORDINATE]);
+            Bounds::of(corners)
+                .is_some_and(|it| it.overlaps(&Bounds { min: low, max: high }, SLACK))
         };
-        if !outside.mesh.vertices.iter().all(is_in_cell) {
+        if doors.clone().next().is_some() && !doors.clone().any(is_usable) {
             return Err(Flaw::BuildingLeavesCell.at("place"));
         }
         let mut portals = Vec::new();

@@ -83,8 +83,9 @@ pub enum Flaw {
     /// An object or a building stands outside its landblock.
     #[error("x and y must be at least 0 and under 192")]
     OutsideLandblock,
-    /// A building is not within one outdoor cell, where alone the game would collide with it.
-    #[error("a building must lie within one 24 m outdoor cell")]
+    /// None of a building's doors is in the outdoor cell of its origin, where alone the game looks
+    /// for them.
+    #[error("nobody could enter it: a door must be in the 24 m outdoor cell that holds its origin")]
     BuildingLeavesCell,
     /// Two buildings stand in one outdoor cell.
     #[error("its outdoor cell already holds a building")]

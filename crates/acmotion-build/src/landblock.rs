@@ -86,7 +86,9 @@ impl Landblock {
         self
     }
 
-    /// Adds a building. It must lie within one 24 m cell, and have that cell to itself.
+    /// Adds a building. Its rooms may reach over other cells and past the landblock's edge. But the
+    /// game meets its outside and its doors only in the 24 m cell that holds `place`, and that cell
+    /// can have no other building.
     pub fn with_building(mut self, building: Building, place: impl Into<Place>) -> Self {
         self.interiors.push(Interior::Building(building, place.into()));
         self

@@ -96,7 +96,7 @@ pub struct AcmBodyDef {
     pub setup: u32,
     /// Its motions, or 0 for none.
     pub motion_table: u32,
-    /// Multiplies its shapes, its steps and its stride, from 0.01 to 100.
+    /// Multiplies its shapes, its steps and its stride, from 0.01 to 1,000.
     pub scale: f32,
     /// The share of its velocity that a second on the ground takes, from 0 to 1.
     pub friction: f32,

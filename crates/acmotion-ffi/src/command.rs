@@ -255,7 +255,7 @@ pub extern "C" fn acm_body_set_pk(world: *mut AcmWorld, body: u64, pk: AcmPk) ->
     run(|| command(world, body, |body| Ok(body.set_pk(pk.checked()?)?)))
 }
 
-/// Changes its size, from 0.01 to 100.
+/// Changes its size, from 0.01 to 1,000.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_body_set_scale(world: *mut AcmWorld, body: u64, scale: f32) -> AcmStatus {
     run(|| command(world, body, |body| Ok(body.set_scale(scale)?)))

@@ -49,7 +49,7 @@ pub extern "C" fn acm_mover_missile(
     handles::create(mover, || Ok(AcmMover(Mover::missile(radius, has_gravity))))
 }
 
-/// The spheres and steps of a setup, at a scale from 0.01 to 100.
+/// The spheres and steps of a setup, at a scale from 0.01 to 1,000.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_mover_of_setup(
     world: *const AcmWorld,

@@ -9,7 +9,7 @@ pub struct Walker {
     pub setup: SetupId,
     /// Its motions.
     pub motion_table: MotionTableId,
-    /// Its size, from 0.01 to 100.
+    /// Its size, from 0.01 to 1,000.
     pub scale: f32,
     /// How fast it runs and how high it jumps.
     pub skills: Skills,

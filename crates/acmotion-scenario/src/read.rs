@@ -91,7 +91,7 @@ fn actor<'a>(fields: &Object<'a>) -> Parsed<'a, Actor> {
     Ok(Actor {
         kind: fields.or("kind", plain.kind, |kind| kind.one_of(&Kind::NAMES))?,
         motion_table: fields.optional("motion_table", Value::spelled)?,
-        scale: fields.or("scale", plain.scale, |scale| scale.number(0.01..=100.0))?,
+        scale: fields.or("scale", plain.scale, |scale| scale.number(0.01..=1000.0))?,
         gravity: fields.or("gravity", plain.gravity, Value::boolean)?,
         ethereal: fields.or("ethereal", plain.ethereal, Value::boolean)?,
         friction: fields.or("friction", plain.friction, fraction)?,

@@ -367,7 +367,7 @@ public partial struct BodyDef
     public uint Setup;
     /// <summary>Its motions, or 0 for none.</summary>
     public uint MotionTable;
-    /// <summary>Multiplies its shapes, its steps and its stride, from 0.01 to 100.</summary>
+    /// <summary>Multiplies its shapes, its steps and its stride, from 0.01 to 1,000.</summary>
     public float Scale;
     /// <summary>The share of its velocity that a second on the ground takes, from 0 to 1.</summary>
     public float Friction;

@@ -10,13 +10,11 @@ const GIANT: u32 = 2;
 const LANTERN: u32 = 3;
 const GENERATOR: u32 = 4;
 const UNKNOWN_SETUP: u32 = 5;
-const NO_SIZE: u32 = 6;
 
 const WEENIES: &str = "
     INSERT INTO weenie_properties_d_i_d (object_Id, type, value) VALUES (1, 1, 0x02000001),
-        (2, 1, 0x02000003), (3, 1, 0x02000007), (4, 1, 0x02000003), (5, 1, 0x0200FFFF), (6, 1, 0x02000001);
-    INSERT INTO weenie_properties_bool (object_Id, type, value) VALUES (3, 14, False), (4, 18, True);
-    INSERT INTO weenie_properties_float (object_Id, type, value) VALUES (6, 39, 0);\n";
+        (2, 1, 0x02000003), (3, 1, 0x02000007), (4, 1, 0x02000003), (5, 1, 0x0200FFFF);
+    INSERT INTO weenie_properties_bool (object_Id, type, value) VALUES (3, 14, False), (4, 18, True);\n";
 
 fn world() -> World {
     World::new(
@@ -100,12 +98,9 @@ fn a_steep_place_is_corrected_to_level_ground_close_by() {
 
 #[test]
 fn a_body_that_cannot_be_made_is_named_and_left_out() {
-    let world = world();
-    for (wcid, cause) in [(UNKNOWN_SETUP, "0x0200FFFF"), (NO_SIZE, "scale")] {
-        let finding = judge(&world, wcid, "0xA8B4001C, 80, 90, 105");
-        assert_eq!(finding.verdict, Verdict::Ok);
-        assert!(finding.body_left_out.unwrap().contains(cause));
-    }
+    let finding = judge(&world(), UNKNOWN_SETUP, "0xA8B4001C, 80, 90, 105");
+    assert_eq!(finding.verdict, Verdict::Ok);
+    assert!(finding.body_left_out.unwrap().contains("0x0200FFFF"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Reading a server's content, judging it and correcting it.
 
+mod cells;
 mod judging;
 mod reading;
 

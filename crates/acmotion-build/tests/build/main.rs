@@ -1,6 +1,7 @@
 //! Built worlds, read back through `acmotion-dat`.
 
 mod demo;
+mod real_shapes;
 mod refusals;
 mod resolving;
 mod scenes;

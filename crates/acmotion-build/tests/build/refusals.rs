@@ -68,7 +68,9 @@ fn bad_places() {
         Flaw::OutsideLandblock
     );
     assert_eq!(flaw(ground().with_static(Model::sphere(0.0), [0.0; 3])), Flaw::NotPositive(0.0));
-    assert_eq!(flaw(ground().with_building(hut(), [12.0; 3])), Flaw::BuildingLeavesCell);
+    let [west, east] = two_rooms();
+    let hall = Building::new([west.open(), east.with_door(Side::East, 2.0, 2.5, Leads::Outside)]);
+    assert_eq!(flaw(ground().with_building(hall, [12.0; 3])), Flaw::BuildingLeavesCell);
     assert_eq!(
         flaw(ground().with_building(hut(), [1.0; 3]).with_building(hut(), [2.0; 3])),
         Flaw::CellTaken

@@ -13,11 +13,11 @@ fn world(landblock: Landblock) -> World {
     World::new(Assets::new(acmotion_build::world(&[landblock]).unwrap()))
 }
 
-fn ground() -> Landblock {
+pub fn ground() -> Landblock {
     Landblock::flat(0xA9B4, 0.0)
 }
 
-fn at(location: &str) -> Position {
+pub fn at(location: &str) -> Position {
     location.parse().unwrap()
 }
 
@@ -26,7 +26,7 @@ fn place(name: &str) -> Position {
 }
 
 /// Heads for each x and y in turn, in steps of 0.2 m, and falls where there is no floor.
-fn walk(world: &World, mut position: Position, goals: &[[f32; 2]]) -> Position {
+pub fn walk(world: &World, mut position: Position, goals: &[[f32; 2]]) -> Position {
     for &[x, y] in goals {
         for _ in 0..300 {
             let way = Vec3::new(x, y, position.origin.z) - position.origin;
@@ -44,7 +44,7 @@ fn walk(world: &World, mut position: Position, goals: &[[f32; 2]]) -> Position {
 }
 
 #[track_caller]
-fn assert_at(position: Position, cell: u16, expected: [f32; 3]) {
+pub fn assert_at(position: Position, cell: u16, expected: [f32; 3]) {
     assert!(
         position.cell.index() == cell && (position.origin - expected.into()).length() < 0.22,
         "{position}"

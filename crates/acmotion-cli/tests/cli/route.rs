@@ -109,7 +109,7 @@ fn bad_input_is_named_and_no_input_is_overwritten() {
             &["find", OUTSIDE, "0xA9B40999 [1 2 3]"],
             "TO `0xA9B40999 [1 2 3]`: the world has no cell",
         ),
-        (&["find", OUTSIDE, HALL, "--scale", "0"], "scale must be from 0.01 to 100"),
+        (&["find", OUTSIDE, HALL, "--scale", "0"], "scale must be from 0.01 to 1000"),
         (&["jump", OUTSIDE, HALL, "--burden", "85"], "or a percentage"),
     ] {
         let (status, out, err) = route(&folder, args);

@@ -129,7 +129,7 @@ impl BodyDef {
         Self { placement: key, ..self }
     }
 
-    /// Multiplies its shapes, its steps and its stride, from 0.01 to 100. The default is 1.
+    /// Multiplies its shapes, its steps and its stride, from 0.01 to 1,000. The default is 1.
     pub fn scale(self, scale: f32) -> Self {
         Self { scale, ..self }
     }
@@ -230,6 +230,9 @@ impl BodyDef {
     }
 }
 
+/// The scales that a body can have.
+pub(super) const SCALES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
+
 pub(crate) fn checked_scale(scale: f32) -> Result<f32> {
-    within("scale", scale, 0.01..=100.0)
+    within("scale", scale, SCALES)
 }

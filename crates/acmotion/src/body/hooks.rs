@@ -5,6 +5,7 @@
 
 use acmotion_dat::records::HookKind;
 
+use super::def::SCALES;
 use super::{Body, Stage};
 use crate::error::modest;
 use crate::space::{EPSILON, Vec3};
@@ -39,7 +40,7 @@ impl HookEffects {
                 self.spin = Some(omega.into());
             }
             HookKind::Scale { end, seconds } if end.is_finite() && seconds.is_finite() => {
-                self.scale = Some((end.clamp(0.01, 100.0), seconds));
+                self.scale = Some((end.clamp(*SCALES.start(), *SCALES.end()), seconds));
             }
             _ => return,
         }

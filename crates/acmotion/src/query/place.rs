@@ -67,9 +67,23 @@ impl World {
     ///
     /// `point` is in metres from the south-west corner of `near`'s landblock, and `near` need not be
     /// right. The answer is `None` in the rock around a dungeon, and over a landblock that the world
-    /// lacks. A body's feet are on the very floor, so ask about a point a little above them.
+    /// lacks. For the cell of a body's position, use [`Self::cell_of`].
     pub fn cell_at(&self, near: CellId, point: Vec3) -> Result<Option<CellId>> {
         Ok(self.map.true_cell(near, modest("the point", point)?)?.map(|site| site.cell.id))
+    }
+
+    /// The cell that a body of this shape is in at `position`: the one that holds the centre of its
+    /// lower sphere, as in the game's client. Portals lean, so another height can give another cell.
+    ///
+    /// The written cell need not be right, and wins where two cells hold that centre. The answer is
+    /// `None` as for [`Self::cell_at`].
+    pub fn cell_of(&self, mover: &Mover, position: Position) -> Result<Option<CellId>> {
+        let position = position.checked()?;
+        let foot = modest("the mover's foot", position.frame().to_outer(mover.foot.center))?;
+        let Some(found) = self.map.true_cell(position.cell, foot)? else { return Ok(None) };
+        let is_tie = !found.cell.id.is_indoors()
+            && self.map.site(position.cell).is_some_and(|written| written.cell.holds(foot));
+        Ok(Some(if is_tie { position.cell } else { found.cell.id }))
     }
 
     /// The terrain at a point, whatever stands on it. `x` and `y` are metres from the south-west
@@ -121,7 +135,7 @@ impl World {
         Ok(floor.or(terrain))
     }
 
-    /// A mover with the spheres and the step heights of a setup, at a `scale` from 0.01 to 100.
+    /// A mover with the spheres and the step heights of a setup, at a `scale` from 0.01 to 1,000.
     pub fn mover(&self, setup: SetupId, scale: f32) -> Result<Mover> {
         Ok(Mover::sphere(1.0).shaped_as(&*self.assets().model(setup.0)?, checked_scale(scale)?))
     }

@@ -128,7 +128,8 @@ impl Mover {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Fails if its radius or a step is out of range, as every query with it would.
+    pub fn check(&self) -> Result<()> {
         within("the mover's radius", self.foot.radius, 0.001..=1000.0)?;
         within("the mover's step up", self.step_up, 0.0..=1000.0)?;
         within("the mover's step down", self.step_down, 0.0..=1000.0)?;

@@ -344,7 +344,7 @@ impl<'w> BodyMut<'w> {
         Ok(())
     }
 
-    /// Changes its size, from 0.01 to 100. It stays where it is, and a `Scale` hook's change ends.
+    /// Changes its size, from 0.01 to 1,000. It stays where it is, and a `Scale` hook's change ends.
     pub fn set_scale(&mut self, scale: f32) -> Result<()> {
         let scale = checked_scale(scale)?;
         let (body, mut stage) = self.split();

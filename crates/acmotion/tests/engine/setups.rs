@@ -133,7 +133,7 @@ fn a_scale_hook_grows_a_body_over_its_time() {
 
 #[test]
 fn a_scale_hook_of_no_time_acts_at_once_and_stays_in_range() {
-    for (end, scale) in [(0.5, 0.5), (0.0, 0.01), (1e9, 100.0), (f32::NAN, 1.0)] {
+    for (end, scale) in [(0.5, 0.5), (0.0, 0.01), (1e9, 1000.0), (f32::NAN, 1.0)] {
         let (world, id) = hooked(HookKind::Scale { end, seconds: 0.0 });
         assert_eq!(world.body(id).unwrap().scale(), scale);
     }

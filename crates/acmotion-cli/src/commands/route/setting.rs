@@ -92,7 +92,7 @@ impl Args {
             Class::Creature => FixtureKind::Creature,
             _ => FixtureKind::Object,
         };
-        Some(Fixture::new(kind, body.setup, placement.position).with_scale(body.scale))
+        Some(Fixture::new(kind, body.setup, placement.position).with_scale(body.size()))
     }
 }
 

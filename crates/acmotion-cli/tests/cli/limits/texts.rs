@@ -65,7 +65,7 @@ fn numbers_in_a_scenario() {
         (jump.replace(r#""ticks": 1"#, r#""ticks": 100000001"#), "from 0 to 100000000,"),
         (jump.replace(r#""tick": 1"#, r#""tick": 100000001"#), "from 1 to 100000000,"),
         (scenario(r#""repeat": 100000001"#), "from 1 to 100000000,"),
-        (scenario(r#""scale": 101"#), "from 0.01 to 100,"),
+        (scenario(r#""scale": 1001"#), "from 0.01 to 1000,"),
         (scenario(r#""friction": 1.1"#), "from 0 to 1,"),
         (scenario(r#""burden": 1001"#), "from 0 to 1000,"),
         (scenario(r#""run_skill": 1000001"#), "from 0 to 1000000,"),
