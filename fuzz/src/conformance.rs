@@ -23,6 +23,17 @@ pub static RECORDS: LazyLock<RecordSet> = LazyLock::new(|| {
     records
 });
 
+/// The world as files from before June 2005.
+pub static OLD_FILES: LazyLock<Dats> =
+    LazyLock::new(|| Dats::open(format!("{FOLDER}/forms/before-2005")).unwrap());
+
+/// The stored records of one of [`OLD_FILES`] that are shorter than `limit`.
+pub fn old_records(file: FileKind, limit: u32) -> impl Iterator<Item = (u32, Vec<u8>)> {
+    let file = OLD_FILES.file(file).unwrap().unwrap();
+    let short = file.entries().unwrap().into_iter().filter(move |entry| entry.size < limit);
+    short.map(|entry| (entry.id, file.bytes(entry.id).unwrap().unwrap()))
+}
+
 /// The text of each case's scenario, in the order of their names.
 pub static CASES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let within = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());

@@ -30,6 +30,9 @@ public sealed class Assets : IDisposable
     /// <summary>Builds the demo world, which needs no game files.</summary>
     public static Assets Demo() => new(acm_assets_demo(out var handle).Then(handle));
 
+    /// <summary>How the files number the motions, and so how their server does.</summary>
+    public Numbering Numbering => acm_assets_numbering(Handle, out var numbering).Then(numbering);
+
     /// <summary>The bad records that have been met and left out so far.</summary>
     public string[] GetFaults() =>
         Text(b => acm_assets_faults(Handle, b.Items, b.Capacity, out b.Count))

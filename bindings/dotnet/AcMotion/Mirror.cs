@@ -23,6 +23,9 @@ public sealed class Mirror : World
     /// <summary>The local player's body, once the server has named and placed it.</summary>
     public Body? Player => BodyOf(PlayerId);
 
+    /// <summary>Says how the server numbers the motions. Messages are then translated in both directions.</summary>
+    public void SetNumbering(Numbering numbering) => acm_mirror_set_numbering(Handle, (uint)numbering).Check();
+
     /// <summary>Acts on one whole message from the server, from its opcode on.</summary>
     public Outcome Receive(byte[] message) => acm_mirror_receive(Handle, message, Count(message), out var outcome).Then(outcome);
 

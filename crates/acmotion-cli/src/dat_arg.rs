@@ -15,7 +15,7 @@ pub fn places(is_demo: bool) -> Places {
 /// For a command that cannot work without game files.
 #[derive(clap::Args, Clone, Debug)]
 pub struct DatArg {
-    /// The folder of client_portal.dat and client_cell_1.dat, or `demo` for the built-in world
+    /// The folder of the game's DAT files, of any era, or `demo` for the built-in world
     /// [default: ACMOTION_DAT, then the usual install folders]
     #[arg(long, value_name = "DIR")]
     dat: Option<PathBuf>,
@@ -43,7 +43,7 @@ impl DatArg {
 /// For a command that does more with game files, but works without.
 #[derive(clap::Args, Clone, Debug)]
 pub struct OptionalDatArg {
-    /// The folder of client_portal.dat and client_cell_1.dat, or `demo` for the built-in world
+    /// The folder of the game's DAT files, of any era, or `demo` for the built-in world
     /// [default: ACMOTION_DAT, then the usual install folders, then none]
     #[arg(long, value_name = "DIR")]
     dat: Option<PathBuf>,

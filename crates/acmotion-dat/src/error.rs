@@ -5,6 +5,9 @@ use std::io;
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+const BETA: &str = "is from the beta test of 1999 (its iteration is 8 or less), when the format was \
+                    different; only files of the released game can be read";
+
 /// Why a file or a record cannot be read or written.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -29,15 +32,21 @@ pub enum Error {
         /// The system's words.
         cause: String,
     },
-    /// The file has the layout that the game used until June 2005.
-    #[error(
-        "{file} is from before June 2005 (Throne of Destiny), when the format was different; \
-         only later files can be read"
-    )]
+    /// The file is from the game's beta test, whose layout cannot be read.
+    #[error("{file} {BETA}")]
     #[non_exhaustive]
     OldEra {
         /// The file.
         file: String,
+    },
+    /// The portal file and the cell file are of different eras.
+    #[error("{old} is from before June 2005 and {new} is from later: both must be of one era")]
+    #[non_exhaustive]
+    MixedEras {
+        /// The file from before June 2005.
+        old: String,
+        /// The other.
+        new: String,
     },
     /// The file's header or directory is damaged, or it is not a DAT file.
     #[error("{file}: {cause}")]
@@ -83,12 +92,22 @@ impl Error {
         Self::BadRecord { file: file.into(), id, cause: cause.into() }
     }
 
-    /// Names the file that a decoder's bytes came from.
-    pub(crate) fn in_file(mut self, name: &str) -> Self {
-        if let Self::BadRecord { file, .. } = &mut self {
-            *file = name.into();
+    /// Names the stored record that a decoder's bytes came from.
+    pub(crate) fn in_record(self, file: &str, id: u32) -> Self {
+        match self {
+            Self::BadRecord { cause, .. } => Self::bad_record(file, id, cause),
+            other => other,
         }
-        self
+    }
+
+    /// The message, for a place that has named the file already.
+    pub(crate) fn without_file(&self) -> String {
+        match self {
+            Self::BadRecord { id, cause, .. } => format!("record 0x{id:08X}: {cause}"),
+            Self::BadFile { cause, .. } | Self::Io { cause, .. } => cause.clone(),
+            Self::OldEra { .. } => format!("it {BETA}"),
+            _ => self.to_string(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::codec::{self, Codec};
 use crate::records::*;
-use crate::{Error, FileKind, Result};
+use crate::{Era, Error, FileKind, Result};
 
 /// The most bytes of a record other than a texture. Decoded, they can take twelve times the room.
 const MAX_STRUCTURED_BYTES: usize = 16 << 20;
@@ -26,6 +26,12 @@ pub trait Record: Sized + sealed::Sealed {
 
     /// The record's bytes. Fails if its fields contradict each other or do not fit the format.
     fn encode(&self) -> Result<Vec<u8>>;
+}
+
+fn decode<R: Record + Codec>(era: Era, id: u32, bytes: &[u8]) -> Result<R> {
+    let bad = |cause| Error::bad_record(era.file_name(R::KIND.file()), id, cause);
+    R::KIND.check_size(bytes).map_err(bad)?;
+    codec::decode(era, id, bytes).map_err(|fault| bad(format!("{} {fault}", R::KIND)))
 }
 
 macro_rules! kinds {
@@ -60,8 +66,14 @@ macro_rules! kinds {
         impl AnyRecord {
             /// Reads a record of this kind, as [`Record::decode`] does.
             pub fn decode(kind: RecordKind, id: u32, bytes: &[u8]) -> Result<Self> {
+                Self::decode_in(Era::Since2005, kind, id, bytes)
+            }
+
+            /// Reads a record that is laid out as in `era`. Motions keep their stored numbers, which
+            /// only the whole file explains: see [`DatFile::record`](crate::DatFile::record).
+            pub fn decode_in(era: Era, kind: RecordKind, id: u32, bytes: &[u8]) -> Result<Self> {
                 Ok(match kind {
-                    $(RecordKind::$kind => Self::$kind(Box::new($kind::decode(id, bytes)?)),)*
+                    $(RecordKind::$kind => Self::$kind(Box::new(decode(era, id, bytes)?)),)*
                 })
             }
 
@@ -84,9 +96,7 @@ macro_rules! kinds {
                 }
 
                 fn decode(id: u32, bytes: &[u8]) -> Result<Self> {
-                    let bad = |cause| Error::bad_record(Self::KIND.file().file_name(), id, cause);
-                    Self::KIND.check_size(bytes).map_err(bad)?;
-                    codec::decode(id, bytes).map_err(|fault| bad(format!("{} {fault}", Self::KIND)))
+                    decode(Era::Since2005, id, bytes)
                 }
 
                 fn encode(&self) -> Result<Vec<u8>> {

@@ -2,7 +2,8 @@
 //!
 //! [`Dats`] opens the game's folder and [`RecordSet`] holds records made in memory. Both are a
 //! [`Source`], from which the types in [`records`] are read by id. [`DatFile`] is one file, and
-//! [`DatWriter`] makes one.
+//! [`DatWriter`] makes one. Files of either [`Era`] and any [`MotionNumbering`] give their records as
+//! the last client's files would hold them.
 //!
 //! ```
 //! use acmotion_dat::records::Setup;
@@ -21,17 +22,22 @@
 mod codec;
 mod container;
 mod dats;
+mod era;
 mod error;
 mod kind;
+mod numbering;
 mod record_set;
 pub mod records;
 mod source;
+mod translate;
 mod verify;
 
 pub use container::{DatFile, DatWriter, Entry, FileKind};
 pub use dats::Dats;
+pub use era::Era;
 pub use error::{Error, Result};
 pub use kind::{AnyRecord, Record, RecordKind};
+pub use numbering::MotionNumbering;
 pub use record_set::RecordSet;
 pub use source::Source;
-pub use verify::{Contents, Report, Tally};
+pub use verify::{Contents, FaultKind, Report, Tally, Verification};

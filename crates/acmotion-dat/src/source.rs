@@ -3,13 +3,14 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use crate::{FileKind, Record, RecordKind, Result};
+use crate::{FileKind, MotionNumbering, Record, RecordKind, Result};
 
 /// Gives records' bytes: from the game's files, from memory, or from a store of your own.
 ///
 /// Read a typed record from a `&dyn Source` with its `get` method.
 pub trait Source: Send + Sync + Debug {
-    /// A record's bytes, uncompressed. `None` if there is no such record or no such file.
+    /// A record's bytes, uncompressed, in the layout and the motion numbering of the last client.
+    /// `None` if there is no such record or no such file.
     fn bytes(&self, file: FileKind, id: u32) -> Result<Option<Vec<u8>>>;
 
     /// The ids of all records in a file, ascending. This reads the whole directory.
@@ -24,6 +25,11 @@ pub trait Source: Send + Sync + Debug {
     fn name(&self, file: FileKind) -> &str {
         file.file_name()
     }
+
+    /// How the files behind this source number the motions, and so how their server does.
+    fn numbering(&self) -> MotionNumbering {
+        MotionNumbering::Last
+    }
 }
 
 impl dyn Source + '_ {
@@ -36,7 +42,7 @@ impl dyn Source + '_ {
         for file in std::iter::once(R::KIND.file()).chain(fallback) {
             if let Some(bytes) = self.bytes(file, id)? {
                 let record = R::decode(id, &bytes);
-                return record.map(Some).map_err(|error| error.in_file(self.name(file)));
+                return record.map(Some).map_err(|error| error.in_record(self.name(file), id));
             }
         }
         Ok(None)
@@ -60,6 +66,10 @@ macro_rules! source_behind {
 
             fn name(&self, file: FileKind) -> &str {
                 (**self).name(file)
+            }
+
+            fn numbering(&self) -> MotionNumbering {
+                (**self).numbering()
             }
         }
     )*};

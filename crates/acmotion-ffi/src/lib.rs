@@ -26,6 +26,7 @@ mod mirror;
 mod motion;
 mod mover;
 mod navigator;
+mod numbering;
 mod query;
 mod route;
 mod sequencer;
@@ -37,5 +38,6 @@ mod world;
 
 pub use {
     assets::*, body::*, command::*, event::*, mirror::*, motion::*, mover::*, navigator::*,
-    query::*, route::*, sequencer::*, space::*, status::*, steer::*, version::*, world::*,
+    numbering::*, query::*, route::*, sequencer::*, space::*, status::*, steer::*, version::*,
+    world::*,
 };

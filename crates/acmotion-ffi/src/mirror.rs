@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 
-use acmotion::{BodyId, World};
+use acmotion::{BodyId, MotionNumbering, World};
 use acmotion_net::{LoginComplete, Message, Mirror, ObjectId, Outcome};
 
 use crate::buffers::{self, Buffer};
@@ -18,6 +18,8 @@ pub(crate) struct Session {
     /// Taken from the mirror, and not yet by the caller.
     outgoing: VecDeque<Message>,
     login_complete: Option<LoginComplete>,
+    /// The server's.
+    pub(crate) numbering: MotionNumbering,
 }
 
 impl Session {
@@ -37,7 +39,10 @@ fn read_session<R>(mirror: *const AcmWorld, call: impl FnOnce(&Session) -> R) ->
     })
 }
 
-fn write<R>(mirror: *mut AcmWorld, call: impl FnOnce(&mut Session) -> Result<R>) -> Result<R> {
+pub(crate) fn write<R>(
+    mirror: *mut AcmWorld,
+    call: impl FnOnce(&mut Session) -> Result<R>,
+) -> Result<R> {
     handles::write(mirror, |world| match &mut world.0 {
         Kind::Mirror(session) => call(session),
         Kind::Plain(_) => Err(not_a_mirror()),
@@ -73,7 +78,8 @@ pub extern "C" fn acm_mirror_new(
 ) -> AcmStatus {
     handles::create(mirror, || {
         let mirror = Mirror::new(World::new(handles::copy(assets)?.0));
-        let session = Session { mirror, outgoing: VecDeque::new(), login_complete: None };
+        let (outgoing, numbering) = (VecDeque::new(), MotionNumbering::Last);
+        let session = Session { mirror, outgoing, login_complete: None, numbering };
         Ok(AcmWorld(Kind::Mirror(session.into())))
     })
 }
@@ -91,9 +97,11 @@ pub unsafe extern "C" fn acm_mirror_receive(
         write(mirror, |session| {
             // SAFETY: the caller's contract.
             let bytes = unsafe { buffers::slice("bytes", bytes, length) }?;
-            let Some(message) = Message::decode(bytes).map_err(acmotion_net::Error::from)? else {
+            let Some(mut message) = Message::decode(bytes).map_err(acmotion_net::Error::from)?
+            else {
                 return Ok(AcmOutcome::NotMovement);
             };
+            message.renumber(session.numbering, MotionNumbering::Last);
             Ok(match session.mirror.receive(&message)? {
                 Outcome::Applied => AcmOutcome::Applied,
                 Outcome::Stale => AcmOutcome::Stale,
@@ -115,8 +123,11 @@ pub unsafe extern "C" fn acm_mirror_take_outgoing(
     // SAFETY: the caller's contract.
     let bytes = unsafe { Buffer::new(bytes, capacity, count) };
     run(|| {
-        write(mirror, |Session { mirror, outgoing, .. }| {
-            outgoing.extend(mirror.take_outgoing());
+        write(mirror, |Session { mirror, outgoing, numbering, .. }| {
+            for mut message in mirror.take_outgoing() {
+                message.renumber(MotionNumbering::Last, *numbering);
+                outgoing.push_back(message);
+            }
             let Some(message) = outgoing.pop_front() else { return bytes.fill(std::iter::empty()) };
             bytes.fill(message.encode()?.into_iter()).inspect_err(|_| outgoing.push_front(message))
         })

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 /// Rises with each release that adds functions or values. None is ever changed or taken away.
-pub const ACM_ABI_VERSION: u32 = 1;
+pub const ACM_ABI_VERSION: u32 = 2;
 
 /// The `ACM_ABI_VERSION` of the library that is loaded, which must be at least your header's.
 #[unsafe(no_mangle)]

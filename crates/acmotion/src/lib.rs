@@ -71,6 +71,7 @@ extern crate self as acmotion;
 #[path = "../../../tests/same-bits/src/riot.rs"]
 mod riot;
 
+pub use acmotion_dat::MotionNumbering;
 pub use acmotion_dat::records::HookKind;
 pub use anim::{Animations, Clip, Hook, Rig, Sequencer};
 pub use assets::Assets;

@@ -60,6 +60,7 @@ fn read_head(
             (node.solid, node.sphere) = r.get()?;
             let count = r.count()?;
             node.polygons = r.shorts(count)?;
+            r.align_if_old()?;
         }
     } else {
         node.plane = r.get()?;
@@ -83,6 +84,7 @@ fn read_tail(r: &mut Reader, kind: TreeKind, node: &mut BspNode) -> Decoded<()> 
         let portal_count = if node.tag == BspTag::PORTAL { r.count()? } else { 0 };
         node.polygons = r.shorts(polygon_count)?;
         node.portals = r.list(portal_count)?;
+        r.align_if_old()?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The records of the cell file, and the iteration list.
 
 use super::{Codec, Decoded, Reader, Wire, Writer, bit_for};
+use crate::Era;
 use crate::records::*;
 
 const HAS_STATICS: u32 = 2;
@@ -16,24 +17,39 @@ wire! {
 }
 
 impl Codec for EnvCell {
+    fn starts_with_id(era: Era) -> bool {
+        era == Era::Since2005
+    }
+
     fn key(&self) -> u32 {
         self.id
     }
 
     fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
-        let [flags, _id_again] = r.get::<[u32; 2]>()?;
+        let flags: u32 = r.get()?;
+        match r.is_old() {
+            true => r.expect_id(id)?,
+            // A second copy of the id.
+            false => drop(r.bytes(4)?),
+        }
         let &[surface_count, portal_count] = r.array()?;
         let visible_count: u16 = r.get()?;
         let surface = |bytes| FIRST_SURFACE | u32::from(u16::from_le_bytes(bytes));
+        let surfaces = r.table(surface_count.into(), surface)?;
+        r.align_if_old()?;
+        let ([environment, shape], frame) = r.get::<([u16; 2], Frame)>()?;
+        let portals = r.list(portal_count.into())?;
+        let visible_cells = r.shorts(visible_count.into())?;
+        r.align_if_old()?;
         Ok(Self {
             id,
             flags: flags & !CELL_PARTS,
-            surfaces: r.table(surface_count.into(), surface)?,
-            environment: FIRST_ENVIRONMENT | u32::from(r.get::<u16>()?),
-            shape: r.get()?,
-            frame: r.get()?,
-            portals: r.list(portal_count.into())?,
-            visible_cells: r.shorts(visible_count.into())?,
+            surfaces,
+            environment: FIRST_ENVIRONMENT | u32::from(environment),
+            shape,
+            frame,
+            portals,
+            visible_cells,
             statics: r.get_if(flags & HAS_STATICS != 0)?,
             restriction: r.get_if(flags & HAS_RESTRICTION != 0)?,
         })
@@ -140,7 +156,9 @@ impl Wire for Restrictions {
 }
 
 impl Codec for Iterations {
-    const STORES_ID: bool = false;
+    fn starts_with_id(_: Era) -> bool {
+        false
+    }
 
     fn key(&self) -> u32 {
         Self::ID

@@ -1,4 +1,6 @@
 //! Records to and from bytes. Everything is little-endian, and nothing is aligned unless it pads.
+//!
+//! Both eras are read, into the same types. Only the later is written.
 
 /// Lays a struct out as its fields, in this order.
 macro_rules! wire {
@@ -23,14 +25,18 @@ mod bsp;
 mod cells;
 mod degrade;
 mod models;
+mod old_pictures;
 mod primitives;
 mod reader;
 mod region;
 mod textures;
 mod writer;
 
-use reader::{Decoded, Fault, Reader};
+pub(crate) use old_pictures::{picture_of, texture_of};
+use reader::{Decoded, Reader};
 use writer::Writer;
+
+use crate::Era;
 
 /// A value with one layout wherever it occurs.
 pub(crate) trait Wire: Sized {
@@ -45,7 +51,9 @@ pub(crate) trait Wire: Sized {
 /// The layout of a whole record.
 pub(crate) trait Codec: Sized {
     /// Whether its bytes start with its id.
-    const STORES_ID: bool = true;
+    fn starts_with_id(_: Era) -> bool {
+        true
+    }
 
     fn key(&self) -> u32;
 
@@ -56,13 +64,10 @@ pub(crate) trait Codec: Sized {
     fn write(&self, w: &mut Writer);
 }
 
-pub(crate) fn decode<R: Codec>(id: u32, bytes: &[u8]) -> Decoded<R> {
-    let mut r = Reader::new(bytes);
-    if R::STORES_ID {
-        let stored: u32 = r.get()?;
-        if stored != id {
-            return Err(Fault::new(0, format!("holds the id 0x{stored:08X}, not its own")));
-        }
+pub(crate) fn decode<R: Codec>(era: Era, id: u32, bytes: &[u8]) -> Decoded<R> {
+    let mut r = Reader::new(era, bytes);
+    if R::starts_with_id(era) {
+        r.expect_id(id)?;
     }
     let record = R::read(id, &mut r)?;
     r.finish()?;
@@ -71,7 +76,7 @@ pub(crate) fn decode<R: Codec>(id: u32, bytes: &[u8]) -> Decoded<R> {
 
 pub(crate) fn encode<R: Codec>(record: &R) -> Result<Vec<u8>, String> {
     let mut w = Writer::default();
-    if R::STORES_ID {
+    if R::starts_with_id(Era::Since2005) {
         w.put(&record.key());
     }
     record.write(&mut w);

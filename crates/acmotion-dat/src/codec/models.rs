@@ -7,6 +7,8 @@ use crate::records::*;
 
 const HAS_PHYSICS: u32 = 1;
 const HAS_DRAWING: u32 = 2;
+/// Before June 2005. No known file has them.
+const HAS_STRIPS: u32 = 4;
 const HAS_DEGRADE: u32 = 8;
 const GFX_OBJ_PARTS: u32 = HAS_PHYSICS | HAS_DRAWING | HAS_DEGRADE;
 
@@ -62,7 +64,7 @@ impl Wire for Polygon {
         let &[corners, stippling] = r.array()?;
         let sides = r.get()?;
         let (front, back) = uv_counts(corners.into(), stippling, sides);
-        Ok(Self {
+        let polygon = Self {
             id,
             stippling,
             sides,
@@ -71,7 +73,9 @@ impl Wire for Polygon {
             vertices: r.shorts(corners.into())?,
             front_uvs: r.bytes(front)?.to_vec(),
             back_uvs: r.bytes(back)?.to_vec(),
-        })
+        };
+        r.align_if_old()?;
+        Ok(polygon)
     }
 
     fn write(&self, w: &mut Writer) {
@@ -105,8 +109,11 @@ impl Codec for GfxObj {
 
     fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
         let flags: u32 = r.get()?;
-        let surface_count = r.packed_count()?;
         let has = |bit| flags & bit != 0;
+        if r.is_old() && has(HAS_STRIPS) {
+            return Err(r.fault("announces triangle strips, whose layout is not known"));
+        }
+        let surface_count = r.packed_count()?;
         Ok(Self {
             id,
             flags: flags & !GFX_OBJ_PARTS,
@@ -115,7 +122,7 @@ impl Codec for GfxObj {
             physics: has(HAS_PHYSICS).then(|| read_mesh(r, TreeKind::Physics)).transpose()?,
             sort_center: r.get()?,
             drawing: has(HAS_DRAWING).then(|| read_mesh(r, TreeKind::Drawing)).transpose()?,
-            degrade: r.get_if(has(HAS_DEGRADE))?,
+            degrade: r.get_if(has(HAS_DEGRADE) && !r.is_old())?,
         })
     }
 

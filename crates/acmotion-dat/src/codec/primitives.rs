@@ -90,7 +90,10 @@ impl Wire for String {
             u16::MAX => r.count()?,
             length => length.into(),
         };
-        let text = WINDOWS_1252.decode_without_bom_handling(r.bytes(length)?).0.into_owned();
+        let bytes = r.bytes(length)?;
+        // Until 2002 the length counted a final NUL.
+        let bytes = bytes.strip_suffix(&[0]).filter(|_| r.is_old()).unwrap_or(bytes);
+        let text = WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
         r.align()?;
         Ok(text)
     }

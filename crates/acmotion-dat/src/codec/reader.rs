@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Wire;
+use crate::Era;
 
 pub(crate) type Decoded<T> = Result<T, Fault>;
 
@@ -13,7 +14,7 @@ pub(crate) struct Fault(Box<(usize, String)>);
 impl Fault {
     /// `cause` follows the name of the record's type.
     #[cold]
-    pub fn new(at: usize, cause: String) -> Self {
+    fn new(at: usize, cause: String) -> Self {
         Self(Box::new((at, cause)))
     }
 
@@ -32,11 +33,26 @@ impl fmt::Display for Fault {
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     length: usize,
+    era: Era,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, length: bytes.len() }
+    pub fn new(era: Era, bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, length: bytes.len(), era }
+    }
+
+    /// Whether the record is laid out as before June 2005.
+    #[inline]
+    pub fn is_old(&self) -> bool {
+        self.era == Era::Before2005
+    }
+
+    pub fn expect_id(&mut self, id: u32) -> Decoded<()> {
+        let start = self.clone();
+        match self.get::<u32>()? {
+            stored if stored == id => Ok(()),
+            stored => Err(start.fault(format!("holds the id 0x{stored:08X}, not its own"))),
+        }
     }
 
     pub fn remaining(&self) -> usize {
@@ -83,8 +99,11 @@ impl<'a> Reader<'a> {
         Ok(self.get::<u32>()? as usize)
     }
 
-    /// A count of one, two or four bytes, whose top bits say which.
+    /// A count of one, two or four bytes, whose top bits say which. Before June 2005, of four.
     pub fn packed_count(&mut self) -> Decoded<usize> {
+        if self.is_old() {
+            return self.count();
+        }
         let first = usize::from(self.get::<u8>()?);
         if first & 0x80 == 0 {
             return Ok(first);
@@ -142,6 +161,12 @@ impl<'a> Reader<'a> {
     /// Skips to a multiple of four bytes. Padding may hold anything.
     pub fn align(&mut self) -> Decoded<()> {
         self.bytes((self.length - self.rest.len()).wrapping_neg() % 4).map(drop)
+    }
+
+    /// Skips padding that records had only before June 2005.
+    #[inline]
+    pub fn align_if_old(&mut self) -> Decoded<()> {
+        if self.is_old() { self.align() } else { Ok(()) }
     }
 
     pub fn finish(&self) -> Decoded<()> {

@@ -11,6 +11,8 @@ const PARTS: u32 = HAS_SOUNDS | HAS_SCENES | HAS_SKY | HAS_MISC;
 
 /// The one way of painting terrain that the game has used since 2005.
 const MERGED_TEXTURES: u32 = 0;
+/// The way of the software renderer before June 2005.
+const SHIFTED_PALETTES: u32 = 1;
 
 wire! {
     LandDefs {
@@ -54,6 +56,9 @@ impl Codec for Region {
 
     /// The right layout is the one that ends with the record.
     fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        if r.is_old() {
+            return read_region(id, r, SkyLayout::EightWords);
+        }
         let start = r.clone();
         read_region(id, r, SkyLayout::NineWords).or_else(|newer| {
             *r = start;
@@ -103,12 +108,27 @@ fn read_region(id: u32, r: &mut Reader, layout: SkyLayout) -> Decoded<Region> {
         terrain_types: r.get()?,
         land_textures: match r.get::<u32>()? {
             MERGED_TEXTURES => r.get()?,
+            SHIFTED_PALETTES if r.is_old() => {
+                skip_palette_shifts(r).map(|()| LandTextures::default())?
+            }
             other => return Err(r.fault(format!("paints terrain by method {other}, not 0"))),
         },
         misc: r.get_if(flags & HAS_MISC != 0)?,
     };
     r.finish()?;
     Ok(region)
+}
+
+/// No later record has a place for these, so such a Region has no textures.
+fn skip_palette_shifts(r: &mut Reader) -> Decoded<()> {
+    for _ in 0..r.count()? {
+        let (_texture, ranges) = r.get::<(u32, Vec<(u32, u32)>)>()?;
+        // Each road code has a palette type for each range.
+        let road_codes = r.count()?;
+        r.bytes(road_codes.saturating_mul(4 + 4 * ranges.len()))?;
+        let _palettes_by_terrain: Vec<(u32, u32)> = r.get()?;
+    }
+    Ok(())
 }
 
 fn read_sky(r: &mut Reader, layout: SkyLayout) -> Decoded<Sky> {

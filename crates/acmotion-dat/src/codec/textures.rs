@@ -1,13 +1,16 @@
 //! Surfaces, textures and palettes.
 
-use super::{Codec, Decoded, Reader, Writer};
+use super::{Codec, Decoded, Reader, Writer, old_pictures};
+use crate::Era;
 use crate::records::{Paint, Palette, Surface, SurfaceTexture, Texture};
 
 /// The flags of a Surface with a picture: plain, or with holes.
 const TEXTURED: u32 = 2 | 4;
 
 impl Codec for Surface {
-    const STORES_ID: bool = false;
+    fn starts_with_id(era: Era) -> bool {
+        era == Era::Before2005
+    }
 
     fn key(&self) -> u32 {
         self.id
@@ -48,6 +51,9 @@ impl Codec for SurfaceTexture {
     }
 
     fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        if r.is_old() {
+            return old_pictures::read_surface_texture(id, r);
+        }
         Ok(Self { id, category: r.get()?, kind: r.get()?, textures: r.get()? })
     }
 
@@ -62,11 +68,19 @@ fn is_indexed(format: u32) -> bool {
 }
 
 impl Codec for Texture {
+    /// An old one may start with the id of its picture.
+    fn starts_with_id(era: Era) -> bool {
+        era == Era::Since2005
+    }
+
     fn key(&self) -> u32 {
         self.id
     }
 
     fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
+        if r.is_old() {
+            return old_pictures::read_texture(id, r);
+        }
         let [category, width, height, format, length] = r.get::<[u32; 5]>()?;
         let data = r.bytes(length as usize)?.to_vec();
         Ok(Self {
@@ -98,7 +112,14 @@ impl Codec for Palette {
 
     fn read(id: u32, r: &mut Reader) -> Decoded<Self> {
         let count = r.count()?;
-        Ok(Self { id, colors: r.table(count, u32::from_le_bytes)? })
+        if r.is_old() && count > old_pictures::MAX_COLORS {
+            return Err(r.fault(format!("has {count} colours, over the limit of 65536")));
+        }
+        let colors = r.table(count, u32::from_le_bytes)?;
+        Ok(Self {
+            id,
+            colors: if r.is_old() { old_pictures::spread_palette(colors) } else { colors },
+        })
     }
 
     fn write(&self, w: &mut Writer) {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::header::HEADER_BYTES;
+use super::header::FIELDS_END;
 use super::storage::Storage;
 use super::{DatFile, Entry, MAX_RECORD_BYTES, word};
 
@@ -56,7 +56,7 @@ impl<'a> ChainReader<'a> {
     /// For a caller that takes records in the order of their offsets: the next one is at `offset`.
     pub fn read_ahead(&mut self, offset: u32) {
         let offset = u64::from(offset);
-        if matches!(self.file.storage, Storage::File(_)) && self.ahead.get(offset, 4).is_none() {
+        if matches!(self.file.storage, Storage::Reader(_)) && self.ahead.get(offset, 4).is_none() {
             // After a failure the window is empty, and the block's own read reports it.
             let _ = self.ahead.fill(self.file, offset, MAX_WINDOW);
         }
@@ -143,7 +143,7 @@ impl<'a> ChainReader<'a> {
     fn block(&mut self, offset: u32, count: usize, guess: usize) -> Outcome<&[u8]> {
         let at = u64::from(offset);
         let outside = || format!("its block at 0x{offset:X} lies outside the file's blocks");
-        if at < HEADER_BYTES as u64 || at + count as u64 > self.file.length {
+        if at < FIELDS_END || at + count as u64 > self.file.length {
             return Err(outside());
         }
         if let Storage::Memory(bytes) = &self.file.storage {

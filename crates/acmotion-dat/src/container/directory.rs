@@ -5,13 +5,16 @@ use std::sync::{Arc, PoisonError, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ChainReader, DatFile, word};
-use crate::{Error, Result};
+use crate::{Era, Error, Result};
 
 pub(super) const MAX_ENTRIES: usize = 61;
 const CHILD_SLOTS: usize = MAX_ENTRIES + 1;
 const ENTRY_BYTES: usize = 24;
+const OLD_ENTRY_BYTES: usize = 12;
 const ENTRIES_AT: usize = 4 * CHILD_SLOTS + 4;
 const NODE_BYTES: usize = ENTRIES_AT + MAX_ENTRIES * ENTRY_BYTES;
+/// The first child of a leaf: zero from the game, and filler from DatReaderWriter.
+const NO_CHILD: [u32; 2] = [0, 0xCDCD_CDCD];
 
 /// Retail trees have four levels at most, and no balanced tree of 32-bit ids has more than this.
 const MAX_DEPTH: usize = 32;
@@ -28,9 +31,9 @@ pub struct Entry {
     pub offset: u32,
     /// Its length in bytes as stored, which may be compressed.
     pub size: u32,
-    /// When it was written, in seconds since 1970.
+    /// When it was written, in seconds since 1970. 0 before June 2005.
     pub date: u32,
-    /// The patch that last changed it.
+    /// The patch that last changed it. 0 before June 2005.
     pub iteration: u32,
     pub(super) flags: u32,
 }
@@ -43,7 +46,7 @@ impl Entry {
         self.flags & Self::COMPRESSED != 0
     }
 
-    /// The version of the record's layout, 1 to 3 in retail files.
+    /// The version of the record's layout, 1 to 3 in retail files. 0 before June 2005.
     pub fn version(&self) -> u16 {
         (self.flags >> 16) as u16
     }
@@ -58,25 +61,31 @@ pub(super) struct Node {
 impl Node {
     fn read(file: &DatFile, reader: &mut ChainReader, offset: u32) -> Result<Self> {
         let mut bytes = Vec::new();
+        let is_old = file.era() == Era::Before2005;
+        let entry_bytes = if is_old { OLD_ENTRY_BYTES } else { ENTRY_BYTES };
         reader
-            .read(offset, NODE_BYTES as u32, &mut bytes)
+            .read(offset, (ENTRIES_AT + MAX_ENTRIES * entry_bytes) as u32, &mut bytes)
             .map_err(|cause| damaged(file, offset, &cause))?;
         let count = word(&bytes, CHILD_SLOTS) as usize;
         if count > MAX_ENTRIES {
             let cause = format!("it claims {count} entries, and {MAX_ENTRIES} is the most");
             return Err(damaged(file, offset, &cause));
         }
-        let entry = |bytes: &[u8; ENTRY_BYTES]| {
+        let entry = |bytes: &[u8]| {
+            if is_old {
+                let [id, offset, size] = std::array::from_fn(|i| word(bytes, i));
+                return Entry { id, offset, size, date: 0, iteration: 0, flags: 0 };
+            }
             let [flags, id, offset, size, date, iteration] =
                 std::array::from_fn(|i| word(bytes, i));
             Entry { id, offset, size, date, iteration, flags }
         };
         let entries: Vec<_> =
-            bytes[ENTRIES_AT..].as_chunks().0[..count].iter().map(entry).collect();
+            bytes[ENTRIES_AT..].chunks_exact(entry_bytes).take(count).map(entry).collect();
         if !entries.is_sorted_by(|a, b| a.id < b.id) {
             return Err(damaged(file, offset, "its ids are out of order"));
         }
-        let child_count = if word(&bytes, 0) == 0 { 0 } else { count + 1 };
+        let child_count = if NO_CHILD.contains(&word(&bytes, 0)) { 0 } else { count + 1 };
         Ok(Self { entries, children: (0..child_count).map(|slot| word(&bytes, slot)).collect() })
     }
 

@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::fs::{self, File};
+use std::io;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::directory::{NodeCache, Walk};
 use super::header::{HEADER_BYTES, Header};
 use super::storage::Storage;
 use super::{ChainReader, Entry, FileKind};
-use crate::{AnyRecord, Error, RecordKind, Result};
+use crate::{Era, Error, MotionNumbering, Result};
 
 /// One DAT file, read lazily and by position from any number of threads.
 pub struct DatFile {
@@ -17,6 +19,7 @@ pub struct DatFile {
     pub(super) storage: Storage,
     pub(super) length: u64,
     pub(super) header: Header,
+    pub(crate) numbering: OnceLock<MotionNumbering>,
 }
 
 impl DatFile {
@@ -31,7 +34,7 @@ impl DatFile {
         }
         // On Windows the standard library shares reading, writing and deleting.
         let file = File::open(path).map_err(|error| Error::io(&name, &error))?;
-        Self::new(name, Storage::File(file), metadata.len())
+        Self::new(name, Storage::of_file(file), metadata.len())
     }
 
     /// Reads from a file's whole contents. Errors call it `name`.
@@ -40,11 +43,28 @@ impl DatFile {
         Self::new(name.into(), Storage::Memory(Box::new(bytes)), length)
     }
 
+    /// Reads a file of `length` bytes through `read_at`, which must fill the whole buffer from the
+    /// offset that it is given. No read goes past `length`. Errors call the file `name`.
+    pub fn from_reader(
+        name: &str,
+        length: u64,
+        read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        Self::new(name.into(), Storage::Reader(Box::new(read_at)), length)
+    }
+
     fn new(name: String, storage: Storage, length: u64) -> Result<Self> {
         let start = &mut [0; HEADER_BYTES][..length.min(HEADER_BYTES as u64) as usize];
         storage.read_at(0, start).map_err(|error| Error::io(&name, &error))?;
         let header = Header::parse(&name, start, length)?;
-        Ok(Self { name, nodes: NodeCache::default(), storage, length, header })
+        Ok(Self {
+            name,
+            nodes: NodeCache::default(),
+            storage,
+            length,
+            header,
+            numbering: OnceLock::new(),
+        })
     }
 
     /// Catches files whose names were swapped.
@@ -52,7 +72,7 @@ impl DatFile {
         if self.kind().data_set()[0] == kind.data_set()[0] {
             return Ok(self);
         }
-        let cause = format!("its header is that of a {}", self.kind().file_name());
+        let cause = format!("its header is that of a {}", self.era().file_name(self.kind()));
         Err(Error::bad_file(&self.name, cause))
     }
 
@@ -64,6 +84,15 @@ impl DatFile {
     /// Which file its header says it is.
     pub fn kind(&self) -> FileKind {
         self.header.kind
+    }
+
+    /// Which layout its header says it has.
+    pub fn era(&self) -> Era {
+        self.header.era
+    }
+
+    pub(crate) fn header_iteration(&self) -> Option<u32> {
+        self.header.iteration
     }
 
     /// Its length in bytes.
@@ -87,7 +116,7 @@ impl DatFile {
         walk.faults.into_iter().next().map_or(Ok(walk.entries), Err)
     }
 
-    /// A record's bytes, uncompressed.
+    /// A record's bytes, uncompressed, in the file's own layout and motion numbering.
     pub fn bytes(&self, id: u32) -> Result<Option<Vec<u8>>> {
         let Some(entry) = self.entry(id)? else { return Ok(None) };
         let mut bytes = Vec::new();
@@ -95,13 +124,6 @@ impl DatFile {
             Ok(()) => Ok(Some(bytes)),
             Err(cause) => Err(Error::bad_record(&self.name, id, cause)),
         }
-    }
-
-    /// Reads and decodes a record. `None` if there is none, or if its type is not one of [`RecordKind`].
-    pub fn record(&self, id: u32) -> Result<Option<AnyRecord>> {
-        let Some(kind) = RecordKind::of(self.kind(), id) else { return Ok(None) };
-        let record = self.bytes(id)?.map(|bytes| AnyRecord::decode(kind, id, &bytes));
-        record.transpose().map_err(|error| error.in_file(&self.name))
     }
 
     pub(crate) fn walk(&self) -> Walk {

@@ -1,14 +1,18 @@
 //! The first kilobyte of a file.
 
 use super::word;
-use crate::{Error, Result};
+use crate::{Era, Error, Result};
 
-/// Blocks start here.
+/// The game's blocks start here.
 pub(super) const HEADER_BYTES: usize = 0x400;
+/// The header's fields end here. DatReaderWriter starts at the next whole block.
+pub(super) const FIELDS_END: u64 = 0x190;
 
 const MAGIC: u32 = 0x5442;
 const MAGIC_WORD: usize = 0x140 / 4;
 const OLD_MAGIC_WORD: usize = 0x12C / 4;
+/// Files up to this iteration are from the beta test, and have smaller directory nodes.
+const LAST_BETA_ITERATION: u32 = 8;
 const HIGH_RES_SUBSET: u32 = u32::from_le_bytes(*b"HiFi");
 
 /// Which of the game's files.
@@ -53,46 +57,75 @@ impl FileKind {
 /// The fields that reading needs. The rest, and the journal before them, may hold anything.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Header {
+    pub era: Era,
     pub kind: FileKind,
     pub block_size: u32,
     pub file_size: u32,
     pub root: u32,
+    /// Before June 2005. Later files keep it in a record.
+    pub iteration: Option<u32>,
 }
 
 impl Header {
     /// Parses the start of the file `name`, which is `length` bytes long.
     pub fn parse(name: &str, bytes: &[u8], length: u64) -> Result<Self> {
         let bad = |cause: String| Err(Error::bad_file(name, cause));
-        let has_magic = |index| bytes.len() / 4 > index && word(bytes, index) == MAGIC;
-        if !has_magic(MAGIC_WORD) && has_magic(OLD_MAGIC_WORD) {
-            return Err(Error::OldEra { file: name.into() });
-        }
         if bytes.len() < HEADER_BYTES {
             return bad(format!(
                 "cut short, or not a DAT file: {length} bytes cannot hold a header"
             ));
         }
-        if !has_magic(MAGIC_WORD) {
-            return bad("not a DAT file: the mark 0x5442 is not at byte 0x140".into());
+        let header = if word(bytes, MAGIC_WORD) == MAGIC {
+            Self::parse_fields(|index| word(bytes, MAGIC_WORD + index))
+        } else if word(bytes, OLD_MAGIC_WORD) == MAGIC {
+            Self::parse_old_fields(|index| word(bytes, OLD_MAGIC_WORD + index))
+        } else {
+            Err("not a DAT file: the mark 0x5442 is not at byte 0x140 or 0x12C".into())
+        };
+        match header {
+            Err(cause) => bad(cause),
+            Ok(Self { iteration: Some(..=LAST_BETA_ITERATION), .. }) => {
+                Err(Error::OldEra { file: name.into() })
+            }
+            Ok(Self { file_size, .. }) if length < u64::from(file_size) => {
+                bad(format!("cut short: it has {length} bytes, and its header says {file_size}"))
+            }
+            Ok(header) => Ok(header),
         }
-        let field = |index| word(bytes, MAGIC_WORD + index);
+    }
+
+    /// `field` counts words from the mark.
+    fn parse_fields(field: impl Fn(usize) -> u32) -> Result<Self, String> {
         let (block_size, file_size, root) = (field(1), field(2), field(8));
         let kind = match [field(3), field(4)] {
             [1, HIGH_RES_SUBSET] => FileKind::HighRes,
             [1, _] => FileKind::Portal,
             [2, _] => FileKind::Cell,
             [3, _] => FileKind::Language,
-            [other, _] => return bad(format!("the header's data set is {other}, not 1, 2 or 3")),
+            [other, _] => return Err(format!("the header's data set is {other}, not 1, 2 or 3")),
         };
         if !(16..=65_536).contains(&block_size) {
-            return bad(format!("the header's block size is {block_size}, not from 16 to 65536"));
+            return Err(format!("the header's block size is {block_size}, not from 16 to 65536"));
         }
-        if length < u64::from(file_size) {
-            return bad(format!(
-                "cut short: it has {length} bytes, and its header says {file_size}"
-            ));
-        }
-        Ok(Self { kind, block_size, file_size, root })
+        Ok(Self { era: Era::Since2005, kind, block_size, file_size, root, iteration: None })
+    }
+
+    /// Only the block size tells which file it is.
+    fn parse_old_fields(field: impl Fn(usize) -> u32) -> Result<Self, String> {
+        let (block_size, file_size, root) = (field(1), field(2), field(7));
+        let kind = match block_size {
+            1024 => FileKind::Portal,
+            256 => FileKind::Cell,
+            _ => return Err(format!("the header's block size is {block_size}, not 1024 or 256")),
+        };
+        Ok(Self {
+            era: Era::Before2005,
+            kind,
+            block_size,
+            file_size,
+            root,
+            iteration: Some(field(3)),
+        })
     }
 
     /// The header of a file with no free blocks.

@@ -3,15 +3,21 @@
 use std::fs::File;
 use std::io;
 
+type ReadAt = dyn Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync;
+
 pub(super) enum Storage {
-    File(File),
+    Reader(Box<ReadAt>),
     Memory(Box<dyn AsRef<[u8]> + Send + Sync>),
 }
 
 impl Storage {
+    pub fn of_file(file: File) -> Self {
+        Self::Reader(Box::new(move |offset, buffer| read_file(&file, offset, buffer)))
+    }
+
     pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         match self {
-            Self::File(file) => read_file(file, offset, buffer),
+            Self::Reader(read_at) => read_at(offset, buffer),
             Self::Memory(bytes) => {
                 let rest = usize::try_from(offset).ok().and_then(|at| (**bytes).as_ref().get(at..));
                 io::Read::read_exact(&mut rest.unwrap_or_default(), buffer)

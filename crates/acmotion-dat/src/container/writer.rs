@@ -8,7 +8,7 @@ use flate2::write::ZlibEncoder;
 use super::directory::{MAX_ENTRIES, Node};
 use super::header::{HEADER_BYTES, Header};
 use super::{Entry, FileKind, MAX_RECORD_BYTES};
-use crate::{Error, Record, RecordKind, Result};
+use crate::{Era, Error, Record, RecordKind, Result};
 
 /// Bit 31 of a link marks a free block, so no block can lie past this.
 const MAX_FILE_BYTES: u64 = 1 << 31;
@@ -30,7 +30,14 @@ impl<W: Write + Seek> DatWriter<W> {
     /// Starts a file in `out`, which must be empty. It does its own buffering.
     pub fn new(out: W, kind: FileKind) -> Result<Self> {
         let block_size = if kind == FileKind::Cell { 256 } else { 1024 };
-        let header = Header { kind, block_size, file_size: HEADER_BYTES as u32, root: 0 };
+        let header = Header {
+            era: Era::Since2005,
+            kind,
+            block_size,
+            file_size: HEADER_BYTES as u32,
+            root: 0,
+            iteration: None,
+        };
         let mut out = BufWriter::with_capacity(1 << 16, out);
         out.write_all(&[0; HEADER_BYTES]).map_err(|error| Error::io(kind.file_name(), &error))?;
         Ok(Self { out, header, entries: Vec::new() })

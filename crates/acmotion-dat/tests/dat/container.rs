@@ -3,9 +3,7 @@
 use std::io::Cursor;
 
 use acmotion_dat::records::{Iterations, Palette};
-use acmotion_dat::{
-    DatFile, DatWriter, Dats, Error, FileKind, RecordKind, RecordSet, Report, Source,
-};
+use acmotion_dat::{DatFile, DatWriter, Dats, FileKind, RecordKind, RecordSet, Report, Source};
 
 use crate::assert_fails;
 
@@ -105,10 +103,18 @@ fn a_bad_header_says_what_is_wrong() {
 }
 
 #[test]
-fn the_era_is_told_by_the_place_of_the_mark() {
-    let old = Image::new().set(0x140, 0).set(0x12C, 0x5442).open();
-    assert!(matches!(old, Err(Error::OldEra { .. })));
-    assert_fails(old, "before June 2005");
+fn verify_says_a_repeated_fault_once_with_its_count() {
+    let image =
+        (0..9).fold(Image::with_many(500), |image, child| image.set_in_root(child, 0x7000_0000));
+    let dats = Dats::from_bytes(image.0, RecordSet::new().to_dat(FileKind::Cell).unwrap()).unwrap();
+    let report = dats.file(FileKind::Portal).unwrap().unwrap().verify(1, |_, _| {});
+    let counts: Vec<_> = report.fault_kinds.iter().map(|kind| kind.count).collect();
+    assert_eq!((report.fault_count, report.faults.len(), counts), (9, 2, vec![1, 8]));
+    let text = dats.verify(1, |_, _, _| {}).to_string();
+    assert!(
+        text.matches("fault: ").count() == 2 && text.contains("(the first of 8 like it)"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -259,6 +265,10 @@ fn verify_counts_every_fault_and_describes_the_first() {
     let report = file.verify(3, |done, total| assert!(done <= total && total == 1500));
     assert_eq!((report.fault_count, report.tallies[0].damaged), (1500, 1500));
     assert_eq!(report.faults.len(), Report::MAX_FAULTS);
+    assert_eq!(
+        (&report.fault_kinds[0].first, report.fault_kinds[0].count),
+        (&report.faults[0], 1500)
+    );
     assert_fails::<()>(Err(report.faults[0].clone()), "0x04000000");
     assert_eq!(report, file.verify(1, |_, _| {}));
 }

@@ -1,9 +1,11 @@
 //! Finding and sharing the files of a folder.
 
 use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use acmotion_dat::records::{LandBlock, Setup, Texture};
-use acmotion_dat::{DatWriter, Dats, FileKind, Source};
+use acmotion_dat::{DatFile, DatWriter, Dats, FileKind, Source};
 use tempfile::TempDir;
 
 use crate::{WORLD, assert_fails};
@@ -28,11 +30,22 @@ fn names_match_in_any_case_and_never_decide_the_era() {
 }
 
 #[test]
-fn a_folder_of_the_old_era_is_called_so() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("portal.dat"), bytes![[0_u8; 0x12C], 0x5442, [0_u8; 0x400]])
-        .unwrap();
-    assert_fails(Dats::open(&folder), "portal.dat is from before June 2005");
+fn a_callers_reader_is_asked_only_for_what_is_needed() {
+    let asked = Arc::new(AtomicUsize::new(0));
+    let names = ["notes.txt", "client_portal.dat", "client_cell_1.dat"];
+    let dats = Dats::open_with("the archive", names.map(|it| (it.to_uppercase(), it)), |name| {
+        let (bytes, asked) = (fs::read(format!("{WORLD}/{name}")).unwrap(), asked.clone());
+        DatFile::from_reader(name, bytes.len() as u64, move |offset, buffer| {
+            asked.fetch_add(buffer.len(), Ordering::Relaxed);
+            buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()]);
+            Ok(())
+        })
+    });
+    let dats = dats.unwrap();
+    assert!(dats.get::<LandBlock>(0xA9B4_FFFF).unwrap().is_some());
+    // Two headers, the directory nodes on one path and the record, out of a megabyte.
+    assert!(asked.load(Ordering::Relaxed) < 16_000, "{asked:?}");
+    assert_eq!(dats.verify(1, |_, _, _| {}).fault_count(), 0);
 }
 
 #[test]

@@ -11,14 +11,19 @@ macro_rules! bytes {
 
 mod container;
 mod degrade;
+mod eras;
 mod folder;
 mod layouts;
 mod models;
+mod old_file;
 mod world;
 mod writing;
 
 /// The synthetic world that the conformance cases run in.
 const WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/world");
+
+/// The same world, as other ages and writers store it.
+const FORMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/forms");
 
 /// A frame at (1, 2, 3), not turned.
 const FRAME: [f32; 7] = [1.0, 2.0, 3.0, 1.0, 0.0, 0.0, 0.0];

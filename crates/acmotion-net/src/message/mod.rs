@@ -8,6 +8,7 @@ mod json;
 mod kind;
 mod login_complete;
 mod movement;
+mod numbering;
 mod position;
 pub(crate) mod wire;
 

@@ -5,6 +5,7 @@ mod captures;
 mod corpus;
 mod messages;
 mod mirror;
+mod numbering;
 mod packets;
 mod player;
 mod random;

@@ -120,6 +120,16 @@ macro_rules! groups {
 groups!(anim: 71, terrain: 60, statics: 82, indoor: 58, bodies: 47, steer: 36);
 
 #[test]
+fn files_from_before_2005_play_renumbered_motions_and_give_the_same_traces() {
+    let forms = crate::corpus().join("forms");
+    let old = Assets::open(forms.join("before-2005")).unwrap();
+    let sample = crate::cases().into_iter().step_by(12);
+    for case in sample.chain([forms.join("001-renumbered-motions.json")]) {
+        assert_eq!(check(&case, old.clone()), Ok(()), "{}", case.display());
+    }
+}
+
+#[test]
 fn the_comparison_allows_each_tolerance_and_no_more() {
     let line = r#"{"pos":[1,2,3],"rot":[1,0,0,0],"vel":[0,0,0],"frame":7.0,"hooks":[],"parts":[[5,0,0,0,1,0,0]]}"#;
     for (old, within, beyond) in [

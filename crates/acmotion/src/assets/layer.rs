@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use acmotion_dat::{FileKind, Result, Source};
+use acmotion_dat::{FileKind, MotionNumbering, Result, Source};
 
 /// The source of a landblock that the caller added. Its cells come from `top` alone, so that none
 /// of the old ones shows through, while its models may be those of `base`.
@@ -30,5 +30,9 @@ impl Source for Layer {
 
     fn name(&self, file: FileKind) -> &str {
         self.top.name(file)
+    }
+
+    fn numbering(&self) -> MotionNumbering {
+        self.base.numbering()
     }
 }

@@ -38,8 +38,7 @@ struct Shared {
 }
 
 impl Assets {
-    /// Opens `client_portal.dat` and `client_cell_1.dat` in `folder`. A running game can hold them
-    /// too.
+    /// Opens the portal and cell files in `folder`, of any era. A running game can hold them too.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         Ok(Self::new(Dats::open(folder)?))
     }

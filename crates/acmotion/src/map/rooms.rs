@@ -89,8 +89,9 @@ fn read_all(
             && tried.insert(index)
             && let Some(stored) = assets.record::<EnvCell>(id.0).transpose()
         {
-            wanted.push(index + 1);
+            // Under a damaged directory node every look-up fails, so a failure leads nowhere.
             if let Ok(stored) = &stored {
+                wanted.push(index + 1);
                 let statics = stored.statics.as_ref().map_or(0, Vec::len);
                 // The id of a cell in sight takes little room.
                 budget

@@ -3,6 +3,7 @@
 mod summary;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use acmotion::CellId;
@@ -62,6 +63,8 @@ const FILES: [(File, FileKind); 4] = [
 struct Found {
     id: String,
     file: File,
+    #[serde(skip)]
+    file_name: String,
     /// `None`, like `record`, for a type that is not decoded.
     r#type: Option<&'static str>,
     bytes: usize,
@@ -91,7 +94,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         for &id in &ids {
             let file = dats.file(kind).map_err(anyhow::Error::from);
             match file.and_then(|file| file.map_or(Ok(None), |file| read(name, file, id))) {
-                Ok(record) => found.extend(record.map(|record| (kind, record))),
+                Ok(record) => found.extend(record),
                 Err(error) => errors.push(error),
             }
         }
@@ -101,17 +104,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     output::print(|out| match args.json {
-        true => found.iter().try_for_each(|(_, record)| output::json_line(out, record)),
+        true => found.iter().try_for_each(|record| output::json_line(out, record)),
         false => print_summaries(out, &found),
     })?;
     errors.iter().for_each(|error| output::note(format_args!("warning: {error}")));
     Ok(output::status(errors.is_empty()))
 }
 
-fn print_summaries(out: &mut dyn Write, found: &[(FileKind, Found)]) -> io::Result<()> {
-    for (index, (file, record)) in found.iter().enumerate() {
+fn print_summaries(out: &mut dyn Write, found: &[Found]) -> io::Result<()> {
+    for (index, record) in found.iter().enumerate() {
         let (gap, kind) = (if index == 0 { "" } else { "\n" }, record.r#type.unwrap_or("Record"));
-        writeln!(out, "{gap}{kind} {}, {} bytes in {}", record.id, record.bytes, file.file_name())?;
+        writeln!(
+            out,
+            "{gap}{kind} {}, {} bytes in {}",
+            record.id,
+            record.bytes,
+            printable(&record.file_name)
+        )?;
         for (label, text) in &record.lines {
             writeln!(out, "  {label:15} {}", printable(text))?;
         }
@@ -120,11 +129,15 @@ fn print_summaries(out: &mut dyn Write, found: &[(FileKind, Found)]) -> io::Resu
 }
 
 fn read(name: File, file: &DatFile, id: u32) -> Result<Option<Found>> {
-    let Some(bytes) = file.bytes(id)? else { return Ok(None) };
     let (kind, record) = (RecordKind::of(file.kind(), id), file.record(id)?);
+    // The pixels of an old picture are a record that is not stored under its own id.
+    let Some(bytes) = file.bytes(id)?.or_else(|| record.as_ref()?.encode().ok()) else {
+        return Ok(None);
+    };
     Ok(Some(Found {
         id: format!("0x{id:08X}"),
         file: name,
+        file_name: Path::new(file.name()).file_name().unwrap_or_default().display().to_string(),
         r#type: kind.map(RecordKind::name),
         bytes: bytes.len(),
         lines: record.as_ref().map_or_else(|| summary::of_bytes(&bytes), summary::of),

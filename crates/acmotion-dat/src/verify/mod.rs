@@ -1,8 +1,17 @@
 //! Checks a whole file.
 
+mod census;
+mod faults;
+mod folder;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use rustc_hash::FxHashSet;
+
+pub use self::faults::FaultKind;
+use self::faults::FaultKinds;
+pub use self::folder::Verification;
 use crate::container::ChainReader;
 use crate::container::MAX_RECORD_BYTES;
 use crate::{AnyRecord, DatFile, Entry, Error, RecordKind};
@@ -54,12 +63,15 @@ pub struct Report {
     pub contents: Contents,
     /// Records stored as zlib streams.
     pub compressed: u64,
-    /// The file's iteration, if it has a sound list of them.
+    /// The file's iteration, from its header or a sound list of them.
     pub iteration: Option<u32>,
     /// Damaged directory nodes and records.
     pub fault_count: u64,
-    /// The first [`Report::MAX_FAULTS`] of them: the directory's, then records by id.
+    /// The first [`Report::MAX_FAULTS`] of them: the directory's, then records by id. One that
+    /// recurs word for word is here once.
     pub faults: Vec<Error>,
+    /// All of them, counted by kind, in the same order.
+    pub fault_kinds: Vec<FaultKind>,
 }
 
 impl Report {
@@ -76,6 +88,7 @@ impl Report {
 #[derive(Default)]
 struct Findings {
     damaged: Vec<u32>,
+    kinds: FaultKinds,
     iteration: Option<u32>,
     contents: Contents,
 }
@@ -103,6 +116,7 @@ impl Findings {
 
     fn merge(&mut self, other: Self) {
         self.damaged.extend(other.damaged);
+        self.kinds.merge(other.kinds);
         self.iteration = self.iteration.or(other.iteration);
         let (sums, more) = (&mut self.contents, other.contents);
         sums.parts += more.parts;
@@ -135,6 +149,9 @@ impl DatFile {
         findings.damaged.sort_unstable();
 
         let fault_count = (faults.len() + findings.damaged.len()) as u64;
+        faults.iter().for_each(|fault| findings.kinds.add(fault.clone()));
+        let mut said = FxHashSet::default();
+        faults.retain(|fault| said.insert(fault.to_string()));
         faults.truncate(Report::MAX_FAULTS);
         // Threads keep only ids, so that a ruined file costs little memory.
         let described = findings.damaged.iter().filter_map(|&id| self.fault_of(id));
@@ -143,9 +160,10 @@ impl DatFile {
             tallies: self.tally(&entries, &findings.damaged),
             compressed: entries.iter().filter(|entry| entry.is_compressed()).count() as u64,
             contents: findings.contents,
-            iteration: findings.iteration,
+            iteration: self.header_iteration().or(findings.iteration),
             fault_count,
             faults,
+            fault_kinds: findings.kinds.into_list(),
         }
     }
 
@@ -178,7 +196,10 @@ impl DatFile {
                     match self.check(&mut reader, entry, &mut bytes) {
                         Ok(Some(record)) => findings.note(&record),
                         Ok(None) => {}
-                        Err(_) => findings.damaged.push(entry.id),
+                        Err(fault) => {
+                            findings.damaged.push(entry.id);
+                            findings.kinds.add(fault);
+                        }
                     }
                 }
                 let before = done.fetch_add(batch.len(), Ordering::Relaxed);
@@ -209,8 +230,9 @@ impl DatFile {
     ) -> Result<Option<AnyRecord>, Error> {
         let id = entry.id;
         reader.record(entry, bytes).map_err(|cause| Error::bad_record(self.name(), id, cause))?;
-        let record = RecordKind::of(self.kind(), id).map(|kind| AnyRecord::decode(kind, id, bytes));
-        record.transpose().map_err(|error| error.in_file(self.name()))
+        let record = RecordKind::of(self.kind(), id)
+            .map(|kind| AnyRecord::decode_in(self.era(), kind, id, bytes));
+        record.transpose().map_err(|error| error.in_record(self.name(), id))
     }
 
     fn fault_of(&self, id: u32) -> Option<Error> {
