@@ -38,6 +38,9 @@ public sealed class Assets : IDisposable
         Text(b => acm_assets_faults(Handle, b.Items, b.Capacity, out b.Count))
             .Split(['\n'], StringSplitOptions.RemoveEmptyEntries);
 
+    /// <summary>Sets roughly how many bytes of landblocks stay baked when no body is near them. No result changes.</summary>
+    public void SetMemoryBudget(ulong bytes) => acm_assets_set_memory_budget(Handle, bytes).Check();
+
     /// <summary>Lets go of the data. Whatever was made from it keeps working.</summary>
     public void Dispose() => Handle.Dispose();
 }

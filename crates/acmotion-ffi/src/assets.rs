@@ -49,6 +49,16 @@ pub unsafe extern "C" fn acm_assets_faults(
     })
 }
 
+/// Sets roughly how many bytes of landblocks stay baked when no body is near them. The default is
+/// 96 MiB. What is dropped is baked again when it is needed, so no result changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn acm_assets_set_memory_budget(assets: *const AcmAssets, bytes: u64) -> AcmStatus {
+    run(|| {
+        handles::copy(assets)?.0.set_memory_budget(bytes.try_into().unwrap_or(usize::MAX));
+        Ok(())
+    })
+}
+
 /// Frees the handle. Whatever was made from it keeps working.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_assets_free(assets: *mut AcmAssets) -> AcmStatus {

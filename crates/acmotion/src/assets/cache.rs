@@ -22,4 +22,10 @@ impl<T> Cache<T> {
         let baked = bake().map(Arc::new);
         self.0.write().unwrap_or_else(PoisonError::into_inner).entry(id).or_insert(baked).clone()
     }
+
+    /// Drops what no landblock or body holds.
+    pub(super) fn drop_unused(&self) {
+        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        known.retain(|_, baked| baked.as_ref().map_or(true, |it| Arc::strong_count(it) > 1));
+    }
 }

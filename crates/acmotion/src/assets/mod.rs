@@ -1,25 +1,32 @@
 //! The source of records, and what is baked from those that many landblocks and bodies share.
 
 mod cache;
+mod landblocks;
 mod layer;
 mod model;
 mod room_shape;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use acmotion_dat::records::{Environment, Region, Scene};
 use acmotion_dat::{Dats, Record, Source};
 
 use self::cache::Cache;
+pub(crate) use self::landblocks::{Baked, LandblockCache, bytes_of};
 use self::model::Piece;
 pub(crate) use self::model::{Model, Part};
 pub(crate) use self::room_shape::RoomShape;
 use crate::anim::{Library, Rig};
+use crate::space::LandblockId;
 use crate::{Error, Result, SetupId};
 
-/// The game's data. A record is read when it is first needed, and what is baked from it is kept.
+const DEFAULT_MEMORY_BUDGET: usize = 96 << 20;
+
+/// The game's data. A record is read when it is first needed, and what is baked from it is kept,
+/// within a [budget](Self::set_memory_budget).
 ///
 /// A clone shares everything, and any number of threads and worlds may use it at once.
 #[derive(Clone)]
@@ -33,6 +40,8 @@ struct Shared {
     environments: Cache<Vec<RoomShape>>,
     scenes: Cache<Scene>,
     regions: Cache<Region>,
+    landblocks: LandblockCache,
+    memory_budget: AtomicUsize,
     /// By their text, so that each is listed once and in an order that no thread decides.
     faults: Arc<Mutex<BTreeMap<String, Error>>>,
 }
@@ -57,6 +66,8 @@ impl Assets {
             environments: Cache::default(),
             scenes: Cache::default(),
             regions: Cache::default(),
+            landblocks: LandblockCache::default(),
+            memory_budget: DEFAULT_MEMORY_BUDGET.into(),
             faults,
         }))
     }
@@ -78,6 +89,41 @@ impl Assets {
     /// A setup's placements and default animation.
     pub fn rig(&self, setup: SetupId) -> Result<Arc<Rig>> {
         self.0.library.rig(setup)
+    }
+
+    /// Sets roughly how many bytes of landblocks stay baked when no body is near them. The default
+    /// is 96 MiB. What is dropped is baked again when it is needed, so no result changes.
+    ///
+    /// Half is for the landblocks that any world asked for last. Each world may also hold up to half
+    /// on its own account. What [`World::load_around`](crate::World::load_around) loads is extra.
+    pub fn set_memory_budget(&self, bytes: usize) {
+        self.0.memory_budget.store(bytes, Ordering::Relaxed);
+    }
+
+    /// The bytes for a cache of landblocks, and for what one world holds.
+    #[inline]
+    pub(crate) fn memory_share(&self) -> usize {
+        self.0.memory_budget.load(Ordering::Relaxed) / 2
+    }
+
+    /// The landblocks that are baked from this source alone.
+    pub(crate) fn landblocks(&self) -> &LandblockCache {
+        &self.0.landblocks
+    }
+
+    /// A landblock from `cache`, or else from `bake`.
+    pub(crate) fn landblock(
+        &self,
+        cache: &LandblockCache,
+        id: LandblockId,
+        bake: impl FnOnce() -> Baked,
+    ) -> Baked {
+        cache.get(id, self.memory_share(), bake, || {
+            self.0.environments.drop_unused();
+            // Models first, as they hold their parts.
+            self.0.models.drop_unused();
+            self.0.pieces.drop_unused();
+        })
     }
 
     /// Assets in which the landblocks and the other records of `top` come first.

@@ -6,7 +6,9 @@ use acmotion_dat::records::{LandBlock, LandBlockInfo, StaticObject};
 
 use super::budget::Budget;
 use super::rooms::{add_rooms, placed_frame};
-use super::{Block, Building, Cell, CellKind, Footprint, Map, Solid, Thing, ThingKind, scenery};
+use super::{
+    Block, Building, Cell, CellKind, Footprint, Map, Solid, Thing, ThingKind, around, scenery,
+};
 use crate::assets::Assets;
 use crate::geometry::{Axes, Shape, Terrain};
 use crate::space::{CellId, Frame, LandblockId};
@@ -34,6 +36,7 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
         buildings: Vec::new(),
         things: Vec::new(),
         bad_rooms: Vec::new(),
+        bytes: 0,
     };
 
     let budget = &mut Budget::new(id);
@@ -49,14 +52,14 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
     block.things.append(&mut things);
 
     // Scenery keeps to its own landblock, but a static can reach over the border.
-    let around = (-1..=1).flat_map(|east| (-1..=1).map(move |north| (east, north)));
-    for other in around.filter_map(|(east, north)| id.neighbour(east, north)) {
+    for other in around(id) {
         if let Some(assets) = map.assets_for(other).filter(|_| other != id) {
             let info = read_info(assets, other);
             outdoor_statics(assets, other, &info)
                 .try_for_each(|thing| add_solids(&mut block, &thing, budget))?;
         }
     }
+    block.compact();
     Ok(Some(block))
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Thing;
 use crate::Error;
+use crate::assets::RoomShape;
 use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Planes, Shape, Square, Terrain};
 use crate::map::ThingKind;
 use crate::space::{CellId, Frame, LandblockId, Vec3};
@@ -22,6 +23,8 @@ pub(crate) struct Block {
     pub(crate) things: Vec<Thing>,
     /// The rooms that were left out, and why.
     pub(super) bad_rooms: Vec<(CellId, Error)>,
+    /// Roughly the memory that it takes, apart from the meshes that it shares.
+    pub(crate) bytes: usize,
 }
 
 /// Laid out in order, for [`Cell::prefetch`].
@@ -57,7 +60,6 @@ pub(crate) struct Building {
     pub(crate) doors: Vec<(usize, usize)>,
 }
 
-#[derive(Debug)]
 pub(crate) struct Room {
     pub(crate) walls: Arc<Mesh>,
     pub(crate) axes: Axes,
@@ -69,6 +71,8 @@ pub(crate) struct Room {
     /// The low 16 bits of the cells in sight.
     pub(crate) visible: Vec<u16>,
     pub(super) frame: Frame,
+    /// Keeps its shape in the assets, for the next room like it.
+    pub(super) _environment: Arc<Vec<RoomShape>>,
 }
 
 #[derive(Debug)]
@@ -132,6 +136,19 @@ impl Block {
         cell.index().checked_sub(0x100).is_none_or(|room| u32::from(room) < self.declared_rooms)
     }
 
+    /// Ends the bake: gives back spare room, and notes the size.
+    pub(super) fn compact(&mut self) {
+        self.cells.shrink_to_fit();
+        self.things.shrink_to_fit();
+        self.bytes = size_of::<Self>() + heap_bytes(&self.cells) + heap_bytes(&self.things);
+        for cell in &mut self.cells {
+            cell.solids.shrink_to_fit();
+            cell.bounds.shrink_to_fit();
+            self.bytes += heap_bytes(&cell.solids) + heap_bytes(&cell.bounds);
+            self.bytes += cell.room().map_or(0, Room::bytes);
+        }
+    }
+
     pub(super) fn fault_of(&self, id: CellId) -> Option<Error> {
         self.bad_rooms.iter().find(|(bad, _)| *bad == id).map(|(_, fault)| fault.clone())
     }
@@ -184,6 +201,30 @@ impl Cell {
             CellKind::Room(room) => !room.portals.is_empty() && room.hull.holds(point),
         }
     }
+}
+
+impl Room {
+    fn bytes(&self) -> usize {
+        let planes = 2 * self.hull.plane_count() + self.portals.len();
+        let corners = self.portals.iter().map(|portal| heap_bytes(&portal.corners));
+        size_of::<Self>()
+            + (planes + 8) * size_of::<Plane>()
+            + heap_bytes(&self.portals)
+            + heap_bytes(&self.visible)
+            + corners.sum::<usize>()
+    }
+}
+
+impl std::fmt::Debug for Room {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut room = f.debug_struct("Room");
+        room.field("frame", &self.frame).field("portals", &self.portals).finish_non_exhaustive()
+    }
+}
+
+/// With the allocator's own share.
+fn heap_bytes<T>(list: &Vec<T>) -> usize {
+    if list.capacity() == 0 { 0 } else { list.capacity() * size_of::<T>() + 16 }
 }
 
 impl Site<'_> {

@@ -1,5 +1,12 @@
 //! All that never moves: terrain, scenery, statics, buildings and rooms, baked a landblock at a
 //! time.
+//!
+//! [`Assets`] bakes and shares the landblocks. A [`Map`] holds those that one world has reached, so
+//! that a step can borrow them. Three rules keep that within the memory budget:
+//!
+//! - A map is *full* once steps and queries have brought in its share of the budget.
+//! - A full map starts afresh before the next tick or spawn, with what is near the bodies.
+//! - Until then, queries use an overflow map, which is replaced whenever it fills.
 
 mod bake;
 mod block;
@@ -9,38 +16,64 @@ mod locate;
 mod reach;
 mod rooms;
 mod scenery;
+mod table;
 mod view;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::ops::Deref;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use acmotion_dat::Source;
 
 pub(crate) use self::block::{Block, Building, Cell, CellKind, Room, Site, Solid};
 pub(crate) use self::footprint::Footprint;
 pub(crate) use self::reach::Reach;
+use self::table::Table;
 pub use self::view::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
-use crate::assets::Assets;
+use crate::assets::{Assets, Baked, LandblockCache};
 use crate::space::{CellId, LandblockId};
 use crate::{Error, Result};
 
-/// A landblock once it has been asked for. `None` if the source lacks it.
-type Slot = OnceLock<Result<Option<Arc<Block>>>>;
-type Column = OnceLock<Box<[Slot; 256]>>;
-
-/// The landblocks of a world. Each is baked when it is first reached and then found without a lock.
+/// The landblocks of a world. Each is loaded when it is first reached and then found without a lock.
 /// A clone shares them.
 #[derive(Clone)]
 pub(crate) struct Map {
     assets: Assets,
+    edits: Arc<Edits>,
+    table: Arc<Table>,
+    overflow: Arc<RwLock<Option<Arc<Map>>>>,
+}
+
+/// How a world differs from its assets.
+#[derive(Default)]
+struct Edits {
     /// The landblocks that the caller added, or with `None` removed.
-    edits: Arc<BTreeMap<LandblockId, Option<Assets>>>,
-    columns: Arc<[Column; 256]>,
+    sources: BTreeMap<LandblockId, Option<Assets>>,
+    /// Those landblocks and their neighbours, since statics cross borders.
+    cache: LandblockCache,
+}
+
+/// The map that one query reads.
+pub(crate) enum QueryMap<'a> {
+    Own(&'a Map),
+    Overflow(Arc<Map>),
+}
+
+impl Deref for QueryMap<'_> {
+    type Target = Map;
+
+    #[inline]
+    fn deref(&self) -> &Map {
+        match self {
+            Self::Own(map) => map,
+            Self::Overflow(map) => map,
+        }
+    }
 }
 
 impl Map {
     pub(crate) fn new(assets: Assets) -> Self {
-        Self { assets, edits: Arc::default(), columns: Arc::new([const { OnceLock::new() }; 256]) }
+        Self { assets, edits: Arc::default(), table: Arc::default(), overflow: Arc::default() }
     }
 
     pub(crate) fn assets(&self) -> &Assets {
@@ -48,34 +81,41 @@ impl Map {
     }
 
     fn assets_for(&self, id: LandblockId) -> Option<&Assets> {
-        self.edits.get(&id).map_or(Some(&self.assets), Option::as_ref)
+        self.edits.sources.get(&id).map_or(Some(&self.assets), Option::as_ref)
     }
 
-    #[inline]
-    fn slot(&self, id: LandblockId) -> &Slot {
-        let column = &self.columns[usize::from(id.x())];
-        &column.get_or_init(|| Box::new([const { OnceLock::new() }; 256]))[usize::from(id.y())]
+    fn cache_for(&self, id: LandblockId) -> &LandblockCache {
+        let is_edited = around(id).any(|near| self.edits.sources.contains_key(&near));
+        if is_edited { &self.edits.cache } else { self.assets.landblocks() }
     }
 
-    #[inline(never)]
-    fn load(&self, id: LandblockId) -> &Result<Option<Arc<Block>>> {
-        self.slot(id).get_or_init(|| {
+    /// The shared copy of a landblock, which is baked if there is none.
+    fn fetch(&self, id: LandblockId) -> Baked {
+        self.assets.landblock(self.cache_for(id), id, || {
             let baked = bake::bake(self, id);
             self.assets.forgive(baked.as_ref().map_err(Error::clone));
             baked.map(|block| block.map(Arc::new))
         })
     }
 
+    #[cold]
+    fn load(&self, id: LandblockId) -> &Baked {
+        self.table.insert_reached(id, self.fetch(id))
+    }
+
+    #[inline(always)]
+    fn baked(&self, id: LandblockId) -> &Baked {
+        self.table.get(id).unwrap_or_else(|| self.load(id))
+    }
+
     /// To a body that is on its way, a landblock that cannot be read is as void as a missing one.
     #[inline(always)]
     pub(crate) fn block(&self, id: LandblockId) -> Option<&Block> {
-        let column = self.columns[usize::from(id.x())].get();
-        let baked = column.and_then(|column| column[usize::from(id.y())].get());
-        baked.unwrap_or_else(|| self.load(id)).as_ref().ok()?.as_deref()
+        self.baked(id).as_ref().ok()?.as_deref()
     }
 
     pub(crate) fn try_block(&self, id: LandblockId) -> Result<Option<&Arc<Block>>> {
-        self.load(id).as_ref().map(Option::as_ref).map_err(Error::clone)
+        self.baked(id).as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 
     #[inline(always)]
@@ -91,29 +131,72 @@ impl Map {
 
     /// This map with one landblock taken from `source`, or with `None` left out.
     pub(crate) fn edited(&self, id: LandblockId, source: Option<Arc<dyn Source>>) -> Self {
-        // Statics cross borders, so the neighbours change too.
-        let mut map =
-            self.keeping(|other| other.x().abs_diff(id.x()) > 1 || other.y().abs_diff(id.y()) > 1);
-        Arc::make_mut(&mut map.edits).insert(id, source.map(|top| self.assets.under(top)));
-        map
+        let mut sources = self.edits.sources.clone();
+        sources.insert(id, source.map(|top| self.assets.under(top)));
+        let edits = Arc::new(Edits { sources, cache: LandblockCache::default() });
+        let unchanged = self.loaded().map(|(id, _)| id).filter(|&it| around(id).all(|at| at != it));
+        Self { edits, ..self.keeping(unchanged) }
     }
 
-    /// The same map, holding on to only some of what has been baked.
-    pub(crate) fn keeping(&self, keep: impl Fn(LandblockId) -> bool) -> Self {
-        let map = Self { edits: Arc::clone(&self.edits), ..Self::new(self.assets.clone()) };
-        for (id, baked) in self.loaded().filter(|&(id, _)| keep(id)) {
-            map.slot(id).get_or_init(|| baked.clone());
+    /// The same map, holding on to only `ids` of what has been loaded.
+    fn keeping(&self, ids: impl IntoIterator<Item = LandblockId>) -> Self {
+        Self { table: Arc::new(self.table.subset(ids)), overflow: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn loaded(&self) -> impl Iterator<Item = (LandblockId, &Baked)> {
+        self.table.iter()
+    }
+
+    /// Loads a landblock, and holds it whatever the budget until it is [unloaded](Self::unload).
+    pub(crate) fn preload(&self, id: LandblockId) {
+        if self.table.get(id).is_none() {
+            self.table.insert(id, self.fetch(id));
         }
-        map
+        self.table.preloaded().insert(id);
     }
 
-    pub(crate) fn loaded(
-        &self,
-    ) -> impl Iterator<Item = (LandblockId, &Result<Option<Arc<Block>>>)> {
-        let columns = (0..=255).zip(self.columns.iter()).filter_map(|(x, c)| Some((x, c.get()?)));
-        columns.flat_map(|(x, column)| {
-            let slots = (0..=255).zip(column.iter());
-            slots.filter_map(move |(y, slot)| Some((LandblockId::new(x, y), slot.get()?)))
+    /// Frees the landblocks that `keep` turns down, unless another world holds them.
+    pub(crate) fn unload(&mut self, keep: impl Fn(LandblockId) -> bool) {
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            self.loaded().map(|(id, _)| id).partition(|&id| keep(id));
+        if !dropped.is_empty() {
+            *self = self.keeping(kept);
+            dropped.into_iter().for_each(|id| self.cache_for(id).release(id));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.table.bytes_reached() > self.assets.memory_share()
+    }
+
+    /// Starts afresh with what is preloaded, and with the `occupied` landblocks and their neighbours.
+    pub(crate) fn shrink_to(&mut self, occupied: impl IntoIterator<Item = LandblockId>) {
+        let preloaded = self.table.preloaded().clone();
+        *self = self.keeping(occupied.into_iter().flat_map(around).chain(preloaded));
+    }
+
+    /// The map for a call that borrows its world, and so cannot shrink this one.
+    #[inline]
+    pub(crate) fn for_query(&self) -> QueryMap<'_> {
+        if self.is_full() { QueryMap::Overflow(self.overflow()) } else { QueryMap::Own(self) }
+    }
+
+    fn overflow(&self) -> Arc<Self> {
+        // It may be small, as the assets keep its landblocks too.
+        let has_room =
+            |map: &Arc<Self>| map.table.bytes_reached() <= self.assets.memory_share() / 2;
+        let current = self.overflow.read().unwrap_or_else(PoisonError::into_inner).clone();
+        current.filter(has_room).unwrap_or_else(|| {
+            let fresh = Arc::new(self.keeping([]));
+            *self.overflow.write().unwrap_or_else(PoisonError::into_inner) = Some(fresh.clone());
+            fresh
         })
     }
+}
+
+/// A landblock and its eight neighbours.
+pub(crate) fn around(id: LandblockId) -> impl Iterator<Item = LandblockId> {
+    let steps = (-1..=1).flat_map(|east| (-1..=1).map(move |north| (east, north)));
+    steps.filter_map(move |(east, north)| id.neighbour(east, north))
 }

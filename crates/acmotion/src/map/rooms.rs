@@ -133,6 +133,7 @@ fn bake(assets: &Assets, id: CellId, stored: &EnvCell) -> Result<Room> {
         visible: stored.visible_cells.clone(),
         axes,
         frame,
+        _environment: Arc::clone(&shapes),
     })
 }
 

@@ -47,7 +47,8 @@ impl World {
         mover.check()?;
         let steps =
             libm::ceilf(within("seconds", seconds, 0.0..=600.0)? / within("dt", dt, 0.001..=0.2)?);
-        let start = Sweep::exactly(&self.map, mover, &from.checked()?)?.stay();
+        let map = self.map.for_query();
+        let start = Sweep::exactly(&map, mover, &from.checked()?)?.stay();
         let material = Material { is_inelastic: mover.traits.is_missile, ..Material::USUAL };
         let mut physics = Physics::new(start.position);
         physics.set_velocity(modest("velocity", velocity)?);
@@ -59,8 +60,7 @@ impl World {
             let position = physics.position;
             let mut frame = position.frame();
             physics.integrate(&mut frame, dt, mover, &material);
-            let mut sweep =
-                Sweep::new(&self.map, mover, &position, self.map.try_site(position.cell)?);
+            let mut sweep = Sweep::new(&map, mover, &position, map.try_site(position.cell)?);
             sweep.meet(&self.crowd);
             sweep.resume(&physics.grip, physics.velocity);
             let facing = physics.facing(&frame, mover, &material);

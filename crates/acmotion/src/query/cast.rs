@@ -4,7 +4,7 @@ use crate::body::Body;
 use crate::crowd::Disc;
 use crate::error::{modest, within};
 use crate::geometry::{Cast, Polygon, Sphere, Square, Strike};
-use crate::map::{CellKind, Reach, Site, Solid};
+use crate::map::{CellKind, Map, Reach, Site, Solid};
 use crate::space::{CellId, LandblockId, Position, Vec3};
 use crate::sweep::{Obstacle, Surface};
 use crate::{Result, World};
@@ -73,11 +73,12 @@ impl World {
     ) -> Result<Option<Hit>> {
         let (from, by) = (from.checked()?, modest("the cast", by)?);
         let sphere = Sphere::new(from.origin, within("radius", radius, 0.0..=8.0)?);
-        let site = match self.map.true_cell(from.cell, from.origin)? {
+        let map = self.map.for_query();
+        let site = match map.true_cell(from.cell, from.origin)? {
             Some(site) => site,
-            None => self.map.try_site(from.cell)?,
+            None => map.try_site(from.cell)?,
         };
-        let hit = self.cast_from(from.cell.landblock(), site, sphere, by, blocks);
+        let hit = self.cast_from(&map, from.cell.landblock(), site, sphere, by, blocks);
         Ok(hit.map(|hit| Hit {
             position: Position { rotation: from.rotation, ..hit.position },
             ..hit
@@ -87,6 +88,7 @@ impl World {
     /// Goes a piece at a time, so that each piece reaches only a few cells.
     pub(super) fn cast_from<'a>(
         &'a self,
+        map: &'a Map,
         home: LandblockId,
         mut site: Site<'a>,
         sphere: Sphere,
@@ -101,7 +103,7 @@ impl World {
                 sphere: sphere.shifted(by * (done / length)),
                 by: by * ((end - done) / length),
             };
-            reach.find_with_buildings(&self.map, home, room, piece.reach());
+            reach.find_with_buildings(map, home, room, piece.reach());
 
             let mut first = First::default();
             reach

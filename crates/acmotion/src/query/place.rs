@@ -57,7 +57,7 @@ impl World {
 
     /// Whether the world has this outdoor cell or room.
     pub fn has_cell(&self, id: CellId) -> Result<bool> {
-        match self.map.try_site(id) {
+        match self.map.for_query().try_site(id) {
             Err(Error::NoSuchCell(_)) => Ok(false),
             found => found.map(|_| true),
         }
@@ -69,7 +69,8 @@ impl World {
     /// right. The answer is `None` in the rock around a dungeon, and over a landblock that the world
     /// lacks. For the cell of a body's position, use [`Self::cell_of`].
     pub fn cell_at(&self, near: CellId, point: Vec3) -> Result<Option<CellId>> {
-        Ok(self.map.true_cell(near, modest("the point", point)?)?.map(|site| site.cell.id))
+        let point = modest("the point", point)?;
+        Ok(self.map.for_query().true_cell(near, point)?.map(|site| site.cell.id))
     }
 
     /// The cell that a body of this shape is in at `position`: the one that holds the centre of its
@@ -80,9 +81,10 @@ impl World {
     pub fn cell_of(&self, mover: &Mover, position: Position) -> Result<Option<CellId>> {
         let position = position.checked()?;
         let foot = modest("the mover's foot", position.frame().to_outer(mover.foot.center))?;
-        let Some(found) = self.map.true_cell(position.cell, foot)? else { return Ok(None) };
+        let map = self.map.for_query();
+        let Some(found) = map.true_cell(position.cell, foot)? else { return Ok(None) };
         let is_tie = !found.cell.id.is_indoors()
-            && self.map.site(position.cell).is_some_and(|written| written.cell.holds(foot));
+            && map.site(position.cell).is_some_and(|written| written.cell.holds(foot));
         Ok(Some(if is_tie { position.cell } else { found.cell.id }))
     }
 
@@ -91,7 +93,8 @@ impl World {
     pub fn terrain_at(&self, landblock: LandblockId, x: f32, y: f32) -> Result<Option<Floor>> {
         let point = modest("the point", Vec3::new(x, y, 0.0))?;
         let Some(cell) = landblock.outdoor_cell(x, y) else { return Ok(None) };
-        let Some(block) = self.map.try_block(cell.landblock())? else { return Ok(None) };
+        let map = self.map.for_query();
+        let Some(block) = map.try_block(cell.landblock())? else { return Ok(None) };
         let Vec3 { x, y, .. } = point + block.id.offset_to(landblock);
         let plane =
             block.site(cell.index()).and_then(|site| site.cell.square()).map(|s| s.plane_at(x, y));
@@ -107,8 +110,8 @@ impl World {
     /// Outdoors and under the terrain, it is the terrain.
     pub fn floor_below(&self, near: CellId, point: Vec3) -> Result<Option<Floor>> {
         const DEEPEST_ROOM: f32 = 1000.0;
-        let home = near.landblock();
-        let Some(site) = self.map.true_cell(near, modest("the point", point)?)? else {
+        let (map, home) = (self.map.for_query(), near.landblock());
+        let Some(site) = map.true_cell(near, modest("the point", point)?)? else {
             return Ok(None);
         };
         let terrain = match site.cell.id.is_indoors() {
@@ -120,6 +123,7 @@ impl World {
             return Ok(terrain);
         }
         let hit = self.cast_from(
+            &map,
             home,
             site,
             crate::geometry::Sphere::new(point, 0.0),
@@ -148,7 +152,8 @@ impl World {
     /// would be. Ask a centimetre higher.
     pub fn free_place(&self, mover: &Mover, position: Position) -> Result<Option<Position>> {
         mover.check()?;
-        let mut sweep = match Sweep::near(&self.map, mover, &position.checked()?) {
+        let map = self.map.for_query();
+        let mut sweep = match Sweep::near(&map, mover, &position.checked()?) {
             Err(Error::NoRoom(_)) => return Ok(None),
             sweep => sweep?,
         };

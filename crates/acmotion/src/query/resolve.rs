@@ -53,7 +53,8 @@ impl World {
             let position = Position { origin: from.origin + by, ..from }.outdoors()?;
             Some(Resolved { position, on_ground: false, obstacle: None })
         };
-        let mut sweep = match Sweep::exactly(&self.map, mover, &from) {
+        let map = self.map.for_query();
+        let mut sweep = match Sweep::exactly(&map, mover, &from) {
             Err(error @ Error::NoSuchCell(_)) if !from.cell.is_indoors() => {
                 return in_the_void().ok_or(error);
             }

@@ -69,6 +69,7 @@ impl World {
     /// Adds a body. It fails with [`Error::NoRoom`] if there is none within 4 m.
     pub fn spawn(&mut self, def: BodyDef) -> Result<BodyId> {
         let at = def.at.ok_or_else(|| Error::invalid("the body's location", "is not given"))?;
+        self.keep_to_memory_budget();
         let id = self.roster.next_id();
         let mut body = def.make(id, self.locate(at)?, self.assets())?;
 

@@ -97,6 +97,7 @@ impl World {
         seconds: f64,
         step_all: impl FnOnce(&mut Crew, &mut [Option<Body>], &mut Stage),
     ) {
+        self.keep_to_memory_budget();
         self.time += seconds;
         self.events.clear();
         self.events.append(&mut self.coming_events);
