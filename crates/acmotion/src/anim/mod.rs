@@ -1,29 +1,29 @@
 //! Clips, motion tables, hooks and poses. Nothing here knows of collision.
 //!
 //! What is baked is immutable and shared: an `Animation`, and a [`MotionTable`] that holds its
-//! animations. What changes is a [`Player`], one for each figure, made of three parts:
+//! animations. What changes is a [`Animator`], one for each figure, made of three parts:
 //!
 //! - `queue`: the clips and the cursor, which yield root motion and hooks;
 //! - `sequence`: the stance, cycle and modifiers, which decide what a motion queues;
 //! - `pending`: the commands whose clips have not ended.
 
 mod animation;
+mod animator;
 mod blend;
 mod hook;
 mod lanes;
 mod library;
 mod pending;
-mod player;
 mod queue;
 mod rig;
 mod sequence;
 mod sequencer;
 mod table;
 
+pub(crate) use animator::Animator;
 pub use hook::Hook;
 pub(crate) use library::Library;
 pub(crate) use pending::Command;
-pub(crate) use player::Player;
 pub use queue::Clip;
 pub use rig::Rig;
 pub(crate) use rig::rest_pose;

@@ -103,7 +103,7 @@ impl Pending {
 
     /// Completes the oldest commands while they have no clips.
     #[inline]
-    pub fn settle(&mut self) {
+    pub fn check_completed(&mut self) {
         while let Some((_, 0)) = self.commands.first() {
             self.complete_oldest();
         }

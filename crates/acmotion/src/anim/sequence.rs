@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::queue::Queue;
-use super::table::{MotionTable, Piece};
+use super::table::{MotionData, MotionTable};
 use crate::space::EPSILON;
 use crate::{Motion, Vec3};
 
@@ -156,7 +156,7 @@ impl Sequence {
     }
 
     /// Keeps the stride: only the loop's rate and the cycle's share of the drift change.
-    fn change_speed(&mut self, cycle: &Piece, speed: f32) {
+    fn change_speed(&mut self, cycle: &MotionData, speed: f32) {
         if self.speed.abs() > EPSILON {
             self.queue.scale_loop(speed / self.speed);
         } else if speed.abs() < EPSILON {
@@ -173,7 +173,7 @@ impl Sequence {
         }
     }
 
-    fn change_share(&mut self, cycle: &Piece, speed: f32) {
+    fn change_share(&mut self, cycle: &MotionData, speed: f32) {
         if speed != self.speed {
             self.add_drift(cycle, -self.speed);
             self.add_drift(cycle, speed);
@@ -242,14 +242,14 @@ impl Sequence {
     fn switch(
         &mut self,
         table: &MotionTable,
-        links: &[(Option<&Piece>, f32)],
-        cycle: &Piece,
+        links: &[(Option<&MotionData>, f32)],
+        cycle: &MotionData,
         speed: f32,
     ) -> u32 {
         self.queue.drop_loop();
         let before = self.queue.len();
-        for &(piece, speed) in links.iter().chain([&(Some(cycle), speed)]) {
-            for stretch in piece.map_or(0..0, |piece| piece.stretches.clone()) {
+        for &(data, speed) in links.iter().chain([&(Some(cycle), speed)]) {
+            for stretch in data.map_or(0..0, |data| data.stretches.clone()) {
                 self.queue.push(&table.stretches, stretch, speed);
             }
         }
@@ -273,10 +273,10 @@ impl Sequence {
         self.depth -= 1;
     }
 
-    fn add_drift(&mut self, piece: &Piece, speed: f32) {
-        if piece.velocity != Vec3::ZERO || piece.spin != Vec3::ZERO {
-            let velocity = self.queue.velocity() + piece.velocity * speed;
-            self.queue.set_drift(velocity, self.queue.spin() + piece.spin * speed);
+    fn add_drift(&mut self, data: &MotionData, speed: f32) {
+        if data.velocity != Vec3::ZERO || data.spin != Vec3::ZERO {
+            let velocity = self.queue.velocity() + data.velocity * speed;
+            self.queue.set_drift(velocity, self.queue.spin() + data.spin * speed);
         }
     }
 

@@ -10,7 +10,7 @@ use super::rig::rest_pose;
 use super::sequence::Sequence;
 use super::{Clip, Hook, MotionTable};
 use crate::error::within;
-use crate::motion::{MAX_SPEED, Motor, Nature, checked_speed};
+use crate::motion::{BodyFlags, MAX_SPEED, MotionInterpreter, checked_speed};
 use crate::{
     AnimationId, Assets, Error, Frame, Hold, Motion, MotionState, MotionTableId, Result, SetupId,
     Skills, Vec3,
@@ -70,7 +70,7 @@ impl Animations for dyn Source + '_ {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sequencer {
-    motor: Motor,
+    interpreter: MotionInterpreter,
     rest: Arc<[Frame]>,
     pose: Box<[Frame]>,
     hooks: Vec<Hook>,
@@ -103,26 +103,26 @@ impl Sequencer {
     pub fn from_assets(assets: &Assets, setup: SetupId, table: MotionTableId) -> Result<Self> {
         let missing = Error::MissingRecord { kind: "setup", id: setup.0 };
         let setup = assets.record(setup.0)?.ok_or(missing)?;
-        Ok(Self::from_baked(rest_pose(&setup)?, assets.library().motion_table(table)?))
+        Ok(Self::from_baked(rest_pose(&setup)?, assets.motion_table(table)?))
     }
 
     fn from_baked(rest: Arc<[Frame]>, table: Arc<MotionTable>) -> Self {
-        let nature = Nature { is_creature: false, has_gravity: false };
+        let body_flags = BodyFlags { is_creature: false, has_gravity: false };
         let mut sequencer = Self {
-            motor: Motor::new(table, nature, Skills::default()),
+            interpreter: MotionInterpreter::new(table, body_flags, Skills::default()),
             pose: rest[..].into(),
             rest,
             hooks: Vec::new(),
             root_motion: Frame::IDENTITY,
         };
-        sequencer.motor.drop_links();
+        sequencer.interpreter.drop_links();
         sequencer.blend();
         sequencer
     }
 
     /// Goes back to how it was made.
     pub fn reset(&mut self) {
-        *self = Self::from_baked(self.rest.clone(), self.motor.player().table().clone());
+        *self = Self::from_baked(self.rest.clone(), self.interpreter.animator().table().clone());
     }
 
     /// Makes `motion` the one cycle, by way of the table's links. Returns whether the table has it
@@ -134,7 +134,7 @@ impl Sequencer {
     pub fn set_cycle(&mut self, stance: Motion, motion: Motion, speed: f32) -> Result<bool> {
         let speed = if checked_speed("speed", speed)? == 0.0 { 1.0 } else { speed };
         let (motion, speed) = motion.mirrored(speed);
-        let table = self.motor.player().table();
+        let table = self.interpreter.animator().table();
         let Some(rest) = table.rest(stance).filter(|&rest| table.cycle(stance, rest).is_some())
         else {
             return Ok(false);
@@ -147,11 +147,11 @@ impl Sequencer {
             // A turn or sidestep does not give way by itself.
             for other in [Motion::SIDE_STEP_RIGHT, Motion::TURN_RIGHT] {
                 if other != motion {
-                    self.motor.stop(other, Hold::Default);
+                    self.interpreter.stop(other, Hold::Default);
                 }
             }
             if needs_rest && motion != self.cycle() {
-                self.motor.stop_all();
+                self.interpreter.stop_all();
             }
             let state = MotionState::default().with_stance(stance).with_forward(rest, 1.0);
             self.take(&match motion {
@@ -172,16 +172,16 @@ impl Sequencer {
     }
 
     fn take(&mut self, state: &MotionState) {
-        self.motor.apply_state(state);
-        self.motor.settle();
+        self.interpreter.apply_state(state);
+        self.interpreter.check_completed();
     }
 
     /// Queues an action, after which the cycle starts again. Returns whether the table has it from
     /// the present stance and cycle.
     pub fn play_action(&mut self, action: Motion, speed: f32) -> Result<bool> {
         checked_speed("speed", speed)?;
-        let taken = action.is_action() && self.motor.start(action, Hold::Default, speed);
-        self.motor.settle();
+        let taken = action.is_action() && self.interpreter.start(action, Hold::Default, speed);
+        self.interpreter.check_completed();
         Ok(taken)
     }
 
@@ -194,7 +194,7 @@ impl Sequencer {
             return Err(Error::invalid("factor", cause));
         }
         checked_speed("the multiplied speed", self.speed() * factor)?;
-        self.motor.player_mut().scale_cycle(factor);
+        self.interpreter.animator_mut().scale_cycle(factor);
         Ok(())
     }
 
@@ -202,15 +202,15 @@ impl Sequencer {
     pub fn advance(&mut self, dt: f32) -> Result<&[Frame]> {
         within("dt", dt, 0.0..=1e6)?;
         self.hooks.clear();
-        let moved = self.motor.advance(dt, |hook| self.hooks.push(*hook)).unwrap_or_default();
+        let moved = self.interpreter.advance(dt, |hook| self.hooks.push(*hook)).unwrap_or_default();
         self.root_motion = Frame::new(moved.origin, moved.rotation.normalize());
-        self.motor.settle();
+        self.interpreter.check_completed();
         self.blend();
         Ok(&self.pose)
     }
 
     fn blend(&mut self) {
-        self.motor.player().pose(&self.rest, 1.0, &mut self.pose);
+        self.interpreter.animator().pose(&self.rest, 1.0, &mut self.pose);
     }
 
     /// Each of the setup's parts as of the last advance, blended between key frames for drawing.
@@ -221,8 +221,8 @@ impl Sequencer {
 
     /// Each part in the key frame under the cursor, unblended, as retail shows it.
     pub fn key_pose(&self) -> impl ExactSizeIterator<Item = Frame> {
-        let player = self.motor.player();
-        self.rest.iter().enumerate().map(|(part, &rest)| player.key_part(part).unwrap_or(rest))
+        let animator = self.interpreter.animator();
+        self.rest.iter().enumerate().map(|(part, &rest)| animator.key_part(part).unwrap_or(rest))
     }
 
     /// The hooks that the last advance fired, in order.
@@ -264,24 +264,24 @@ impl Sequencer {
 
     /// The animation that is playing and the cursor in it, in frames.
     pub fn playing(&self) -> Option<(AnimationId, f64)> {
-        self.motor.player().playing()
+        self.interpreter.animator().playing()
     }
 
     /// The queue: the clip that is playing, any other one-shot clips, and last the loop.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = Clip> {
-        self.motor.player().clips()
+        self.interpreter.animator().clips()
     }
 
     /// Whether an action, or a change of stance or cycle, has clips left to play.
     pub fn is_busy(&self) -> bool {
-        self.motor.is_busy()
+        self.interpreter.is_busy()
     }
 
     /// The seconds that `motion` takes at speed 1, when given in `stance` while `from` is the cycle:
     /// an action with its way there and back, or the links into a cycle or a stance. Divide by the
     /// speed for another. `None` if the table lacks any of the three.
     pub fn motion_length(&self, stance: Motion, from: Motion, motion: Motion) -> Option<f32> {
-        let table = self.motor.player().table();
+        let table = self.interpreter.animator().table();
         let mut sequence = self.settled(stance, from)?;
         let (motion, speed) = motion.mirrored(1.0);
         let count = sequence.play(table, motion, speed)?;
@@ -293,13 +293,13 @@ impl Sequencer {
     /// pose. `None` if the table lacks the stance or the cycle.
     pub fn cycle_length(&self, stance: Motion, cycle: Motion) -> Option<f32> {
         let sequence = self.settled(stance, cycle)?;
-        let mut clips = sequence.queue.clips(&self.motor.player().table().stretches);
+        let mut clips = sequence.queue.clips(&self.interpreter.animator().table().stretches);
         Some(clips.next().map_or(0.0, |(stretch, rate)| stretch.seconds(rate) as f32))
     }
 
     /// Another figure of this table, in the loop of a cycle.
     fn settled(&self, stance: Motion, cycle: Motion) -> Option<Sequence> {
-        let table = self.motor.player().table();
+        let table = self.interpreter.animator().table();
         let mut sequence = Sequence::resting(table, stance);
         let (cycle, speed) = cycle.mirrored(1.0);
         cycle.is_cycle().then(|| sequence.play(table, cycle, speed))??;
@@ -308,6 +308,6 @@ impl Sequencer {
     }
 
     fn sequence(&self) -> &Sequence {
-        self.motor.player().sequence()
+        self.interpreter.animator().sequence()
     }
 }

@@ -18,16 +18,16 @@ pub(crate) struct MotionTable {
     id: Option<MotionTableId>,
     default_stance: u32,
     rests: Sorted<u32, Motion>,
-    cycles: Sorted<u32, Piece>,
-    modifiers: Sorted<u32, Piece>,
+    cycles: Sorted<u32, MotionData>,
+    modifiers: Sorted<u32, MotionData>,
     /// By the key that they leave, in the high half, and the motion that they lead to.
-    links: Sorted<u64, Piece>,
+    links: Sorted<u64, MotionData>,
     pub(super) stretches: Box<[Stretch]>,
 }
 
 /// A cycle, a link or a modifier.
 #[derive(Debug)]
-pub(super) struct Piece {
+pub(super) struct MotionData {
     /// Indices into [`MotionTable::stretches`].
     pub stretches: Range<u32>,
     pub velocity: Vec3,
@@ -97,7 +97,7 @@ impl MotionTable {
         mut animation: impl FnMut(AnimationId) -> Result<Option<Arc<Animation>>>,
     ) -> Result<Self> {
         let mut stretches = Vec::new();
-        let mut piece = |data: &records::MotionData| {
+        let mut bake_motion = |data: &records::MotionData| {
             let velocity = Vec3::from(data.velocity.unwrap_or_default());
             let spin = Vec3::from(data.omega.unwrap_or_default());
             let rates = data.clips.iter().map(|clip| clip.frame_rate.abs());
@@ -111,7 +111,7 @@ impl MotionTable {
                 let found = animation(AnimationId(clip.animation))?;
                 stretches.extend(found.map(|found| Stretch::new(found, clip)));
             }
-            Ok(Piece {
+            Ok(MotionData {
                 stretches: first..stretches.len() as u32,
                 velocity,
                 spin,
@@ -121,7 +121,9 @@ impl MotionTable {
         };
 
         let mut keyed = |list: &[(u32, records::MotionData)]| {
-            list.iter().map(|(key, data)| Ok((*key, piece(data)?))).collect::<Result<Vec<_>>>()
+            list.iter()
+                .map(|(key, data)| Ok((*key, bake_motion(data)?)))
+                .collect::<Result<Vec<_>>>()
         };
         let cycles = Sorted::new(keyed(&record.cycles)?);
         let modifiers = Sorted::new(keyed(&record.modifiers)?);
@@ -164,17 +166,17 @@ impl MotionTable {
     }
 
     /// A stance's own cycle.
-    pub(super) fn cycle(&self, stance: Motion, motion: Motion) -> Option<&Piece> {
+    pub(super) fn cycle(&self, stance: Motion, motion: Motion) -> Option<&MotionData> {
         self.cycles.get(key(stance, motion))
     }
 
     /// A stance's own cycle, or else the default stance's.
-    pub(super) fn cycle_or_default(&self, stance: Motion, motion: Motion) -> Option<&Piece> {
+    pub(super) fn cycle_or_default(&self, stance: Motion, motion: Motion) -> Option<&MotionData> {
         self.cycle(stance, motion).or_else(|| self.cycle(self.default_stance(), motion))
     }
 
     /// A stance's own modifier, or else the one for every stance.
-    pub(super) fn modifier(&self, stance: Motion, motion: Motion) -> Option<&Piece> {
+    pub(super) fn modifier(&self, stance: Motion, motion: Motion) -> Option<&MotionData> {
         let of = |stance| self.modifiers.get(key(stance, motion));
         of(stance).or_else(|| of(ANY))
     }
@@ -186,7 +188,7 @@ impl MotionTable {
         stance: Motion,
         (from, from_speed): (Motion, f32),
         (to, to_speed): (Motion, f32),
-    ) -> Option<&Piece> {
+    ) -> Option<&MotionData> {
         let between = |from, to: Motion| self.links.get(link_key(key(stance, from), to.0));
         if from_speed < 0.0 || to_speed < 0.0 {
             between(to, from).or_else(|| between(from, self.rest(stance)?))

@@ -16,12 +16,12 @@ use acmotion_dat::{Dats, Record, Source};
 
 use self::cache::Cache;
 pub(crate) use self::landblocks::{Baked, LandblockCache, bytes_of};
-use self::model::Piece;
+use self::model::PartShape;
 pub(crate) use self::model::{Model, Part};
 pub(crate) use self::room_shape::RoomShape;
-use crate::anim::{Library, Rig};
+use crate::anim::{Library, MotionTable, Rig};
 use crate::space::LandblockId;
-use crate::{Error, Result, SetupId};
+use crate::{Error, MotionTableId, Result, SetupId};
 
 const DEFAULT_MEMORY_BUDGET: usize = 96 << 20;
 
@@ -36,7 +36,7 @@ struct Shared {
     source: Arc<dyn Source>,
     library: Library,
     models: Cache<Model>,
-    pieces: Cache<Piece>,
+    part_shapes: Cache<PartShape>,
     environments: Cache<Vec<RoomShape>>,
     scenes: Cache<Scene>,
     regions: Cache<Region>,
@@ -62,7 +62,7 @@ impl Assets {
             library: Library::new(Arc::clone(&source)),
             source,
             models: Cache::default(),
-            pieces: Cache::default(),
+            part_shapes: Cache::default(),
             environments: Cache::default(),
             scenes: Cache::default(),
             regions: Cache::default(),
@@ -122,7 +122,7 @@ impl Assets {
             self.0.environments.drop_unused();
             // Models first, as they hold their parts.
             self.0.models.drop_unused();
-            self.0.pieces.drop_unused();
+            self.0.part_shapes.drop_unused();
         })
     }
 
@@ -133,7 +133,7 @@ impl Assets {
     }
 
     /// The value, or `None` once the fault is noted.
-    pub(crate) fn forgive<T>(&self, result: Result<T>) -> Option<T> {
+    pub(crate) fn record_fault<T>(&self, result: Result<T>) -> Option<T> {
         let note = |fault: Error| {
             let mut faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
             faults.insert(fault.to_string(), fault);
@@ -141,8 +141,8 @@ impl Assets {
         result.map_err(note).ok()
     }
 
-    pub(crate) fn library(&self) -> &Library {
-        &self.0.library
+    pub(crate) fn motion_table(&self, id: MotionTableId) -> Result<Arc<MotionTable>> {
+        self.0.library.motion_table(id)
     }
 
     pub(crate) fn record<R: Record>(&self, id: u32) -> Result<Option<R>> {
@@ -156,16 +156,18 @@ impl Assets {
     /// A Setup, or a GfxObj taken as a model of one part.
     pub(crate) fn model(&self, id: u32) -> Result<Arc<Model>> {
         self.0.models.get(id, || match id >> 24 {
-            1 => Ok(Model::of_piece(id, self.piece(id)?)),
+            1 => Ok(Model::of_part(id, self.part_shape(id)?)),
             _ => Model::bake(id, &self.required("setup", id)?, |part| {
-                self.forgive(self.piece(part)).unwrap_or_else(|| Arc::new(Piece::empty()))
+                self.record_fault(self.part_shape(part))
+                    .unwrap_or_else(|| Arc::new(PartShape::empty()))
             }),
         })
     }
 
-    fn piece(&self, id: u32) -> Result<Arc<Piece>> {
-        self.0.pieces.get(id, || {
-            Piece::bake(&self.required("model", id)?).map_err(|cause| Error::bad_record(id, cause))
+    fn part_shape(&self, id: u32) -> Result<Arc<PartShape>> {
+        self.0.part_shapes.get(id, || {
+            PartShape::bake(&self.required("model", id)?)
+                .map_err(|cause| Error::bad_record(id, cause))
         })
     }
 

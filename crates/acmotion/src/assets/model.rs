@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// The most metres that a setup's spheres, cylinders and steps may measure.
 const LARGEST: f32 = 1000.0;
 /// The most parts, spheres and cylinders, each. Every body pays for them in every tick.
-const MOST_PIECES: usize = 1024;
+const MAX_SHAPES: usize = 1024;
 
 /// What a setup collides with, in its own axes at scale 1.
 #[derive(Debug, Default)]
@@ -33,20 +33,20 @@ pub(crate) struct Model {
 
 #[derive(Debug)]
 pub(crate) struct Part {
-    pub(crate) piece: Arc<Piece>,
+    pub(crate) shape: Arc<PartShape>,
     pub(crate) scale: f32,
 }
 
 /// One GfxObj.
 #[derive(Debug)]
-pub(crate) struct Piece {
+pub(crate) struct PartShape {
     pub(crate) mesh: Option<Arc<Mesh>>,
     /// Around all vertices, drawn ones too.
     pub(crate) bounds: Bounds,
     pub(crate) sphere: Option<Sphere>,
 }
 
-impl Piece {
+impl PartShape {
     /// Stands in for one that cannot be read, so that the later parts keep their numbers.
     pub(super) fn empty() -> Self {
         Self { mesh: None, bounds: Bounds::of_points([Vec3::ZERO]), sphere: None }
@@ -66,30 +66,34 @@ impl Piece {
 }
 
 impl Model {
-    pub(super) fn of_piece(id: u32, piece: Arc<Piece>) -> Self {
+    pub(super) fn of_part(id: u32, shape: Arc<PartShape>) -> Self {
         Self {
             id,
-            has_mesh: piece.mesh.is_some(),
-            sorting_sphere: piece.sphere.unwrap_or_default(),
-            parts: vec![Part { piece, scale: 1.0 }],
+            has_mesh: shape.mesh.is_some(),
+            sorting_sphere: shape.sphere.unwrap_or_default(),
+            parts: vec![Part { shape, scale: 1.0 }],
             rest_pose: [Frame::IDENTITY].into(),
             ..Self::default()
         }
     }
 
-    pub(super) fn bake(id: u32, setup: &Setup, piece: impl Fn(u32) -> Arc<Piece>) -> Result<Self> {
-        if setup.parts.len().max(setup.spheres.len()).max(setup.cylinders.len()) > MOST_PIECES {
-            let cause = format!("it has over {MOST_PIECES} parts, spheres or cylinders");
+    pub(super) fn bake(
+        id: u32,
+        setup: &Setup,
+        shape: impl Fn(u32) -> Arc<PartShape>,
+    ) -> Result<Self> {
+        if setup.parts.len().max(setup.spheres.len()).max(setup.cylinders.len()) > MAX_SHAPES {
+            let cause = format!("it has over {MAX_SHAPES} parts, spheres or cylinders");
             return Err(Error::bad_record(id, cause));
         }
         let part = |(index, &id): (usize, &u32)| {
             let stored = setup.part_scales.as_ref().and_then(|scales| scales.get(index));
-            Part { piece: piece(id), scale: stored.map_or(1.0, |scale| scale[2]) }
+            Part { shape: shape(id), scale: stored.map_or(1.0, |scale| scale[2]) }
         };
         let parts: Vec<_> = setup.parts.iter().enumerate().map(part).collect();
         let model = Self {
             id,
-            has_mesh: parts.iter().any(|part| part.piece.mesh.is_some()),
+            has_mesh: parts.iter().any(|part| part.shape.mesh.is_some()),
             rest_pose: rest_pose(setup)?,
             parts,
             spheres: setup.spheres.iter().map(Sphere::stored).collect(),
@@ -111,7 +115,7 @@ impl Model {
         let round = self.spheres.iter().map(|s| ("a sphere", [s.center.length(), s.radius, 0.0]));
         let upright =
             self.cylinders.iter().map(|c| ("a cylinder", [c.base.length(), c.radius, c.height]));
-        let parts = self.parts.iter().zip(&*self.rest_pose).filter(|(p, _)| p.piece.mesh.is_some());
+        let parts = self.parts.iter().zip(&*self.rest_pose).filter(|(p, _)| p.shape.mesh.is_some());
         let parts =
             parts.map(|(p, rest)| ("a part", [rest.origin.length(), p.scale, 1.0 / p.scale]));
         let own = [
@@ -135,7 +139,7 @@ impl Model {
         pose: &[Frame],
     ) -> impl Iterator<Item = Shape> {
         let meshes = self.parts.iter().zip(pose).filter_map(move |(part, frame)| {
-            let mesh = Arc::clone(part.piece.mesh.as_ref()?);
+            let mesh = Arc::clone(part.shape.mesh.as_ref()?);
             Some(Shape::Mesh(mesh, Axes::new(at.compose(frame), part.scale * scale)))
         });
         meshes.chain(self.round_shapes(at, scale))

@@ -3,7 +3,7 @@ use crate::anim::Rig;
 use crate::assets::Assets;
 use crate::crowd::{Pk, Traits};
 use crate::error::within;
-use crate::motion::{Motor, Nature, Skills};
+use crate::motion::{BodyFlags, MotionInterpreter, Skills};
 use crate::space::{BodyId, Location, MotionTableId, Position, SetupId, Vec3};
 use crate::steer::Steering;
 use crate::sweep::{Edges, Mover};
@@ -188,7 +188,7 @@ impl BodyDef {
             return Err(Error::MissingRecord { kind: "setup", id: self.setup.0 });
         }
         let model = assets.model(self.setup.0)?;
-        let table = self.motion_table.map(|id| assets.library().motion_table(id)).transpose()?;
+        let table = self.motion_table.map(|id| assets.motion_table(id)).transpose()?;
         let rig = assets.rig(self.setup)?;
         let table = table.unwrap_or_else(|| rig.default_table.clone());
 
@@ -205,11 +205,11 @@ impl BodyDef {
         let mut mover = Mover::HUMAN.shaped_as(&model, scale).meeting_bodies(true);
         mover.edges = if is_missile { Edges::Fall } else { Edges::Hold };
         (mover.traits, mover.has_gravity) = (traits, self.has_gravity);
-        let nature = Nature { is_creature, has_gravity: self.has_gravity };
+        let body_flags = BodyFlags { is_creature, has_gravity: self.has_gravity };
         Ok(Body {
             physics: Physics::new(position),
             gathered: 0.0,
-            motor: Motor::new(table, nature, self.skills),
+            interpreter: MotionInterpreter::new(table, body_flags, self.skills),
             steering: Steering::default(),
             mover,
             material,

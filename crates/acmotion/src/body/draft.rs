@@ -59,7 +59,7 @@ impl Body {
             return self.draft_sweep((wish, dt), (map, nobody), workings);
         }
         let Some((wish, site)) = self.wish_of_walker(dt, map, events) else {
-            self.motor.settle();
+            self.interpreter.check_completed();
             return Draft::Nothing;
         };
         let Some(stroll) = self.stroll(wish, site, nobody) else {
@@ -67,7 +67,7 @@ impl Body {
         };
         (workings.dt, workings.wish, workings.before_move) = (dt, wish, Some(self.physics));
         self.physics.take_stroll(&stroll);
-        self.motor.settle();
+        self.interpreter.check_completed();
         let Stroll { stand, rotation, trail, .. } = stroll;
         let (place, neighbours) = ((stand.origin, rotation), stand.neighbours);
         Draft::Moved { slot: self.id.index, place, neighbours, trail }
@@ -93,7 +93,7 @@ impl Body {
             self.physics.take(outcome);
             self.physics.is_against_map = false;
             self.physics.rebound(outcome, self.on_ground(), &self.material);
-            self.motor.settle();
+            self.interpreter.check_completed();
             let place = (outcome.position.origin, outcome.position.rotation);
             return Draft::Moved { slot: self.id.index, place, neighbours, trail };
         }

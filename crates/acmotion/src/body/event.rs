@@ -1,6 +1,6 @@
 use crate::anim::Hook;
 use crate::space::{BodyId, CellId, Vec3};
-use crate::steer::{MoveFailure, Outcome};
+use crate::steer::{MoveFailure, MoveStatus};
 
 /// Something that happened to a body. Read them after each tick, from
 /// [`World::events`](crate::World::events).
@@ -64,12 +64,12 @@ pub enum EventKind {
     NoProgress,
 }
 
-impl From<Outcome> for EventKind {
-    fn from(outcome: Outcome) -> Self {
+impl From<MoveStatus> for EventKind {
+    fn from(outcome: MoveStatus) -> Self {
         match outcome {
-            Outcome::Arrived => Self::Arrived,
-            Outcome::Failed(reason) => Self::MoveFailed { reason },
-            Outcome::NoProgress => Self::NoProgress,
+            MoveStatus::Arrived => Self::Arrived,
+            MoveStatus::Failed(reason) => Self::MoveFailed { reason },
+            MoveStatus::NoProgress => Self::NoProgress,
         }
     }
 }

@@ -24,9 +24,9 @@ use crate::crowd::Pk;
 use crate::geometry::Plane;
 use crate::hash::hash_all;
 use crate::map::Outline;
-use crate::motion::{KeyState, MotionState, Motor, Skills};
+use crate::motion::{KeyState, MotionInterpreter, MotionState, Skills};
 use crate::space::{AnimationId, BodyId, Frame, MotionTableId, Position, SetupId, Vec3};
-use crate::steer::{Size, Steering, Subject};
+use crate::steer::{Size, SteeredBody, Steering};
 use crate::sweep::{Mover, Stance, SweepStep};
 
 /// A player, a creature, an object or a missile in a [`World`](crate::World).
@@ -37,7 +37,7 @@ pub struct Body {
     pub(crate) physics: Physics,
     /// Seconds that have passed and are not simulated yet.
     pub(crate) gathered: f64,
-    pub(crate) motor: Motor,
+    pub(crate) interpreter: MotionInterpreter,
     pub(crate) steering: Steering,
     pub(crate) mover: Mover,
     pub(crate) material: Material,
@@ -99,7 +99,7 @@ impl Body {
 
     /// Its motions, if it has any.
     pub fn motion_table(&self) -> Option<MotionTableId> {
-        self.motor.player().table().id()
+        self.interpreter.animator().table().id()
     }
 
     /// The key of the [placement](BodyDef::placement) that it was given.
@@ -172,22 +172,22 @@ impl Body {
 
     /// Its run and jump skills, and its burden.
     pub fn skills(&self) -> Skills {
-        self.motor.skills()
+        self.interpreter.skills()
     }
 
     /// Its stance and motions as a server would state them, with the actions that are not over.
     pub fn motion_state(&self) -> MotionState {
-        self.motor.state()
+        self.interpreter.state()
     }
 
     /// The keys that are down, as a client reports them.
     pub fn keys(&self) -> KeyState {
-        self.motor.keys()
+        self.interpreter.keys()
     }
 
     /// Whether it is charging a jump from rest, and so stays put whatever keys are down.
     pub fn is_standing_long_jump(&self) -> bool {
-        self.motor.is_standing_long_jump()
+        self.interpreter.is_standing_long_jump()
     }
 
     /// Whether a move-to or a turn-to is in progress.
@@ -197,12 +197,12 @@ impl Body {
 
     /// Its queue of clips, from the one that is playing to the loop.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = Clip> {
-        self.motor.player().clips()
+        self.interpreter.animator().clips()
     }
 
     /// The animation that is playing, and the cursor in it in frames.
     pub fn playing(&self) -> Option<(AnimationId, f64)> {
-        self.motor.player().playing()
+        self.interpreter.animator().playing()
     }
 
     /// How many frames a pose has.
@@ -213,12 +213,12 @@ impl Body {
     /// Writes each part's frame for drawing, blended between key frames, in the body's own axes and
     /// with origins at its scale. It fills as many as `out` has room for.
     pub fn pose(&self, out: &mut [Frame]) {
-        self.motor.player().pose(self.rig.placement(self.placement), self.scale, out);
+        self.interpreter.animator().pose(self.rig.placement(self.placement), self.scale, out);
     }
 
     /// As [`Self::pose`], but the key frame under the cursor, which retail shows and collides with.
     pub fn key_pose(&self, out: &mut [Frame]) {
-        self.motor.player().key_pose(self.rig.placement(self.placement), self.scale, out);
+        self.interpreter.animator().key_pose(self.rig.placement(self.placement), self.scale, out);
     }
 
     /// What other bodies collide with, in its landblock's axes.
@@ -244,9 +244,9 @@ impl Body {
     }
 
     /// The body as its own steering sees it.
-    pub(crate) fn subject(&self, now: f64) -> Subject {
+    pub(crate) fn subject(&self, now: f64) -> SteeredBody {
         let in_contact = self.physics.grip.contact.is_some();
-        Subject {
+        SteeredBody {
             position: self.position(),
             size: self.size(),
             in_contact,
@@ -257,7 +257,7 @@ impl Body {
 
     /// Feeds in all that decides what it will do.
     pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
-        self.motor.hash(feed);
+        self.interpreter.hash(feed);
         self.steering.hash(feed);
         hash_all!(feed; self.physics, self.material, self.mover.traits, self.has_gravity());
         hash_all!(feed; self.model.id, self.scale, self.gathered, self.is_hidden, self.awaits_room);

@@ -39,7 +39,7 @@ impl Body {
         };
         stage.crowd.insert(Presence::new(self.id, position, Arc::clone(&self.model), self.scale));
         self.arrive(&outcome, stage);
-        self.motor.drop_links();
+        self.interpreter.drop_links();
         self.show_pose(stage);
         Ok(())
     }

@@ -49,7 +49,8 @@ impl Body {
         }
         let mut offset = self.animate(dt, events);
         if !self.steering.is_idle() {
-            offset = self.steering.adjust(offset, dt, &self.subject(now), target, &self.motor);
+            offset =
+                self.steering.adjust(offset, dt, &self.subject(now), target, &self.interpreter);
         }
         let start = self.position().frame();
         let mut frame = carried(start, offset);
@@ -62,7 +63,7 @@ impl Body {
     /// The root motion in its own axes.
     #[inline(always)]
     pub(super) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Option<Frame> {
-        let offset = self.motor.advance(dt, |&hook| {
+        let offset = self.interpreter.advance(dt, |&hook| {
             self.effects.record(&hook.kind);
             events.push(Event { body: self.id, kind: EventKind::Hook(hook) });
         });
@@ -112,7 +113,7 @@ impl Body {
             None => self.turn(wish.rotation, stage),
         }
         if self.steering.is_idle() {
-            self.motor.settle();
+            self.interpreter.check_completed();
         } else {
             self.progress = start.offset_to(&self.position()) / dt.max(f32::MIN_POSITIVE);
             self.steer(target, stage);
@@ -155,13 +156,13 @@ impl Body {
     }
 
     fn steer(&mut self, target: Option<&Target>, stage: &mut Stage) {
-        let steered = self.steering.update(&self.subject(stage.now), target, &mut self.motor);
+        let steered = self.steering.update(&self.subject(stage.now), target, &mut self.interpreter);
         if let Some(rotation) = steered.rotation {
             self.turn(rotation, stage);
         }
-        stage.tell(self.id, steered.outcome);
+        stage.tell(self.id, steered.status);
         stage.crowd.update(self.id.index, |presence| presence.report = self.steering.report());
-        self.motor.settle();
+        self.interpreter.check_completed();
         if let Some(position) = self.steering.due_placement()
             && self.place(&position, stage).is_ok()
         {
@@ -183,8 +184,8 @@ impl Body {
                 self.id,
                 Some(EventKind::Landed { speed: if falling > 0.0 { falling } else { 0.0 } }),
             );
-            self.motor.land();
-            let outcome = self.steering.land(&self.subject(stage.now), &mut self.motor);
+            self.interpreter.land();
+            let outcome = self.steering.land(&self.subject(stage.now), &mut self.interpreter);
             stage.tell(self.id, outcome);
         } else if stood && !self.on_ground() {
             self.take_off(stage);
@@ -213,7 +214,7 @@ impl Body {
             self.physics.grip.stance = Stance::Touching;
         }
         stage.tell(self.id, Some(EventKind::TookOff));
-        if let Some(velocity) = self.motor.take_off() {
+        if let Some(velocity) = self.interpreter.take_off() {
             self.physics.set_velocity(self.position().rotation * velocity);
         }
     }

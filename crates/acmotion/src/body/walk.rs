@@ -26,12 +26,12 @@ impl Body {
     #[inline(always)]
     pub(crate) fn walk(&mut self, dt: f32, stage: &mut Stage) {
         let Some((wish, site)) = self.wish_of_walker(dt, stage.map, stage.events) else {
-            return self.motor.settle();
+            return self.interpreter.check_completed();
         };
         match self.stroll(wish, site, stage.crowd) {
             Some(stroll) => {
                 self.physics.take_stroll(&stroll);
-                self.motor.settle();
+                self.interpreter.check_completed();
                 let place = (stroll.stand.origin, stroll.rotation);
                 stage.crowd.stroll(self.id.index, place, stroll.stand.neighbours, stage.turn);
             }

@@ -45,7 +45,7 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
     let mut things: Vec<_> = outdoor_statics(assets, id, &info).collect();
     things.extend(scenery::grow(&block, assets, &region, budget)?);
     things.extend(furniture.iter().filter_map(|(room, stored)| {
-        assets.forgive(thing(assets, ThingKind::Furniture, *room, room.0, stored))
+        assets.record_fault(thing(assets, ThingKind::Furniture, *room, room.0, stored))
     }));
     things.iter().try_for_each(|thing| add_solids(&mut block, thing, budget))?;
     things.retain(|thing| block.declares(thing.cell));
@@ -64,7 +64,7 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
 }
 
 fn read_info(assets: &Assets, id: LandblockId) -> LandBlockInfo {
-    assets.forgive(assets.record(id.cell(0xFFFE).0)).flatten().unwrap_or_default()
+    assets.record_fault(assets.record(id.cell(0xFFFE).0)).flatten().unwrap_or_default()
 }
 
 fn thing(
@@ -87,7 +87,7 @@ fn outdoor_thing(
 ) -> Option<Thing> {
     let [x, y, _] = stored.frame.origin;
     let cell = id.outdoor_cell(x, y).filter(|cell| cell.landblock() == id)?;
-    assets.forgive(thing(assets, kind, cell, id.cell(0xFFFE).0, stored))
+    assets.record_fault(thing(assets, kind, cell, id.cell(0xFFFE).0, stored))
 }
 
 fn outdoor_statics(
@@ -112,7 +112,7 @@ fn add_buildings(block: &mut Block, assets: &Assets, info: &LandBlockInfo) {
             continue;
         }
         let shell = thing.baked.parts.first().and_then(|part| {
-            let mesh = Arc::clone(part.piece.mesh.as_ref()?);
+            let mesh = Arc::clone(part.shape.mesh.as_ref()?);
             let shape = Shape::Mesh(mesh, Axes::new(thing.frame, part.scale));
             Some(Solid { shape, kind: thing.kind, model: thing.model })
         });

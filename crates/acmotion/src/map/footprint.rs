@@ -91,7 +91,7 @@ impl Footprint<'_> {
 
     fn add_outdoors<'a>(&self, map: impl Outdoors<'a>, reach: &mut Reach<'a>) {
         let boxes =
-            self.parts(self.home).map(|p| p.part.piece.bounds.placed(|c| p.frame.to_outer(c)));
+            self.parts(self.home).map(|p| p.part.shape.bounds.placed(|c| p.frame.to_outer(c)));
         let Bounds { min, max } = boxes.fold(Bounds::of_points([self.frame.origin]), Bounds::join);
         let lines = |from: f32, to: f32| {
             CellId::line_below(from).max(*FARTHEST.start())
@@ -117,14 +117,14 @@ struct PlacedPart<'m> {
 impl PlacedPart<'_> {
     /// The corners of the box around the part that is square to `room`.
     fn corners(&self, room: &Room) -> [crate::Vec3; 8] {
-        let square = self.part.piece.bounds.placed(|c| room.axes.point_in(self.frame.to_outer(c)));
+        let square = self.part.shape.bounds.placed(|c| room.axes.point_in(self.frame.to_outer(c)));
         square.corners().map(|corner| room.axes.point_out(corner))
     }
 
     /// Whether some of it is beyond a portal of `room`: outside for a `side` of 1, inside for -1.
     fn passes(&self, room: &Room, portal: &Portal, side: f32) -> bool {
         let beyond = |point| portal.plane.distance(point) * side;
-        self.part.piece.sphere.is_some_and(|sphere| {
+        self.part.shape.sphere.is_some_and(|sphere| {
             beyond(self.frame.to_outer(sphere.center)) >= -(sphere.radius + EPSILON)
                 && self.corners(room).into_iter().any(|corner| beyond(corner) >= -EPSILON)
         })

@@ -93,7 +93,7 @@ impl Map {
     fn fetch(&self, id: LandblockId) -> Baked {
         self.assets.landblock(self.cache_for(id), id, || {
             let baked = bake::bake(self, id);
-            self.assets.forgive(baked.as_ref().map_err(Error::clone));
+            self.assets.record_fault(baked.as_ref().map_err(Error::clone));
             baked.map(|block| block.map(Arc::new))
         })
     }

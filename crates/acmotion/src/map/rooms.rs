@@ -34,7 +34,7 @@ pub(super) fn add_rooms(
                 exits.push(stored.portals);
             }
             Err(fault) => {
-                assets.forgive::<()>(Err(fault.clone()));
+                assets.record_fault::<()>(Err(fault.clone()));
                 block.bad_rooms.push((id, fault));
             }
         }

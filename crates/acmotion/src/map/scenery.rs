@@ -79,7 +79,8 @@ pub(super) fn grow(
         let (column, row) = (corner / 9, corner % 9);
         let (x, y) = (u32::from(block.id.x()) * 8 + column, u32::from(block.id.y()) * 8 + row);
         let seed = Seed { x, y };
-        let scene = seed.scene(region.scenes(word)).and_then(|id| assets.forgive(assets.scene(id)));
+        let scene =
+            seed.scene(region.scenes(word)).and_then(|id| assets.record_fault(assets.scene(id)));
         let Some(scene) = scene else { continue };
         budget.spend(scene.objects.len())?;
         let corner = Vec3::new(column as f32, row as f32, 0.0) * CellId::SIZE;
@@ -109,7 +110,7 @@ fn plant(
     {
         return None;
     }
-    let mut rotation = assets.forgive(placed_frame(&object.frame, scene))?.rotation;
+    let mut rotation = assets.record_fault(placed_frame(&object.frame, scene))?.rotation;
     if object.align != 0 {
         rotation = rotation.turned_to((-ground.normal).heading());
     } else if object.max_rotation > 0.0 {
@@ -117,7 +118,8 @@ fn plant(
         rotation = rotation.turned_to(degrees as f32);
     }
     let frame = Frame::new(at.with_z(ground.height_at(at.x, at.y)), Quat::try_normalize(rotation)?);
-    let (baked, scale) = (assets.forgive(assets.model(object.model))?, seed.scale(object, index));
+    let (baked, scale) =
+        (assets.record_fault(assets.model(object.model))?, seed.scale(object, index));
     (stays_within(&baked, &frame) && (1e-3..1e3).contains(&scale)).then_some(Thing {
         kind: ThingKind::Scenery,
         model: object.model,

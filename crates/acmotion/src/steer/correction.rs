@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::Subject;
+use super::SteeredBody;
 use crate::hash::{Hashed, hash_all};
-use crate::motion::Motor;
+use crate::motion::MotionInterpreter;
 use crate::space::EPSILON;
 use crate::{Frame, Position, Quat};
 
@@ -93,8 +93,8 @@ impl Corrections {
     pub fn offset(
         &mut self,
         dt: f32,
-        me: &Subject,
-        motor: &Motor,
+        me: &SteeredBody,
+        interpreter: &MotionInterpreter,
         is_stuck_on: bool,
     ) -> Option<Frame> {
         let goal = *self.queue.front().filter(|_| me.in_contact)?;
@@ -105,7 +105,7 @@ impl Corrections {
             return None;
         }
 
-        let speed = motor.run_speed() * HASTE;
+        let speed = interpreter.run_speed() * HASTE;
         let speed = if speed < EPSILON { FALLBACK_SPEED } else { speed };
         self.lap.steps += 1;
         self.lap.seconds += dt;

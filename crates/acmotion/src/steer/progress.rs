@@ -1,6 +1,6 @@
 //! Whether a walk or a turn is getting anywhere.
 
-use super::Outcome;
+use super::MoveStatus;
 use crate::hash::{Hashed, hash_all};
 use crate::space::EPSILON;
 
@@ -62,10 +62,10 @@ impl Progress {
     }
 
     /// Tells once of each spell without progress, but not while pending clips excuse it.
-    pub fn note(&mut self, is_progressing: bool, is_excused: bool) -> Option<Outcome> {
+    pub fn note(&mut self, is_progressing: bool, is_excused: bool) -> Option<MoveStatus> {
         let tells = !(is_progressing || is_excused || self.is_told);
         self.is_told = !is_progressing && (self.is_told || tells);
-        tells.then_some(Outcome::NoProgress)
+        tells.then_some(MoveStatus::NoProgress)
     }
 }
 

@@ -2,17 +2,17 @@
 
 use super::bearing::bearing;
 use super::correction::Corrections;
-use super::journey::Journey;
 use super::leash::Leash;
+use super::move_to::MoveTo;
 use super::stick::Stick;
 use super::{MoveFailure, MoveParams, Report, Size, Target};
 use crate::hash::hash_all;
-use crate::motion::Motor;
+use crate::motion::MotionInterpreter;
 use crate::{BodyId, Frame, Position, Quat, Vec3};
 
 /// The body that is steered, as it is now.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Subject {
+pub(crate) struct SteeredBody {
     pub position: Position,
     pub size: Size,
     /// Whether it touches ground, walkable or steep.
@@ -25,14 +25,14 @@ pub(crate) struct Subject {
 
 /// A [`Goal`](super::Goal), with its body looked up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Aim {
+pub(crate) enum ResolvedGoal {
     Place(Position),
     Body(BodyId, Target),
     /// As when it casts a spell on itself. It stops, and has arrived.
     Itself,
 }
 
-impl Aim {
+impl ResolvedGoal {
     /// Where to go, and the body that is there. `None` if there is nowhere to go.
     fn parts(&self) -> Option<(Position, Option<(BodyId, &Target)>)> {
         match self {
@@ -45,7 +45,7 @@ impl Aim {
 
 /// What a move-to or turn-to has to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum MoveStatus {
     Arrived,
     Failed(MoveFailure),
     /// It is still trying.
@@ -58,7 +58,7 @@ pub(crate) enum Outcome {
 pub(crate) struct Steered {
     /// The rotation to snap to, at the end of a turn.
     pub rotation: Option<Quat>,
-    pub outcome: Option<Outcome>,
+    pub status: Option<MoveStatus>,
 }
 
 /// One body's steering. It is a null pointer until the body is first steered, corrected, leashed
@@ -81,7 +81,7 @@ struct State {
 enum Task {
     #[default]
     None,
-    Journey(Journey),
+    MoveTo(MoveTo),
     Stick(Stick),
 }
 
@@ -103,7 +103,7 @@ impl Steering {
 
     /// Whether a move-to or turn-to is in progress.
     pub fn is_steering(&self) -> bool {
-        self.0.as_deref().is_some_and(|state| matches!(state.task, Task::Journey(_)))
+        self.0.as_deref().is_some_and(|state| matches!(state.task, Task::MoveTo(_)))
     }
 
     /// The body that it is steered toward or stuck to, which `adjust` and `update` must be shown.
@@ -111,7 +111,7 @@ impl Steering {
     pub fn target(&self) -> Option<BodyId> {
         match &self.0.as_deref()?.task {
             Task::None => None,
-            Task::Journey(journey) => journey.target(),
+            Task::MoveTo(move_to) => move_to.target(),
             Task::Stick(stick) => Some(stick.target),
         }
     }
@@ -128,13 +128,13 @@ impl Steering {
 
     pub fn move_to(
         &mut self,
-        aim: &Aim,
+        aim: &ResolvedGoal,
         params: MoveParams,
-        me: &Subject,
-        motor: &mut Motor,
-    ) -> Option<Outcome> {
-        let Some((goal, body)) = aim.parts() else { return self.stay(me, motor) };
-        self.set_off(Journey::moving(params, me, goal, body), true, me, motor)
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        let Some((goal, body)) = aim.parts() else { return self.stay(me, interpreter) };
+        self.set_off(MoveTo::moving(params, me, goal, body), true, me, interpreter)
     }
 
     /// Turns to `heading` degrees.
@@ -142,63 +142,72 @@ impl Steering {
         &mut self,
         heading: f32,
         params: MoveParams,
-        me: &Subject,
-        motor: &mut Motor,
-    ) -> Option<Outcome> {
-        self.set_off(Journey::turning(params, me, heading, None), params.stop_first, me, motor)
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        self.set_off(MoveTo::turning(params, me, heading, None), params.stop_first, me, interpreter)
     }
 
     /// Turns to face where `aim` is now, and on by the final heading.
     pub fn turn_toward(
         &mut self,
-        aim: &Aim,
+        aim: &ResolvedGoal,
         params: MoveParams,
-        me: &Subject,
-        motor: &mut Motor,
-    ) -> Option<Outcome> {
-        let Some((goal, body)) = aim.parts() else { return self.stay(me, motor) };
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        let Some((goal, body)) = aim.parts() else { return self.stay(me, interpreter) };
         let facing = bearing(&me.position, &goal).unwrap_or_else(|| me.position.heading());
         let heading = facing + params.final_heading.unwrap_or(0.0);
-        self.set_off(Journey::turning(params, me, heading, body), params.stop_first, me, motor)
+        self.set_off(MoveTo::turning(params, me, heading, body), params.stop_first, me, interpreter)
     }
 
-    fn stay(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
-        self.set_off(Journey::new(MoveParams::default(), me, me.position, None), true, me, motor)
+    fn stay(
+        &mut self,
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        self.set_off(
+            MoveTo::new(MoveParams::default(), me, me.position, None),
+            true,
+            me,
+            interpreter,
+        )
     }
 
     fn set_off(
         &mut self,
-        mut journey: Journey,
+        mut move_to: MoveTo,
         stop_first: bool,
-        me: &Subject,
-        motor: &mut Motor,
-    ) -> Option<Outcome> {
-        self.release(motor);
-        motor.hand_over();
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        self.release(interpreter);
+        interpreter.hand_over();
         if stop_first {
-            motor.stop_all();
+            interpreter.stop_all();
         }
-        let outcome = journey.begin(me, motor);
+        let status = move_to.begin(me, interpreter);
         let state = self.state();
-        state.reports |= journey.target().is_some();
-        state.task = Task::Journey(journey);
-        state.conclude(outcome, me.now, motor)
+        state.reports |= move_to.target().is_some();
+        state.task = Task::MoveTo(move_to);
+        state.conclude(status, me.now, interpreter)
     }
 
-    pub fn stick_to(&mut self, target: BodyId, now: f64, motor: &mut Motor) {
-        self.release(motor);
-        self.state().task = Task::Stick(Stick::new(target, now, motor));
+    pub fn stick_to(&mut self, target: BodyId, now: f64, interpreter: &mut MotionInterpreter) {
+        self.release(interpreter);
+        self.state().task = Task::Stick(Stick::new(target, now, interpreter));
     }
 
     /// Ends a move-to or turn-to and stops the body, as a key does. Returns whether there was one.
     #[inline]
-    pub fn cancel(&mut self, motor: &mut Motor) -> bool {
-        self.0.as_deref_mut().is_some_and(|state| state.end_journey(motor))
+    pub fn cancel(&mut self, interpreter: &mut MotionInterpreter) -> bool {
+        self.0.as_deref_mut().is_some_and(|state| state.end_move(interpreter))
     }
 
     /// As `cancel`, and lets go of a body that it is stuck to, as a server state does.
-    pub fn release(&mut self, motor: &mut Motor) -> bool {
-        let cancelled = self.cancel(motor);
+    pub fn release(&mut self, interpreter: &mut MotionInterpreter) -> bool {
+        let cancelled = self.cancel(interpreter);
         if let Some(state) = &mut self.0 {
             state.task = Task::None;
         }
@@ -206,32 +215,37 @@ impl Steering {
     }
 
     /// As `release`, and forgets the corrections and the leash, as a teleport does.
-    pub fn reset(&mut self, motor: &mut Motor) -> bool {
+    pub fn reset(&mut self, interpreter: &mut MotionInterpreter) -> bool {
         if let Some(state) = &mut self.0 {
             state.corrections.clear();
             state.leash = None;
         }
-        self.release(motor)
+        self.release(interpreter)
     }
 
     /// Queues a position of the server's. If the body is there already, returns the rotation that it
     /// should take now.
-    pub fn correct(&mut self, to: Position, body: &Position, motor: &Motor) -> Option<Quat> {
+    pub fn correct(
+        &mut self,
+        to: Position,
+        body: &Position,
+        interpreter: &MotionInterpreter,
+    ) -> Option<Quat> {
         let keeps_heading = self.is_steering();
-        self.state().corrections.push(to, body, keeps_heading, motor.is_local())
+        self.state().corrections.push(to, body, keeps_heading, interpreter.is_local())
     }
 
     pub fn leash_to(&mut self, anchor: &Position, body: &Position) {
         self.state().leash = Some(Leash::new(anchor, body));
     }
 
-    /// [`Motor::jump`], unless the leash forbids it.
-    pub fn jump(&self, extent: f32, motor: &mut Motor) -> bool {
+    /// [`MotionInterpreter::jump`], unless the leash forbids it.
+    pub fn jump(&self, extent: f32, interpreter: &mut MotionInterpreter) -> bool {
         if self.0.as_deref().and_then(|state| state.leash).is_some_and(|leash| leash.is_taut()) {
-            motor.refuse_jump();
+            interpreter.refuse_jump();
             return false;
         }
-        motor.jump(extent)
+        interpreter.jump(extent)
     }
 
     /// A step's offset in body axes, given the animation's, which is already scaled or zeroed: a
@@ -240,15 +254,15 @@ impl Steering {
         &mut self,
         mut offset: Option<Frame>,
         dt: f32,
-        me: &Subject,
+        me: &SteeredBody,
         target: Option<&Target>,
-        motor: &Motor,
+        interpreter: &MotionInterpreter,
     ) -> Option<Frame> {
         let Some(state) = self.0.as_deref_mut() else { return offset };
         let is_stuck_on = matches!(state.task, Task::Stick(_));
-        offset = state.corrections.offset(dt, me, motor, is_stuck_on).or(offset);
+        offset = state.corrections.offset(dt, me, interpreter, is_stuck_on).or(offset);
         if is_stuck_on && let Some(target) = target {
-            offset = Some(Stick::offset(dt, me, target, motor));
+            offset = Some(Stick::offset(dt, me, target, interpreter));
         }
         if let (Some(leash), Some(offset)) = (&mut state.leash, &mut offset) {
             offset.origin = leash.shorten(offset.origin, me.in_contact);
@@ -256,43 +270,52 @@ impl Steering {
         offset
     }
 
-    /// The body has reached walkable ground, and its motor has been told.
-    pub fn land(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
+    /// The body has reached walkable ground, and its interpreter has been told.
+    pub fn land(
+        &mut self,
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
         let state = self.0.as_deref_mut()?;
-        let Task::Journey(journey) = &mut state.task else { return None };
-        let outcome = journey.begin(me, motor);
-        state.conclude(outcome, me.now, motor)
+        let Task::MoveTo(move_to) = &mut state.task else { return None };
+        let status = move_to.begin(me, interpreter);
+        state.conclude(status, me.now, interpreter)
     }
 
     /// Reports and steers, after a step's move. A `target` of `None`, where there should be one,
     /// fails the move.
-    pub fn update(&mut self, me: &Subject, target: Option<&Target>, motor: &mut Motor) -> Steered {
+    pub fn update(
+        &mut self,
+        me: &SteeredBody,
+        target: Option<&Target>,
+        interpreter: &mut MotionInterpreter,
+    ) -> Steered {
         let Some(state) = self.0.as_deref_mut() else { return Steered::default() };
         if state.reports {
             Report::renew(&mut state.report, me);
         }
         let mut turned = *me;
-        let outcome = match &mut state.task {
+        let status = match &mut state.task {
             Task::None => None,
             Task::Stick(stick) => {
-                if target.is_none() || stick.is_over(me.now, motor) {
+                if target.is_none() || stick.is_over(me.now, interpreter) {
                     state.task = Task::None;
                 }
                 None
             }
-            Task::Journey(journey) if journey.target().is_some() && target.is_none() => {
-                Some(Outcome::Failed(MoveFailure::TargetLost))
+            Task::MoveTo(move_to) if move_to.target().is_some() && target.is_none() => {
+                Some(MoveStatus::Failed(MoveFailure::TargetLost))
             }
-            Task::Journey(journey) => {
+            Task::MoveTo(move_to) => {
                 if let Some(target) = target {
-                    journey.follow(target);
+                    move_to.follow(target);
                 }
-                if me.in_contact { journey.update(&mut turned, motor) } else { None }
+                if me.in_contact { move_to.update(&mut turned, interpreter) } else { None }
             }
         };
         Steered {
             rotation: Some(turned.position.rotation).filter(|&new| new != me.position.rotation),
-            outcome: state.conclude(outcome, me.now, motor),
+            status: state.conclude(status, me.now, interpreter),
         }
     }
 
@@ -313,7 +336,7 @@ impl Steering {
         let State { task, corrections, leash, reports, report } = state;
         match task {
             Task::None => feed(0),
-            Task::Journey(journey) => hash_all!(feed; 1, journey),
+            Task::MoveTo(move_to) => hash_all!(feed; 1, move_to),
             Task::Stick(Stick { target, until }) => hash_all!(feed; 2, target, until),
         }
         hash_all!(feed; corrections, leash, reports, report);
@@ -321,29 +344,29 @@ impl Steering {
 }
 
 impl State {
-    /// Ends the journey if `outcome` says that it is over, and passes `outcome` on.
+    /// Ends the move if `status` says that it is over, and passes `status` on.
     fn conclude(
         &mut self,
-        outcome: Option<Outcome>,
+        status: Option<MoveStatus>,
         now: f64,
-        motor: &mut Motor,
-    ) -> Option<Outcome> {
-        if let (Task::Journey(journey), Some(Outcome::Arrived | Outcome::Failed(_))) =
-            (&self.task, outcome)
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        if let (Task::MoveTo(move_to), Some(MoveStatus::Arrived | MoveStatus::Failed(_))) =
+            (&self.task, status)
         {
-            let sticks_to = journey.sticks_to().filter(|_| outcome == Some(Outcome::Arrived));
-            self.end_journey(motor);
+            let sticks_to = move_to.sticks_to().filter(|_| status == Some(MoveStatus::Arrived));
+            self.end_move(interpreter);
             if let Some(target) = sticks_to {
-                self.task = Task::Stick(Stick::new(target, now, motor));
+                self.task = Task::Stick(Stick::new(target, now, interpreter));
             }
         }
-        outcome
+        status
     }
 
-    fn end_journey(&mut self, motor: &mut Motor) -> bool {
-        let Task::Journey(journey) = &mut self.task else { return false };
-        journey.stop(motor);
-        motor.stop_all();
+    fn end_move(&mut self, interpreter: &mut MotionInterpreter) -> bool {
+        let Task::MoveTo(move_to) = &mut self.task else { return false };
+        move_to.stop(interpreter);
+        interpreter.stop_all();
         self.task = Task::None;
         true
     }

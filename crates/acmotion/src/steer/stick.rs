@@ -1,8 +1,8 @@
 //! Holding a body next to another, as in a fight.
 
 use super::bearing::bearing;
-use super::{Subject, Target};
-use crate::motion::Motor;
+use super::{SteeredBody, Target};
+use crate::motion::MotionInterpreter;
 use crate::space::EPSILON;
 use crate::{BodyId, Frame, Quat, Vec3};
 
@@ -21,22 +21,27 @@ pub(super) struct Stick {
 }
 
 impl Stick {
-    pub fn new(target: BodyId, now: f64, motor: &mut Motor) -> Self {
+    pub fn new(target: BodyId, now: f64, interpreter: &mut MotionInterpreter) -> Self {
         // Only an action that ends from now on lets go.
-        motor.player_mut().take_action_completed();
+        interpreter.animator_mut().take_action_completed();
         Self { target, until: now + SECONDS }
     }
 
-    pub fn is_over(&self, now: f64, motor: &mut Motor) -> bool {
-        now > self.until || motor.player_mut().take_action_completed()
+    pub fn is_over(&self, now: f64, interpreter: &mut MotionInterpreter) -> bool {
+        now > self.until || interpreter.animator_mut().take_action_completed()
     }
 
     /// A step's offset, in the body's axes: toward the gap, and round to face the target.
-    pub fn offset(dt: f32, me: &Subject, target: &Target, motor: &Motor) -> Frame {
+    pub fn offset(
+        dt: f32,
+        me: &SteeredBody,
+        target: &Target,
+        interpreter: &MotionInterpreter,
+    ) -> Frame {
         let between = me.position.offset_to(&target.position);
         let toward = (me.position.rotation.inverse() * between).with_z(0.0).try_normalize();
         let excess = between.length() - (me.size.radius + target.size.radius) - GAP;
-        let speed = motor.top_speed() * HASTE;
+        let speed = interpreter.top_speed() * HASTE;
         let reach = dt * if speed < EPSILON { FALLBACK_SPEED } else { speed };
         let turn = bearing(&me.position, &target.position).map(|to| to - me.position.heading());
         Frame::new(

@@ -3,7 +3,7 @@
 //! In retail the target sends word to each follower during its own step. Here it only notes where
 //! it was, and a follower reads the note, so that no step writes to another body.
 
-use super::{Size, Subject};
+use super::{Size, SteeredBody};
 use crate::hash::{Hashed, hash_all};
 use crate::{BodyId, Position, Vec3};
 
@@ -30,7 +30,7 @@ pub(crate) struct Report {
 
 impl Report {
     /// Makes a new report if one is due.
-    pub(super) fn renew(report: &mut Option<Self>, me: &Subject) {
+    pub(super) fn renew(report: &mut Option<Self>, me: &SteeredBody) {
         if report.is_none_or(|last| me.now - last.time >= INTERVAL) {
             *report = Some(Self { time: me.now, position: me.position, velocity: me.velocity });
         }

@@ -8,7 +8,7 @@ use crate::crowd::{Pk, Traits};
 use crate::error::{modest, within};
 use crate::motion::{Hold, Inputs, KeyState, Motion, MotionState, Skills, checked_speed};
 use crate::space::{BodyId, Location, MotionTableId, Position, Vec3};
-use crate::steer::{Aim, Goal, MoveFailure, MoveParams};
+use crate::steer::{Goal, MoveFailure, MoveParams, ResolvedGoal};
 use crate::{Error, Result};
 
 /// Gives one body commands, and reads it as a [`Body`] does.
@@ -40,12 +40,13 @@ impl<'w> BodyMut<'w> {
     #[inline]
     fn take_over(&mut self, lets_go: bool) -> Result<(&mut Body, Stage<'_>)> {
         let (body, mut stage) = self.split();
-        if !body.motor.has_table() {
+        if !body.interpreter.has_table() {
             return Err(Error::NoMotionTable);
         }
-        let (steering, motor) = (&mut body.steering, &mut body.motor);
-        motor.inputs_mut().into_iter().for_each(|inputs| inputs.was_commanded = true);
-        let ended = if lets_go { steering.release(motor) } else { steering.cancel(motor) };
+        let (steering, interpreter) = (&mut body.steering, &mut body.interpreter);
+        interpreter.inputs_mut().into_iter().for_each(|inputs| inputs.was_commanded = true);
+        let ended =
+            if lets_go { steering.release(interpreter) } else { steering.cancel(interpreter) };
         stage.tell(
             body.id,
             ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Cancelled }),
@@ -61,23 +62,23 @@ impl<'w> BodyMut<'w> {
     /// As [`Self::press`], with the motion played at `speed` times its own.
     pub fn press_at(&mut self, motion: Motion, hold: Hold, speed: f32) -> Result<bool> {
         let speed = checked_speed("speed", speed)?;
-        Ok(self.take_over(false)?.0.motor.press(motion, hold, speed))
+        Ok(self.take_over(false)?.0.interpreter.press(motion, hold, speed))
     }
 
     /// A key comes up.
     pub fn release(&mut self, motion: Motion) -> Result<bool> {
-        Ok(self.take_over(false)?.0.motor.release(motion))
+        Ok(self.take_over(false)?.0.interpreter.release(motion))
     }
 
     /// Lets go of every key. The stance and any velocity stay.
     pub fn stop_all(&mut self) -> Result<()> {
-        self.take_over(false)?.0.motor.stop_all();
+        self.take_over(false)?.0.interpreter.stop_all();
         Ok(())
     }
 
     /// Whether keys that are pressed with [`Hold::Default`] run.
     pub fn set_run_key(&mut self, down: bool) -> Result<()> {
-        self.split().0.motor.set_run_key(down);
+        self.split().0.interpreter.set_run_key(down);
         Ok(())
     }
 
@@ -85,25 +86,25 @@ impl<'w> BodyMut<'w> {
     /// stack as a keyboard's do: of two opposite keys that are down the later one counts, and when
     /// either comes up the other goes on. Its [inputs](Self::take_inputs) are recorded, too.
     pub fn set_client_player(&mut self, on: bool) {
-        self.split().0.motor.set_client_player(on);
+        self.split().0.interpreter.set_client_player(on);
     }
 
     /// What a [client's own player](Self::set_client_player) has been told since the last call.
     pub fn take_inputs(&mut self) -> Inputs {
-        self.split().0.motor.inputs_mut().map(std::mem::take).unwrap_or_default()
+        self.split().0.interpreter.inputs_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// Replaces every key at once, as a server does with what a client reports.
     pub fn apply_keys(&mut self, keys: &KeyState) -> Result<()> {
         keys.validate()?;
-        self.take_over(false)?.0.motor.apply_keys(keys);
+        self.take_over(false)?.0.interpreter.apply_keys(keys);
         Ok(())
     }
 
     /// Takes a message's word that the body is charging a standing long jump, or no longer is. Call
     /// it before applying the state or the keys of that message.
     pub fn set_standing_long_jump(&mut self, on: bool) -> Result<()> {
-        self.split().0.motor.set_standing_long_jump(on);
+        self.split().0.interpreter.set_standing_long_jump(on);
         Ok(())
     }
 
@@ -111,7 +112,7 @@ impl<'w> BodyMut<'w> {
     pub fn jump(&mut self, extent: f32) -> Result<bool> {
         within("extent", extent, 0.0..=1.0)?;
         let (body, mut stage) = self.take_over(false)?;
-        let is_accepted = body.steering.jump(extent, &mut body.motor);
+        let is_accepted = body.steering.jump(extent, &mut body.interpreter);
         if is_accepted && body.on_ground() {
             body.take_off(&mut stage);
         }
@@ -122,12 +123,12 @@ impl<'w> BodyMut<'w> {
     /// put, whatever movement keys are pressed, and takes off at their speed.
     pub fn charge_jump(&mut self) -> Result<bool> {
         let (body, stage) = self.take_over(false)?;
-        Ok(body.motor.charge_jump(stage.now))
+        Ok(body.interpreter.charge_jump(stage.now))
     }
 
     /// The extent that the jump has been charged to: the seconds held, up to 1.
     pub fn jump_charge(&self) -> Option<f32> {
-        self.motor.charge(self.world.time)
+        self.interpreter.charge(self.world.time)
     }
 
     /// The jump key comes up. Gives the extent if the body jumped.
@@ -140,21 +141,21 @@ impl<'w> BodyMut<'w> {
     /// stride.
     pub fn apply_state(&mut self, state: &MotionState) -> Result<()> {
         state.validate()?;
-        self.take_over(true)?.0.motor.apply_state(state);
+        self.take_over(true)?.0.interpreter.apply_state(state);
         Ok(())
     }
 
     /// Drops the clips that lead into its cycle, so that it shows the cycle at once. This suits a
     /// body that is first seen in mid-run, or a door that is first seen open.
     pub fn drop_links(&mut self) -> Result<()> {
-        self.split().0.motor.drop_links();
+        self.split().0.interpreter.drop_links();
         Ok(())
     }
 
     /// Changes its skills and burden, even in mid-stride.
     pub fn set_skills(&mut self, skills: Skills) -> Result<()> {
         skills.validate()?;
-        self.split().0.motor.set_skills(skills);
+        self.split().0.interpreter.set_skills(skills);
         Ok(())
     }
 
@@ -171,7 +172,7 @@ impl<'w> BodyMut<'w> {
         let aim = self.aim(goal.into())?;
         let (body, mut stage) = self.take_over(true)?;
         let outcome =
-            body.steering.move_to(&aim, params, &body.subject(stage.now), &mut body.motor);
+            body.steering.move_to(&aim, params, &body.subject(stage.now), &mut body.interpreter);
         stage.tell(body.id, outcome);
         Ok(())
     }
@@ -182,7 +183,7 @@ impl<'w> BodyMut<'w> {
         within("heading", heading, -1e6..=1e6)?;
         let (body, mut stage) = self.take_over(true)?;
         let outcome =
-            body.steering.turn_to(heading, params, &body.subject(stage.now), &mut body.motor);
+            body.steering.turn_to(heading, params, &body.subject(stage.now), &mut body.interpreter);
         stage.tell(body.id, outcome);
         Ok(())
     }
@@ -193,7 +194,7 @@ impl<'w> BodyMut<'w> {
         let aim = self.aim(goal.into())?;
         let (body, mut stage) = self.take_over(true)?;
         let me = body.subject(stage.now);
-        let outcome = body.steering.turn_toward(&aim, params, &me, &mut body.motor);
+        let outcome = body.steering.turn_toward(&aim, params, &me, &mut body.interpreter);
         stage.tell(body.id, outcome);
         Ok(())
     }
@@ -202,21 +203,21 @@ impl<'w> BodyMut<'w> {
     pub fn stick_to(&mut self, target: BodyId) -> Result<()> {
         self.world.body(target)?;
         let (body, stage) = self.take_over(true)?;
-        body.steering.stick_to(target, stage.now, &mut body.motor);
+        body.steering.stick_to(target, stage.now, &mut body.interpreter);
         Ok(())
     }
 
-    fn aim(&mut self, goal: Goal) -> Result<Aim> {
-        if !self.motor.has_table() {
+    fn aim(&mut self, goal: Goal) -> Result<ResolvedGoal> {
+        if !self.interpreter.has_table() {
             return Err(Error::NoMotionTable);
         }
         match goal {
-            Goal::Place(place) => Ok(Aim::Place(place.checked()?)),
-            Goal::Body(id) if id == self.id => Ok(Aim::Itself),
+            Goal::Place(place) => Ok(ResolvedGoal::Place(place.checked()?)),
+            Goal::Body(id) if id == self.id => Ok(ResolvedGoal::Itself),
             Goal::Body(id) => {
                 self.world.body_mut(id)?.split().0.steering.be_followed();
                 let other = self.world.crowd.get(id).ok_or(Error::StaleBody)?;
-                Ok(Aim::Body(id, other.as_target()))
+                Ok(ResolvedGoal::Body(id, other.as_target()))
             }
         }
     }
@@ -227,7 +228,7 @@ impl<'w> BodyMut<'w> {
         let to = to.checked()?;
         self.world.map.try_site(to.cell)?;
         let (body, mut stage) = self.split();
-        if let Some(rotation) = body.steering.correct(to, &body.position(), &body.motor) {
+        if let Some(rotation) = body.steering.correct(to, &body.position(), &body.interpreter) {
             body.turn(rotation, &mut stage);
         }
         Ok(())
@@ -261,7 +262,7 @@ impl<'w> BodyMut<'w> {
         let to = self.world.locate(to)?;
         self.world.lose_followers(self.id);
         let (body, mut stage) = self.split();
-        let ended = body.steering.reset(&mut body.motor);
+        let ended = body.steering.reset(&mut body.interpreter);
         stage.tell(
             body.id,
             ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Teleported }),
@@ -317,7 +318,7 @@ impl<'w> BodyMut<'w> {
     pub fn set_hidden(&mut self, is_hidden: bool) -> Result<()> {
         let body = self.split().0;
         if std::mem::replace(&mut body.is_hidden, is_hidden) != is_hidden {
-            body.motor.drop_links();
+            body.interpreter.drop_links();
         }
         Ok(())
     }
@@ -334,7 +335,7 @@ impl<'w> BodyMut<'w> {
     pub fn set_gravity(&mut self, has_gravity: bool) -> Result<()> {
         let body = self.split().0;
         body.mover.has_gravity = has_gravity;
-        body.motor.set_gravity(has_gravity);
+        body.interpreter.set_gravity(has_gravity);
         Ok(())
     }
 
@@ -362,12 +363,12 @@ impl<'w> BodyMut<'w> {
 
     /// Starts afresh with other motions, or with none: at rest, and with no key down.
     pub fn set_motion_table(&mut self, id: Option<MotionTableId>) -> Result<()> {
-        let table = id.map(|id| self.world.assets().library().motion_table(id)).transpose()?;
-        if self.motor.has_table() {
+        let table = id.map(|id| self.world.assets().motion_table(id)).transpose()?;
+        if self.interpreter.has_table() {
             self.take_over(true)?;
         }
         let body = self.split().0;
-        body.motor.set_table(table.unwrap_or_else(|| body.rig.default_table.clone()));
+        body.interpreter.set_table(table.unwrap_or_else(|| body.rig.default_table.clone()));
         Ok(())
     }
 

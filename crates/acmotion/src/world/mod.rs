@@ -138,7 +138,9 @@ impl World {
 
     fn lose_followers(&mut self, target: BodyId) {
         for body in self.roster.places_mut().iter_mut().flatten() {
-            if body.steering.target() == Some(target) && body.steering.release(&mut body.motor) {
+            if body.steering.target() == Some(target)
+                && body.steering.release(&mut body.interpreter)
+            {
                 let kind = crate::EventKind::MoveFailed { reason: MoveFailure::TargetLost };
                 self.coming_events.push(Event { body: body.id, kind });
             }

@@ -5,9 +5,9 @@ use arrayvec::ArrayVec;
 use super::bearing::{bearing, clockwise, gap, wrapped};
 use super::progress::Progress;
 use super::target::Watch;
-use super::{MoveFailure, MoveParams, Outcome, Size, Subject, Target};
+use super::{MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
 use crate::hash::{Hashed, hash_all};
-use crate::motion::Motor;
+use crate::motion::MotionInterpreter;
 use crate::space::EPSILON;
 use crate::{BodyId, Hold, Motion, Position};
 
@@ -31,7 +31,7 @@ enum Way {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Journey {
+pub(super) struct MoveTo {
     /// What is left, in order.
     legs: ArrayVec<Leg, 3>,
     /// Its `hold` becomes the walk's, for every turn from then on.
@@ -49,11 +49,11 @@ pub(super) struct Journey {
     progress: Progress,
 }
 
-impl Journey {
+impl MoveTo {
     /// One with no legs, which arrives at once.
     pub fn new(
         params: MoveParams,
-        me: &Subject,
+        me: &SteeredBody,
         goal: Position,
         body: Option<(BodyId, &Target)>,
     ) -> Self {
@@ -74,36 +74,36 @@ impl Journey {
     /// A move to `goal`, which is where `body` is if there is one.
     pub fn moving(
         params: MoveParams,
-        me: &Subject,
+        me: &SteeredBody,
         goal: Position,
         body: Option<(BodyId, &Target)>,
     ) -> Self {
-        let mut journey = Self::new(params, me, goal, body);
+        let mut move_to = Self::new(params, me, goal, body);
         let bearing = bearing(&me.position, &goal).unwrap_or(0.0);
         // Retail measures to a place before it has taken the parameters, and so from the origin.
         let distance = match body {
-            Some(_) => journey.distance(me),
+            Some(_) => move_to.distance(me),
             None => me.position.distance_to(&goal),
         };
-        if journey.choose_way(distance).is_some() {
-            journey.legs.extend([Leg::TurnTo(bearing), Leg::Walk]);
+        if move_to.choose_way(distance).is_some() {
+            move_to.legs.extend([Leg::TurnTo(bearing), Leg::Walk]);
         }
         if let Some(heading) = params.final_heading {
             let from = if body.is_some() { bearing } else { 0.0 };
-            journey.legs.push(Leg::TurnTo(wrapped(from + heading)));
+            move_to.legs.push(Leg::TurnTo(wrapped(from + heading)));
         }
-        journey
+        move_to
     }
 
     pub fn turning(
         params: MoveParams,
-        me: &Subject,
+        me: &SteeredBody,
         heading: f32,
         body: Option<(BodyId, &Target)>,
     ) -> Self {
-        let mut journey = Self::new(params, me, me.position, body);
-        journey.legs.push(Leg::TurnTo(wrapped(heading)));
-        journey
+        let mut move_to = Self::new(params, me, me.position, body);
+        move_to.legs.push(Leg::TurnTo(wrapped(heading)));
+        move_to
     }
 
     pub fn target(&self) -> Option<BodyId> {
@@ -115,7 +115,7 @@ impl Journey {
         self.target().filter(|_| self.params.sticky)
     }
 
-    fn distance(&self, me: &Subject) -> f32 {
+    fn distance(&self, me: &SteeredBody) -> f32 {
         match self.params.between_cylinders {
             true => gap(&me.position, me.size, &self.goal, self.goal_size),
             false => me.position.distance_to(&self.goal),
@@ -135,26 +135,30 @@ impl Journey {
     }
 
     /// Begins the first leg that has anything to do, or begins it again after a landing.
-    pub fn begin(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
+    pub fn begin(
+        &mut self,
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
         loop {
             let motion = match self.legs.first() {
-                None => return Some(Outcome::Arrived),
-                Some(Leg::TurnTo(_)) if motor.is_busy() => return None,
+                None => return Some(MoveStatus::Arrived),
+                Some(Leg::TurnTo(_)) if interpreter.is_busy() => return None,
                 Some(&Leg::TurnTo(heading)) => self.plan_turn(heading, me),
                 Some(Leg::Walk) => self.plan_walk(me),
             };
             match motion {
-                None => self.end_leg(motor),
-                Some(motion) if motor.start(motion, self.params.hold, self.params.speed) => {
+                None => self.end_leg(interpreter),
+                Some(motion) if interpreter.start(motion, self.params.hold, self.params.speed) => {
                     self.motion = Some(motion);
                     return None;
                 }
-                Some(_) => return Some(Outcome::Failed(MoveFailure::NoSuchMotion)),
+                Some(_) => return Some(MoveStatus::Failed(MoveFailure::NoSuchMotion)),
             }
         }
     }
 
-    fn plan_turn(&mut self, heading: f32, me: &Subject) -> Option<Motion> {
+    fn plan_turn(&mut self, heading: f32, me: &SteeredBody) -> Option<Motion> {
         let facing = me.position.heading();
         self.progress = Progress::new(facing, me.now);
         match clockwise(facing, heading) {
@@ -164,7 +168,7 @@ impl Journey {
         }
     }
 
-    fn plan_walk(&mut self, me: &Subject) -> Option<Motion> {
+    fn plan_walk(&mut self, me: &SteeredBody) -> Option<Motion> {
         let distance = self.distance(me);
         self.way = self.choose_way(distance)?;
         self.progress = Progress::new(distance, me.now);
@@ -175,15 +179,15 @@ impl Journey {
         Some(if self.way == Way::BackAway { Motion::WALK_BACKWARDS } else { Motion::WALK_FORWARD })
     }
 
-    fn end_leg(&mut self, motor: &mut Motor) {
+    fn end_leg(&mut self, interpreter: &mut MotionInterpreter) {
         self.legs.remove(0);
-        self.stop(motor);
+        self.stop(interpreter);
     }
 
-    /// Stops the motions that the journey started.
-    pub fn stop(&mut self, motor: &mut Motor) {
+    /// Stops the motions that the move started.
+    pub fn stop(&mut self, interpreter: &mut MotionInterpreter) {
         for motion in [self.motion.take(), self.swerve.take()].into_iter().flatten() {
-            motor.stop(motion, self.params.hold);
+            interpreter.stop(motion, self.params.hold);
         }
     }
 
@@ -198,11 +202,17 @@ impl Journey {
     }
 
     /// Steers after a step in contact. A turn that has ended snaps `me` to its heading.
-    pub fn update(&mut self, me: &mut Subject, motor: &mut Motor) -> Option<Outcome> {
+    pub fn update(
+        &mut self,
+        me: &mut SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
         match (self.legs.first(), self.motion) {
-            (Some(Leg::Walk), _) => self.walk(me, motor),
-            (Some(&Leg::TurnTo(heading)), Some(motion)) => self.turn(heading, motion, me, motor),
-            _ => self.begin(me, motor),
+            (Some(Leg::Walk), _) => self.walk(me, interpreter),
+            (Some(&Leg::TurnTo(heading)), Some(motion)) => {
+                self.turn(heading, motion, me, interpreter)
+            }
+            _ => self.begin(me, interpreter),
         }
     }
 
@@ -210,28 +220,32 @@ impl Journey {
         &mut self,
         heading: f32,
         motion: Motion,
-        me: &mut Subject,
-        motor: &mut Motor,
-    ) -> Option<Outcome> {
+        me: &mut SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
         let facing = me.position.heading();
         let is_to_the_right =
             if (facing - heading).abs() <= 180.0 { facing > heading } else { facing < heading };
         if is_to_the_right != (motion == Motion::TURN_RIGHT) {
             let is_turning = self.progress.check_turn(facing, me.now);
-            return self.progress.note(is_turning, motor.is_busy());
+            return self.progress.note(is_turning, interpreter.is_busy());
         }
         me.position.rotation = me.position.rotation.turned_to(heading);
-        self.end_leg(motor);
-        self.begin(me, motor)
+        self.end_leg(interpreter);
+        self.begin(me, interpreter)
     }
 
-    fn walk(&mut self, me: &Subject, motor: &mut Motor) -> Option<Outcome> {
-        let swerve = if motor.is_busy() { None } else { self.swerve_needed(me) };
+    fn walk(
+        &mut self,
+        me: &SteeredBody,
+        interpreter: &mut MotionInterpreter,
+    ) -> Option<MoveStatus> {
+        let swerve = if interpreter.is_busy() { None } else { self.swerve_needed(me) };
         match (self.swerve, swerve) {
             (old, Some(new)) if old != swerve => {
-                motor.start(new, self.params.hold, self.params.speed)
+                interpreter.start(new, self.params.hold, self.params.speed)
             }
-            (Some(old), None) => motor.stop(old, self.params.hold),
+            (Some(old), None) => interpreter.stop(old, self.params.hold),
             _ => false,
         };
         self.swerve = swerve;
@@ -243,19 +257,19 @@ impl Journey {
         let is_away = self.way != Way::Toward;
         // Retail sees neither arrival nor the fail distance while it finds no progress.
         if !self.progress.check_walk(distance, is_away, me.now) {
-            return self.progress.note(false, motor.is_busy());
+            return self.progress.note(false, interpreter.is_busy());
         }
         self.progress.note(true, false);
         let params = &self.params;
         if if is_away { distance >= params.min_distance } else { distance <= params.distance } {
-            self.end_leg(motor);
-            return self.begin(me, motor);
+            self.end_leg(interpreter);
+            return self.begin(me, interpreter);
         }
         (self.start.distance_to(&me.position) > params.fail_distance)
-            .then_some(Outcome::Failed(MoveFailure::TooFar))
+            .then_some(MoveStatus::Failed(MoveFailure::TooFar))
     }
 
-    fn swerve_needed(&self, me: &Subject) -> Option<Motion> {
+    fn swerve_needed(&self, me: &SteeredBody) -> Option<Motion> {
         let bearing = bearing(&me.position, &self.goal).unwrap_or(0.0);
         let heading = if self.way == Way::Flee { wrapped(bearing + 180.0) } else { bearing };
         match clockwise(me.position.heading(), heading) {
@@ -266,7 +280,7 @@ impl Journey {
     }
 }
 
-impl Hashed for Journey {
+impl Hashed for MoveTo {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
         let Self { legs, params, start, goal, goal_size, watch, way, motion, swerve, progress } =
             self;

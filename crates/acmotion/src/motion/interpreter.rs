@@ -6,7 +6,7 @@ use super::client_input::{ClientInput, Released};
 use super::jump::{Jump, bans_jump};
 use super::keys::{Channel, Channels, Keys};
 use super::{Action, Hold, Inputs, KeyState, Motion, MotionState, Skills};
-use crate::anim::{Command, Hook, MotionTable, Player};
+use crate::anim::{Animator, Command, Hook, MotionTable};
 use crate::{Frame, Vec3};
 
 /// The speeds in m/s that a motion stands for at speed 1, whatever its clips cover.
@@ -19,7 +19,7 @@ const MAX_ACTIONS: usize = 6;
 
 /// What a body is, as far as its motions care.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Nature {
+pub(crate) struct BodyFlags {
     /// A creature's keys are mapped, and it has skills. Anything else plays what it is told.
     pub is_creature: bool,
     /// A creature with gravity falls, and cannot walk or act until it lands.
@@ -44,15 +44,15 @@ enum Ban {
 /// One body's interpreter, with its table and clips. Speeds, times and skills must have been
 /// validated. See the module's page for the order of calls.
 #[derive(Clone, Debug)]
-pub(crate) struct Motor {
-    player: Player,
+pub(crate) struct MotionInterpreter {
+    animator: Animator,
     channels: Channels,
     keys: Keys,
     driver: Driver,
     run_key: bool,
     /// Whether it was ever driven by keys, which makes it the local player.
     is_local: bool,
-    nature: Nature,
+    body_flags: BodyFlags,
     on_walkable: bool,
     skills: Skills,
     jump: Jump,
@@ -62,31 +62,31 @@ pub(crate) struct Motor {
     client: Option<Box<ClientInput>>,
 }
 
-impl Motor {
+impl MotionInterpreter {
     /// A body that has not been placed yet, and so is off the ground.
-    pub fn new(table: Arc<MotionTable>, nature: Nature, skills: Skills) -> Self {
-        let mut motor = Self {
-            player: Player::new(table),
+    pub fn new(table: Arc<MotionTable>, body_flags: BodyFlags, skills: Skills) -> Self {
+        let mut interpreter = Self {
+            animator: Animator::new(table),
             channels: Channels::STILL,
             keys: Keys::NONE,
             driver: Driver::Server,
             run_key: false,
             is_local: false,
-            nature,
+            body_flags,
             on_walkable: false,
             skills,
             jump: Jump::default(),
             stamp: None,
             client: None,
         };
-        motor.take_off();
-        motor
+        interpreter.take_off();
+        interpreter
     }
 
     /// Starts afresh with another table: at rest or falling, and with no key down.
     pub fn set_table(&mut self, table: Arc<MotionTable>) {
         let Self { run_key, is_local, on_walkable, stamp, .. } = *self;
-        let fresh = Self::new(table, self.nature, self.skills);
+        let fresh = Self::new(table, self.body_flags, self.skills);
         *self = Self { run_key, is_local, stamp, client: self.client.take(), ..fresh };
         if on_walkable {
             self.land();
@@ -96,18 +96,18 @@ impl Motor {
 
     #[inline]
     pub fn has_table(&self) -> bool {
-        self.player.table().id().is_some()
+        self.animator.table().id().is_some()
     }
 
     /// The clips and poses.
     #[inline]
-    pub fn player(&self) -> &Player {
-        &self.player
+    pub fn animator(&self) -> &Animator {
+        &self.animator
     }
 
     #[inline]
-    pub fn player_mut(&mut self) -> &mut Player {
-        &mut self.player
+    pub fn animator_mut(&mut self) -> &mut Animator {
+        &mut self.animator
     }
 
     pub fn is_local(&self) -> bool {
@@ -151,31 +151,31 @@ impl Motor {
     }
 
     fn actions(&self) -> impl Iterator<Item = &Command> {
-        self.player.pending().filter(|command| command.motion.is_action())
+        self.animator.pending().filter(|command| command.motion.is_action())
     }
 
     /// Plays `dt` seconds and fires the hooks that it passes. Returns the root motion, unscaled and
     /// in body axes, if there was any; its rotation has length 1 but for rounding.
     #[inline(always)]
     pub fn advance(&mut self, dt: f32, fire: impl FnMut(&Hook)) -> Option<Frame> {
-        self.player.advance(dt, fire)
+        self.animator.advance(dt, fire)
     }
 
     /// Completes the pending commands that have no clips.
     #[inline]
-    pub fn settle(&mut self) {
-        self.player.settle();
+    pub fn check_completed(&mut self) {
+        self.animator.check_completed();
     }
 
     /// Drops the one-shot clips and completes every pending command.
     pub fn drop_links(&mut self) {
-        self.player.drop_links();
+        self.animator.drop_links();
     }
 
     /// Whether a command is pending.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.player.pending().len() > 0
+        self.animator.pending().len() > 0
     }
 
     /// A key goes down. Returns whether it was taken.
@@ -192,7 +192,7 @@ impl Motor {
             }
             self.keys.press(Channel::new(motion, speed), hold);
         }
-        self.settle();
+        self.check_completed();
         taken
     }
 
@@ -213,7 +213,7 @@ impl Motor {
         if taken {
             self.keys.release(motion);
         }
-        self.settle();
+        self.check_completed();
         taken
     }
 
@@ -222,8 +222,8 @@ impl Motor {
         let banned = bans_jump(self.channels.forward.motion);
         self.keys.down.stop_all();
         self.channels.stop_all();
-        self.player.stop_all(banned);
-        self.settle();
+        self.animator.stop_all(banned);
+        self.check_completed();
     }
 
     /// Replaces every key at once, as a server does with what a client sends.
@@ -237,7 +237,7 @@ impl Motor {
 
     pub fn set_gravity(&mut self, on: bool) {
         let was_falling = self.is_falling();
-        self.nature.has_gravity = on;
+        self.body_flags.has_gravity = on;
         if self.is_falling() != was_falling {
             self.apply_again();
         }
@@ -319,7 +319,7 @@ impl Motor {
     }
 
     fn interpret(&self, key: Channel, hold: Hold) -> Channel {
-        if !self.nature.is_creature {
+        if !self.body_flags.is_creature {
             return key;
         }
         let runs = hold == Hold::Run || hold == Hold::Default && self.run_key;
@@ -338,11 +338,11 @@ impl Motor {
         let bans_jump = ban == Ban::Always
             || bans_jump(motion)
             || !motion.is_action() && bans_jump(self.channels.forward.motion);
-        self.player.play(Command { motion, speed, bans_jump })
+        self.animator.play(Command { motion, speed, bans_jump })
     }
 
     fn send_stop(&mut self, motion: Motion) -> bool {
-        !self.can_play(motion) || self.player.stop(motion)
+        !self.can_play(motion) || self.animator.stop(motion)
     }
 
     fn can_play(&self, motion: Motion) -> bool {
@@ -357,7 +357,7 @@ impl Motor {
     }
 
     fn can_fall(&self) -> bool {
-        self.nature.is_creature && self.nature.has_gravity
+        self.body_flags.is_creature && self.body_flags.has_gravity
     }
 
     fn is_falling(&self) -> bool {
@@ -365,7 +365,7 @@ impl Motor {
     }
 
     fn apply_again(&mut self) {
-        if self.driver == Driver::Keys && self.nature.is_creature {
+        if self.driver == Driver::Keys && self.body_flags.is_creature {
             self.map_keys();
         }
         self.apply(Ban::ByMotion);
@@ -439,7 +439,7 @@ impl Motor {
 
     /// How fast its skills let it run, in m/s.
     pub fn top_speed(&self) -> f32 {
-        let rate = match self.nature.is_creature {
+        let rate = match self.body_flags.is_creature {
             true => self.skills.run_rate(),
             false => self.skills.given_run_rate.unwrap_or(1.0),
         };
@@ -486,7 +486,7 @@ impl Motor {
         let allowed = !self.is_falling()
             && self.skills.can_jump()
             && !bans_jump(self.channels.forward.motion)
-            && !self.player.pending().next().is_some_and(|oldest| oldest.bans_jump);
+            && !self.animator.pending().next().is_some_and(|oldest| oldest.bans_jump);
         match allowed && self.on_walkable {
             true => {
                 self.jump.accept(extent);
@@ -506,7 +506,7 @@ impl Motor {
 
     /// Feeds in all that decides what it will do.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
-        self.player.hash(feed);
+        self.animator.hash(feed);
         self.channels.hash(feed);
         self.keys.hash(feed);
         self.jump.hash(feed);

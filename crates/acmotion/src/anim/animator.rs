@@ -16,19 +16,19 @@ use crate::{AnimationId, Frame, Motion};
 const MAX_WAITING: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Player {
+pub(crate) struct Animator {
     table: Arc<MotionTable>,
     sequence: Sequence,
     pending: Pending,
 }
 
-impl Player {
+impl Animator {
     /// At rest in the table's default stance.
     pub fn new(table: Arc<MotionTable>) -> Self {
-        let mut player =
+        let mut animator =
             Self { sequence: Sequence::new(&table), pending: Pending::default(), table };
-        player.expect(stop(false), player.sequence.queue.len().saturating_sub(1) as u32);
-        player
+        animator.expect(stop(false), animator.sequence.queue.len().saturating_sub(1) as u32);
+        animator
     }
 
     pub fn table(&self) -> &Arc<MotionTable> {
@@ -72,8 +72,8 @@ impl Player {
 
     /// Completes the oldest commands while they have no clips.
     #[inline]
-    pub fn settle(&mut self) {
-        self.pending.settle();
+    pub fn check_completed(&mut self) {
+        self.pending.check_completed();
     }
 
     /// Oldest first. Some of those without clips are left out, but never the oldest or an action.
