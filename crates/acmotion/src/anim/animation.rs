@@ -13,10 +13,10 @@ const REACH: f32 = 1e4;
 
 /// Key frames: for each, the body's own movement, its hooks and the pose of every part.
 #[derive(Debug)]
-pub(super) struct Animation {
+pub(crate) struct Animation {
     pub id: AnimationId,
     /// Never empty.
-    pub frames: Box<[KeyFrame]>,
+    pub(super) frames: Box<[KeyFrame]>,
     pub part_count: usize,
     hooks: Box<[(Direction, Hook)]>,
     /// Each frame's parts in turn, padded to whole batches.
@@ -84,14 +84,18 @@ impl Animation {
 
     /// The hooks that fire as the cursor leaves `frame` in `direction`.
     #[inline]
-    pub fn hooks(&self, frame: &KeyFrame, direction: Direction) -> impl Iterator<Item = &Hook> {
+    pub(super) fn hooks(
+        &self,
+        frame: &KeyFrame,
+        direction: Direction,
+    ) -> impl Iterator<Item = &Hook> {
         let hooks = &self.hooks[frame.hooks.start as usize..frame.hooks.end as usize];
         hooks.iter().filter(move |(way, _)| *way == direction).map(|(_, hook)| hook)
     }
 
     /// The parts of one frame.
     #[inline]
-    pub fn pose(&self, frame: u32) -> &[Batch] {
+    pub(super) fn pose(&self, frame: u32) -> &[Batch] {
         let batches = self.part_count.div_ceil(LANES);
         &self.poses[frame as usize * batches..][..batches]
     }

@@ -9,7 +9,7 @@ use super::pending::{Command, Pending};
 use super::sequence::Sequence;
 use super::table::{MotionTable, Stretch};
 use super::{Clip, Hook};
-use crate::{AnimationId, Frame, Motion};
+use crate::{AnimationId, Frame, Motion, Vec3};
 
 /// With more clips or commands than this waiting, they are all dropped before the next is taken.
 /// Only a body whose clip is frozen, or that is flooded with actions, gathers so many.
@@ -98,12 +98,22 @@ impl Animator {
         })
     }
 
-    pub(super) fn scale_cycle(&mut self, factor: f32) {
+    pub fn scale_cycle(&mut self, factor: f32) {
         self.sequence.scale_cycle(&self.table, factor);
     }
 
-    pub(super) fn sequence(&self) -> &Sequence {
-        &self.sequence
+    pub fn stance(&self) -> Motion {
+        self.sequence.stance
+    }
+
+    /// The cycle that is playing, or that will once the one-shot clips have, and its speed.
+    pub fn cycle(&self) -> (Motion, f32) {
+        (self.sequence.cycle, self.sequence.speed)
+    }
+
+    /// The velocity and the spin that the table gives the cycle and the modifiers, in body axes.
+    pub fn drift(&self) -> (Vec3, Vec3) {
+        (self.sequence.queue.velocity(), self.sequence.queue.spin())
     }
 
     /// The queue, from the clip that is playing to the loop.

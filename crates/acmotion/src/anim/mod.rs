@@ -1,4 +1,5 @@
-//! Clips, motion tables, hooks and poses. Nothing here knows of collision.
+//! Motions, clips, motion tables, hooks and poses. This is the lowest layer of animation: it reads
+//! no file, and knows nothing of keys or collision.
 //!
 //! What is baked is immutable and shared: an `Animation`, and a [`MotionTable`] that holds its
 //! animations. What changes is a [`Animator`], one for each figure, made of three parts:
@@ -10,22 +11,23 @@
 mod animation;
 mod animator;
 mod blend;
+mod durations;
 mod hook;
 mod lanes;
-mod library;
+mod motion;
+mod motion_names;
 mod pending;
 mod queue;
 mod rig;
 mod sequence;
-mod sequencer;
 mod table;
 
+pub(crate) use animation::Animation;
 pub(crate) use animator::Animator;
 pub use hook::Hook;
-pub(crate) use library::Library;
+pub use motion::Motion;
 pub(crate) use pending::Command;
 pub use queue::Clip;
 pub use rig::Rig;
 pub(crate) use rig::rest_pose;
-pub use sequencer::{Animations, Sequencer};
 pub(crate) use table::MotionTable;

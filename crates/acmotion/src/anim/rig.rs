@@ -39,7 +39,7 @@ impl Rig {
     pub const RESTING: u32 = 0x65;
 
     /// Only a bad resting placement is an error. Another is given to `on_fault`, and left out.
-    pub(super) fn bake(
+    pub(crate) fn bake(
         setup: &records::Setup,
         default_table: MotionTable,
         mut on_fault: impl FnMut(Error),

@@ -92,7 +92,7 @@ impl Stretch {
 
 impl MotionTable {
     /// Bakes a record. A clip is left out if `animation` has none for it.
-    pub(super) fn bake(
+    pub(crate) fn bake(
         record: &records::MotionTable,
         mut animation: impl FnMut(AnimationId) -> Result<Option<Arc<Animation>>>,
     ) -> Result<Self> {
@@ -145,7 +145,7 @@ impl MotionTable {
     }
 
     /// A table with no id and no motions, whose figure loops a setup's default animation.
-    pub(super) fn looping(animation: Arc<Animation>) -> Self {
+    pub(crate) fn looping(animation: Arc<Animation>) -> Self {
         let (low_frame, high_frame, frame_rate) = (0, -1, super::rig::DEFAULT_RATE);
         let clip =
             records::ClipRef { animation: animation.id.0, low_frame, high_frame, frame_rate };
@@ -163,6 +163,23 @@ impl MotionTable {
     /// The cycle that a stance rests in.
     pub(super) fn rest(&self, stance: Motion) -> Option<Motion> {
         self.rests.get(stance.0).copied()
+    }
+
+    /// The cycle that a stance rests in, if the table can play it.
+    pub(crate) fn playable_rest(&self, stance: Motion) -> Option<Motion> {
+        self.rest(stance).filter(|&rest| self.cycle(stance, rest).is_some())
+    }
+
+    /// Whether `motion` can be the cycle or a modifier in `stance`.
+    pub(crate) fn can_hold(&self, stance: Motion, motion: Motion) -> bool {
+        motion.is_cycle() && self.cycle_or_default(stance, motion).is_some()
+            || motion.is_modifier() && self.modifier(stance, motion).is_some()
+    }
+
+    /// Whether `motion` is a cycle that can start only from the stance's rest.
+    pub(crate) fn needs_rest(&self, stance: Motion, motion: Motion) -> bool {
+        motion.is_cycle()
+            && self.cycle_or_default(stance, motion).is_some_and(|cycle| cycle.only_from_rest)
     }
 
     /// A stance's own cycle.

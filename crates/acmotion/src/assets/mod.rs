@@ -1,5 +1,6 @@
 //! The source of records, and what is baked from those that many landblocks and bodies share.
 
+mod animations;
 mod cache;
 mod landblocks;
 mod layer;
@@ -19,9 +20,9 @@ pub(crate) use self::landblocks::{Baked, LandblockCache, bytes_of};
 use self::model::PartShape;
 pub(crate) use self::model::{Model, Part};
 pub(crate) use self::room_shape::RoomShape;
-use crate::anim::{Library, MotionTable, Rig};
+use crate::anim::{Animation, MotionTable, Rig};
 use crate::space::LandblockId;
-use crate::{Error, MotionTableId, Result, SetupId};
+use crate::{Error, Result};
 
 const DEFAULT_MEMORY_BUDGET: usize = 96 << 20;
 
@@ -34,7 +35,10 @@ pub struct Assets(Arc<Shared>);
 
 struct Shared {
     source: Arc<dyn Source>,
-    library: Library,
+    motion_tables: Cache<MotionTable>,
+    /// `None` for one that is missing or has no frames.
+    animations: Cache<Option<Arc<Animation>>>,
+    rigs: Cache<Rig>,
     models: Cache<Model>,
     part_shapes: Cache<PartShape>,
     environments: Cache<Vec<RoomShape>>,
@@ -59,8 +63,10 @@ impl Assets {
 
     fn sharing(source: Arc<dyn Source>, faults: Arc<Mutex<BTreeMap<String, Error>>>) -> Self {
         Self(Arc::new(Shared {
-            library: Library::new(Arc::clone(&source)),
             source,
+            motion_tables: Cache::default(),
+            animations: Cache::default(),
+            rigs: Cache::default(),
             models: Cache::default(),
             part_shapes: Cache::default(),
             environments: Cache::default(),
@@ -83,12 +89,7 @@ impl Assets {
     /// landblock works. So is a clip, and a setup's part has no mesh. Show these to whoever owns the files.
     pub fn faults(&self) -> Vec<Error> {
         let faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
-        faults.values().cloned().chain(self.0.library.faults()).collect()
-    }
-
-    /// A setup's placements and default animation.
-    pub fn rig(&self, setup: SetupId) -> Result<Arc<Rig>> {
-        self.0.library.rig(setup)
+        faults.values().cloned().collect()
     }
 
     /// Sets roughly how many bytes of landblocks stay baked when no body is near them. The default
@@ -134,22 +135,19 @@ impl Assets {
 
     /// The value, or `None` once the fault is noted.
     pub(crate) fn record_fault<T>(&self, result: Result<T>) -> Option<T> {
-        let note = |fault: Error| {
-            let mut faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
-            faults.insert(fault.to_string(), fault);
-        };
-        result.map_err(note).ok()
+        result.map_err(|fault| self.add_fault(fault)).ok()
     }
 
-    pub(crate) fn motion_table(&self, id: MotionTableId) -> Result<Arc<MotionTable>> {
-        self.0.library.motion_table(id)
+    pub(crate) fn add_fault(&self, fault: Error) {
+        let mut faults = self.0.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        faults.insert(fault.to_string(), fault);
     }
 
     pub(crate) fn record<R: Record>(&self, id: u32) -> Result<Option<R>> {
         Ok(self.source().get(id)?)
     }
 
-    fn required<R: Record>(&self, kind: &'static str, id: u32) -> Result<R> {
+    pub(crate) fn required<R: Record>(&self, kind: &'static str, id: u32) -> Result<R> {
         self.record(id)?.ok_or(Error::MissingRecord { kind, id })
     }
 

@@ -34,7 +34,7 @@ pub(super) fn add_rooms(
                 exits.push(stored.portals);
             }
             Err(fault) => {
-                assets.record_fault::<()>(Err(fault.clone()));
+                assets.add_fault(fault.clone());
                 block.bad_rooms.push((id, fault));
             }
         }

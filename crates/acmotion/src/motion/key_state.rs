@@ -1,4 +1,4 @@
-use super::{Hold, Motion, checked_speed};
+use super::{Motion, checked_speed};
 use crate::Result;
 
 /// The keys that a player holds down, before they are interpreted. A client sends this to its
@@ -50,4 +50,16 @@ impl Key {
     pub const fn new(motion: Motion, hold: Hold, speed: f32) -> Self {
         Self { motion, hold, speed }
     }
+}
+
+/// Whether a key walks or runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Hold {
+    /// It follows the body's run key.
+    #[default]
+    Default,
+    /// It walks, whatever the run key.
+    Walk,
+    /// It runs, whatever the run key.
+    Run,
 }

@@ -1,4 +1,4 @@
-//! Motions, and the interpreter that turns keys and server states into clips.
+//! The interpreter, which turns keys and server states into clips.
 //!
 //! A body owns one [`MotionInterpreter`], with or without a table, and calls it in this order. The calls of
 //! its `Steering` go between these; `steer` lists them.
@@ -15,19 +15,18 @@
 //! Steep ground counts as the air. `MotionInterpreter::animator` has the clips and the poses.
 
 mod client_input;
-mod command;
 mod interpreter;
 mod jump;
 mod key_state;
 mod keys;
-mod names;
 mod skills;
 mod state;
 
 pub use client_input::Inputs;
-pub use command::{Hold, Motion};
 pub(crate) use interpreter::{BodyFlags, MotionInterpreter};
-pub use key_state::{Key, KeyState};
+pub use key_state::{Hold, Key, KeyState};
 pub use skills::Skills;
 pub use state::{Action, MotionState};
 pub(crate) use state::{MAX_SPEED, checked_speed};
+
+pub use crate::anim::Motion;

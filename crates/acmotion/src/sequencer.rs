@@ -5,10 +5,7 @@ use std::sync::Arc;
 use acmotion_dat::{Source, records};
 use rustc_hash::FxHashMap;
 
-use super::animation::Animation;
-use super::rig::rest_pose;
-use super::sequence::Sequence;
-use super::{Clip, Hook, MotionTable};
+use crate::anim::{Animation, Clip, Hook, MotionTable, rest_pose};
 use crate::error::within;
 use crate::motion::{BodyFlags, MAX_SPEED, MotionInterpreter, checked_speed};
 use crate::{
@@ -101,8 +98,7 @@ impl Sequencer {
     /// with every other figure and body of these assets. An animation that is bad is left out, and
     /// listed in [`Assets::faults`].
     pub fn from_assets(assets: &Assets, setup: SetupId, table: MotionTableId) -> Result<Self> {
-        let missing = Error::MissingRecord { kind: "setup", id: setup.0 };
-        let setup = assets.record(setup.0)?.ok_or(missing)?;
+        let setup = assets.required("setup", setup.0)?;
         Ok(Self::from_baked(rest_pose(&setup)?, assets.motion_table(table)?))
     }
 
@@ -135,14 +131,9 @@ impl Sequencer {
         let speed = if checked_speed("speed", speed)? == 0.0 { 1.0 } else { speed };
         let (motion, speed) = motion.mirrored(speed);
         let table = self.interpreter.animator().table();
-        let Some(rest) = table.rest(stance).filter(|&rest| table.cycle(stance, rest).is_some())
-        else {
-            return Ok(false);
-        };
-        let cycle = table.cycle_or_default(stance, motion).filter(|_| motion.is_cycle());
-        let is_found =
-            cycle.is_some() || motion.is_modifier() && table.modifier(stance, motion).is_some();
-        let needs_rest = cycle.is_some_and(|cycle| cycle.only_from_rest);
+        let Some(rest) = table.playable_rest(stance) else { return Ok(false) };
+        let (is_found, needs_rest) =
+            (table.can_hold(stance, motion), table.needs_rest(stance, motion));
         if is_found {
             // A turn or sidestep does not give way by itself.
             for other in [Motion::SIDE_STEP_RIGHT, Motion::TURN_RIGHT] {
@@ -154,7 +145,7 @@ impl Sequencer {
                 self.interpreter.stop_all();
             }
             let state = MotionState::default().with_stance(stance).with_forward(rest, 1.0);
-            self.take(&match motion {
+            self.play_state(&match motion {
                 Motion::TURN_RIGHT => state.with_turn(speed),
                 Motion::SIDE_STEP_RIGHT => state.with_sidestep(speed),
                 _ => state.with_forward(motion, speed),
@@ -167,11 +158,11 @@ impl Sequencer {
     /// Whatever the table lacks is passed over.
     pub fn apply_state(&mut self, state: &MotionState) -> Result<()> {
         state.validate()?;
-        self.take(state);
+        self.play_state(state);
         Ok(())
     }
 
-    fn take(&mut self, state: &MotionState) {
+    fn play_state(&mut self, state: &MotionState) {
         self.interpreter.apply_state(state);
         self.interpreter.check_completed();
     }
@@ -238,28 +229,28 @@ impl Sequencer {
 
     /// The stance.
     pub fn stance(&self) -> Motion {
-        self.sequence().stance
+        self.interpreter.animator().stance()
     }
 
     /// The cycle that is playing, or that will once the one-shot clips have.
     pub fn cycle(&self) -> Motion {
-        self.sequence().cycle
+        self.interpreter.animator().cycle().0
     }
 
     /// The cycle's speed, which is negative in reverse.
     pub fn speed(&self) -> f32 {
-        self.sequence().speed
+        self.interpreter.animator().cycle().1
     }
 
     /// The velocity that the table gives the cycle and modifiers, in m/s in the figure's axes. It
     /// leaves out what the clips' own frames cover, so it is zero for many a walk.
     pub fn velocity(&self) -> Vec3 {
-        self.sequence().queue.velocity()
+        self.interpreter.animator().drift().0
     }
 
     /// The spin that the table gives them, in radians a second about the figure's axes.
     pub fn spin(&self) -> Vec3 {
-        self.sequence().queue.spin()
+        self.interpreter.animator().drift().1
     }
 
     /// The animation that is playing and the cursor in it, in frames.
@@ -281,33 +272,12 @@ impl Sequencer {
     /// an action with its way there and back, or the links into a cycle or a stance. Divide by the
     /// speed for another. `None` if the table lacks any of the three.
     pub fn motion_length(&self, stance: Motion, from: Motion, motion: Motion) -> Option<f32> {
-        let table = self.interpreter.animator().table();
-        let mut sequence = self.settled(stance, from)?;
-        let (motion, speed) = motion.mirrored(1.0);
-        let count = sequence.play(table, motion, speed)?;
-        let clips = sequence.queue.clips(&table.stretches).take(count as usize);
-        Some(clips.fold(0.0, |sum, (stretch, rate)| sum + stretch.seconds(rate)) as f32)
+        self.interpreter.animator().table().motion_length(stance, from, motion)
     }
 
     /// The seconds that one lap of a cycle's loop takes at speed 1: infinite for one that holds a
     /// pose. `None` if the table lacks the stance or the cycle.
     pub fn cycle_length(&self, stance: Motion, cycle: Motion) -> Option<f32> {
-        let sequence = self.settled(stance, cycle)?;
-        let mut clips = sequence.queue.clips(&self.interpreter.animator().table().stretches);
-        Some(clips.next().map_or(0.0, |(stretch, rate)| stretch.seconds(rate) as f32))
-    }
-
-    /// Another figure of this table, in the loop of a cycle.
-    fn settled(&self, stance: Motion, cycle: Motion) -> Option<Sequence> {
-        let table = self.interpreter.animator().table();
-        let mut sequence = Sequence::resting(table, stance);
-        let (cycle, speed) = cycle.mirrored(1.0);
-        cycle.is_cycle().then(|| sequence.play(table, cycle, speed))??;
-        sequence.queue.drop_one_shots(&table.stretches, usize::MAX);
-        Some(sequence)
-    }
-
-    fn sequence(&self) -> &Sequence {
-        self.interpreter.animator().sequence()
+        self.interpreter.animator().table().cycle_length(stance, cycle)
     }
 }

@@ -1,7 +1,9 @@
+//! The ids of motions, and their kinds.
+
 use std::fmt;
 use std::str::FromStr;
 
-use super::names::{ALIASES, NAMES};
+use super::motion_names::{ALIASES, NAMES};
 use crate::{Error, Result};
 
 /// Something that a body can be told to do: a stance, a cycle, an action or a modifier.
@@ -28,7 +30,7 @@ impl Motion {
     pub const WALK_FORWARD: Self = Self(0x4500_0005);
     /// Backing away, which plays as [`Self::WALK_FORWARD`] at −0.65 times the speed.
     pub const WALK_BACKWARDS: Self = Self(0x4500_0006);
-    /// Running, as a server states it. The key is [`Self::WALK_FORWARD`] with [`Hold::Run`].
+    /// Running, as a server states it. The key is [`Self::WALK_FORWARD`] with [`Hold::Run`](crate::Hold::Run).
     pub const RUN_FORWARD: Self = Self(0x4400_0007);
     /// Lying where it fell.
     pub const FALLEN: Self = Self(0x4000_0008);
@@ -169,16 +171,4 @@ impl FromStr for Motion {
             Error::invalid("motion", cause)
         })
     }
-}
-
-/// Whether a key walks or runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Hold {
-    /// It follows the body's run key.
-    #[default]
-    Default,
-    /// It walks, whatever the run key.
-    Walk,
-    /// It runs, whatever the run key.
-    Run,
 }
