@@ -35,7 +35,7 @@
 #define ACM_HUMAN_MOTION_TABLE 150994945
 
 // Rises with each release that adds functions or values. None is ever changed or taken away.
-#define ACM_ABI_VERSION 1
+#define ACM_ABI_VERSION 2
 
 // How a call went. Later releases may add failures.
 typedef enum {
@@ -150,6 +150,16 @@ typedef enum {
   // Forward, at a run.
   ACM_GAIT_RUN = 2,
 } AcmGait;
+
+// How a client, its files and its server number the motions. Every other call uses the last way.
+typedef enum {
+  // As in the last client, from 2014 on.
+  ACM_NUMBERING_LAST = 0,
+  // As in clients up to 2013.
+  ACM_NUMBERING_BEFORE2014 = 1,
+  // As in the client of January 2002.
+  ACM_NUMBERING_JANUARY2002 = 2,
+} AcmNumbering;
 
 // Whether a reported move is possible.
 typedef enum {
@@ -810,6 +820,10 @@ AcmStatus acm_assets_demo(AcmAssets **assets);
 // The bad records that have been met and left out so far, one on each line.
 AcmStatus acm_assets_faults(const AcmAssets *assets, char *text, size_t capacity, size_t *count);
 
+// Sets roughly how many bytes of landblocks stay baked when no body is near them. The default is
+// 96 MiB. What is dropped is baked again when it is needed, so no result changes.
+AcmStatus acm_assets_set_memory_budget(const AcmAssets *assets, uint64_t bytes);
+
 // Frees the handle. Whatever was made from it keeps working.
 AcmStatus acm_assets_free(AcmAssets *assets);
 
@@ -1071,6 +1085,14 @@ AcmStatus acm_navigator_jump(AcmNavigator *navigator,
                              AcmJump *jumps,
                              size_t capacity,
                              size_t *count);
+
+// How the files number the motions, and so how their server does.
+AcmStatus acm_assets_numbering(const AcmAssets *assets, AcmNumbering *numbering);
+
+// Says how the server numbers the motions, as one of `AcmNumbering`. Messages are then translated as
+// they are received and as they are taken to be sent.
+AcmStatus acm_mirror_set_numbering(AcmWorld *mirror,
+                                   uint32_t numbering);
 
 // The position that a text names: a `/loc` line, `42.1N 33.6E`, `@gps` and so on. One without a
 // height stands on the terrain.

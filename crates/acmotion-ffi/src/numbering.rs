@@ -44,7 +44,7 @@ pub extern "C" fn acm_assets_numbering(
 pub extern "C" fn acm_mirror_set_numbering(mirror: *mut AcmWorld, numbering: u32) -> AcmStatus {
     run(|| {
         let Some(&(_, numbering)) = NUMBERINGS.get(numbering as usize) else {
-            return Err(Failure::new(AcmStatus::BadArgument, "numbering is no AcmNumbering"));
+            return Err(Failure::new(AcmStatus::InvalidArgument, "numbering is no AcmNumbering"));
         };
         mirror::write(mirror, |session| {
             session.numbering = numbering;

@@ -168,7 +168,7 @@ static void a_mirror_reports_its_players_jump(void) {
     AcmNumbering numbering = ACM_NUMBERING_JANUARY2002;
     OK(acm_assets_numbering(assets, &numbering));
     EXPECT(numbering == ACM_NUMBERING_LAST);
-    FAILS(acm_mirror_set_numbering(mirror, 3), BAD_ARGUMENT, "numbering");
+    FAILS(acm_mirror_set_numbering(mirror, 3), INVALID_ARGUMENT, "numbering");
     OK(acm_mirror_set_numbering(mirror, ACM_NUMBERING_BEFORE2014));
     FAILS(acm_mirror_perform(mirror, ACM_MOTION_WAVE, NULL), NO_PLAYER, "player");
     FAILS(acm_mirror_receive(mirror, (uint8_t *)&place, 20, NULL), BAD_MESSAGE, "UpdatePosition");

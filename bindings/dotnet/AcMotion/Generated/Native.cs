@@ -7,7 +7,7 @@ internal static partial class Native
 {
     internal const uint ACM_HUMAN_SETUP = 0x02000001;
     internal const uint ACM_HUMAN_MOTION_TABLE = 0x09000001;
-    internal const uint ACM_ABI_VERSION = 1;
+    internal const uint ACM_ABI_VERSION = 2;
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_assets_open(byte[] folder, out AssetsHandle assets);
@@ -17,6 +17,9 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_assets_faults(AssetsHandle assets, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_assets_set_memory_budget(AssetsHandle assets, ulong bytes);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_assets_free(IntPtr assets);
@@ -215,6 +218,12 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, [Out] Jump[] jumps, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_assets_numbering(AssetsHandle assets, out Numbering numbering);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_set_numbering(WorldHandle mirror, uint numbering);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_world_locate(WorldHandle world, byte[] location, out Position position);

@@ -123,6 +123,17 @@ public enum Gait : uint
     Run = 2,
 }
 
+/// <summary>How a client, its files and its server number the motions. Every other call uses the last way.</summary>
+public enum Numbering : uint
+{
+    /// <summary>As in the last client, from 2014 on.</summary>
+    Last = 0,
+    /// <summary>As in clients up to 2013.</summary>
+    Before2014 = 1,
+    /// <summary>As in the client of January 2002.</summary>
+    January2002 = 2,
+}
+
 /// <summary>Whether a reported move is possible.</summary>
 public enum Verdict : uint
 {

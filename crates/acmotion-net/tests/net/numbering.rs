@@ -96,9 +96,9 @@ fn a_message_that_loses_nothing_translates_back() {
         let original = random.any_message();
         let mut message = original.clone();
         if message.renumber(Last, Before2014) == 0 {
-            changed += usize::from(message.encode() != original.encode());
+            changed += usize::from(message.encode().unwrap() != original.encode().unwrap());
             assert_eq!(message.renumber(Before2014, Last), 0);
-            assert_eq!(message.encode(), original.encode());
+            assert_eq!(message.encode().unwrap(), original.encode().unwrap());
         }
     }
     assert!(changed > 0);
