@@ -4,7 +4,7 @@ use std::fmt;
 
 use acmotion::{Obstacle, Position, Response, Surface};
 
-use crate::hike::{Hike, Pace, hike};
+use crate::trial::{Pace, Trial, simulate_leg};
 use crate::{Error, Navigator, Result, Route};
 
 /// The walk from one point of a route to the next.
@@ -79,13 +79,13 @@ impl Navigator {
             let (stuck, doors, trail) = match start {
                 Err(cause) => (Some(stuck(node, cause)), Vec::new(), vec![node]),
                 Ok(start) => {
-                    let hike = hike(&mut self.scene, start, goal, Pace::Usual)?;
-                    if hike.nearest.distance_to(&goal) <= hike.reach {
-                        standing = Some((to, hike.arrival.unwrap_or(hike.nearest)));
+                    let trial = simulate_leg(&mut self.scene, start, goal, Pace::Usual)?;
+                    if trial.nearest.distance_to(&goal) <= trial.reach {
+                        standing = Some((to, trial.arrival.unwrap_or(trial.nearest)));
                     }
                     let stuck =
-                        standing.is_none().then(|| stuck(hike.nearest, cause(&hike, &goal)));
-                    (stuck, hike.doors, hike.trail)
+                        standing.is_none().then(|| stuck(trial.nearest, cause(&trial, &goal)));
+                    (stuck, trial.doors, trial.trail)
                 }
             };
             legs.push(Leg { from, to, stuck, doors, trail });
@@ -94,16 +94,16 @@ impl Navigator {
     }
 }
 
-fn cause(hike: &Hike, goal: &Position) -> Cause {
-    let left = hike.nearest.offset_to(goal);
-    if left.with_z(0.0).length() < hike.stops_short.min(left.z.abs()) {
+fn cause(trial: &Trial, goal: &Position) -> Cause {
+    let left = trial.nearest.offset_to(goal);
+    if left.with_z(0.0).length() < trial.stops_short.min(left.z.abs()) {
         return Cause::OtherFloor(left.z);
     }
-    match hike.hindrance {
+    match trial.hindrance {
         None => Cause::Astray,
         Some((Response::HeldAtEdge, floor)) => Cause::Edge(floor),
         Some((_, Obstacle { surface: Surface::Body(body), .. })) => {
-            hike.stage.fixture(body).map_or(Cause::Astray, Cause::Fixture)
+            trial.setting.fixture(body).map_or(Cause::Astray, Cause::Fixture)
         }
         Some((_, obstacle)) => Cause::Blocked(obstacle),
     }

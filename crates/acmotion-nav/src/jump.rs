@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use acmotion::{Hold, Motion, Position, Vec3};
 
-use crate::scene::Stage;
+use crate::scene::TrialWorld;
 use crate::{Action, Mode, Navigator, Node, Result, Route, Walker};
 
 /// A jump that lands this near its target, in metres, is a hit.
@@ -84,10 +84,16 @@ impl Navigator {
         let mut jumps = Jumps { hits: Vec::new(), nearest_miss: None };
         let to = self.scene.in_true_cell(to)?;
         let Some(from) = self.scene.footing(from)? else { return Ok(jumps) };
-        let stage = self.scene.stage(&from, &to)?;
+        let setting = self.scene.trial_world(&from, &to)?;
         for gait in [Gait::Stand, Gait::Walk, Gait::Run] {
-            let jumper =
-                Jumper { stage: &stage, walker: self.scene.walker, from, to, gait, steps: &STEPS };
+            let jumper = Jumper {
+                setting: &setting,
+                walker: self.scene.walker,
+                from,
+                to,
+                gait,
+                steps: &STEPS,
+            };
             jumps.hits.extend(jumper.best()?);
         }
         jumps.hits.sort_by(|a, b| a.miss.total_cmp(&b.miss));
@@ -100,7 +106,7 @@ impl Navigator {
 
 /// Tries jumps of one gait.
 struct Jumper<'a> {
-    stage: &'a Stage,
+    setting: &'a TrialWorld,
     walker: Walker,
     from: Position,
     to: Position,
@@ -181,7 +187,7 @@ impl Jumper<'_> {
 
     /// `None` if it does not take off, or does not land.
     fn fly(&self, heading: f32, ms: u32, tick: f32) -> Result<Option<Jump>> {
-        let mut world = self.stage.world.clone();
+        let mut world = self.setting.world.clone();
         let start = self.from.with_heading(heading);
         let id = match world.spawn(self.walker.body().at(start.into())) {
             Err(acmotion::Error::NoRoom(_)) => return Ok(None),

@@ -25,12 +25,12 @@ mod error;
 mod file;
 mod find;
 mod fixture;
-mod hike;
 mod jump;
 mod locate;
 mod navigator;
 mod route;
 mod scene;
+mod trial;
 mod walker;
 
 pub use check::{Cause, Leg, Stuck};

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Fixture, Result, Walker};
 
-/// A fixture further than this from a straight way is not on its stage, in metres.
-const STAGE_REACH: f32 = 30.0;
+/// A fixture further than this from a straight way is left out of its trial, in metres.
+const TRIAL_REACH: f32 = 30.0;
 
 #[derive(Clone)]
 pub(crate) struct Scene {
@@ -26,7 +26,7 @@ pub(crate) struct Scene {
 
 /// A world to tick, with only the fixtures that matter to one leg or jump.
 #[derive(Clone)]
-pub(crate) struct Stage {
+pub(crate) struct TrialWorld {
     pub world: World,
     fixtures: Vec<(usize, BodyId)>,
 }
@@ -84,11 +84,11 @@ impl Scene {
         self.placed.get(&landblock).cloned().unwrap_or_default()
     }
 
-    /// A stage for going straight from one place to another.
-    pub fn stage(&mut self, from: &Position, to: &Position) -> Result<Stage> {
-        let mut stage = Stage { world: self.map.clone(), fixtures: Vec::new() };
+    /// A world for going straight from one place to another.
+    pub fn trial_world(&mut self, from: &Position, to: &Position) -> Result<TrialWorld> {
+        let mut setting = TrialWorld { world: self.map.clone(), fixtures: Vec::new() };
         if self.fixtures.is_empty() {
-            return Ok(stage);
+            return Ok(setting);
         }
         let (home, way) = (from.cell.landblock(), from.offset_to(to).with_z(0.0));
         let samples = (way.length() / (LandblockId::SIZE / 2.0)) as u16 + 1;
@@ -100,13 +100,13 @@ impl Scene {
         for landblock in landblocks {
             for (index, body) in self.fixtures_in(landblock) {
                 let fixture = &self.fixtures[index];
-                let reach = STAGE_REACH + self.mover.radius() + self.furnished.body(body)?.radius();
+                let reach = TRIAL_REACH + self.mover.radius() + self.furnished.body(body)?.radius();
                 if level_gap(from.offset_to(&fixture.position), way) < reach {
-                    stage.fixtures.push((index, stage.world.spawn(fixture.body())?));
+                    setting.fixtures.push((index, setting.world.spawn(fixture.body())?));
                 }
             }
         }
-        Ok(stage)
+        Ok(setting)
     }
 
     /// The same place in the cell that holds it, if one does, and with a rotation of length 1.
@@ -150,7 +150,7 @@ impl Scene {
     }
 }
 
-impl Stage {
+impl TrialWorld {
     /// The index of the fixture that a body is.
     pub fn fixture(&self, body: BodyId) -> Option<usize> {
         self.fixtures.iter().find(|&&(_, id)| id == body).map(|&(index, _)| index)

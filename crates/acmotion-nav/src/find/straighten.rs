@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::Waypoint;
 use super::stride::{Contact, is_at, reaches, stride};
 use crate::Result;
-use crate::hike::{Pace, hike};
 use crate::scene::Scene;
+use crate::trial::{Pace, simulate_leg};
 
 /// Lengths in the walker's radii: the room that a leg should have on each side,
 const ELBOW_ROOM: f32 = 0.7;
@@ -44,7 +44,7 @@ type Key = [u32; 4];
 #[derive(Clone, Default)]
 pub(super) struct Straightener {
     ways: FxHashMap<(Key, Key, Care), bool>,
-    hikes: FxHashMap<(Key, Key, Pace), Option<Arrival>>,
+    trials: FxHashMap<(Key, Key, Pace), Option<Arrival>>,
 }
 
 #[derive(Clone)]
@@ -72,7 +72,7 @@ struct Choice {
 
 impl Straightener {
     pub fn len(&self) -> usize {
-        self.ways.len() + self.hikes.len()
+        self.ways.len() + self.trials.len()
     }
 
     /// The route of one leg, if nothing is in its way and it takes no drop.
@@ -255,19 +255,20 @@ impl Straightener {
         pace: Pace,
     ) -> Result<Option<Arrival>> {
         let key = (key(&from), key(&to), pace);
-        if let Some(known) = self.hikes.get(&key) {
+        if let Some(known) = self.trials.get(&key) {
             return Ok(known.clone());
         }
         let allowed = from.distance_to(&to) / (SLOWEST * scene.walker.scale) + GRACE_SECONDS;
-        let hike = Some(hike(scene, from, to, pace)?).filter(|hike| hike.seconds <= allowed);
-        let arrival = hike.and_then(|hike| {
+        let trial =
+            Some(simulate_leg(scene, from, to, pace)?).filter(|trial| trial.seconds <= allowed);
+        let arrival = trial.and_then(|trial| {
             Some(Arrival {
-                stands: hike.arrival?,
-                doors: hike.doors,
-                has_dropped: hike.has_dropped,
+                stands: trial.arrival?,
+                doors: trial.doors,
+                has_dropped: trial.has_dropped,
             })
         });
-        self.hikes.insert(key, arrival.clone());
+        self.trials.insert(key, arrival.clone());
         Ok(arrival)
     }
 }

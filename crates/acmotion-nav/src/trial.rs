@@ -2,7 +2,7 @@
 
 use acmotion::{EventKind, MoveParams, Obstacle, Position, Response, SweepStep, Vec3};
 
-use crate::scene::{Scene, Stage};
+use crate::scene::{Scene, TrialWorld};
 use crate::{FixtureKind, Result};
 
 const TICK: f32 = 0.05;
@@ -22,7 +22,7 @@ pub(crate) enum Pace {
 }
 
 /// How a leg went.
-pub(crate) struct Hike {
+pub(crate) struct Trial {
     /// Its nearest approach.
     pub nearest: Position,
     /// Where it came to rest, if its steering got there.
@@ -40,15 +40,20 @@ pub(crate) struct Hike {
     pub trail: Vec<Position>,
     /// What it last ran into, unless it has got well nearer since.
     pub hindrance: Option<(Response, Obstacle)>,
-    pub stage: Stage,
+    pub setting: TrialWorld,
 }
 
 /// Walks from rest at a place where it fits, already facing the right way.
-pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) -> Result<Hike> {
-    let mut stage = scene.stage(&from, &to)?;
+pub(crate) fn simulate_leg(
+    scene: &mut Scene,
+    from: Position,
+    to: Position,
+    pace: Pace,
+) -> Result<Trial> {
+    let mut setting = scene.trial_world(&from, &to)?;
     let start = from.with_heading(from.offset_to(&to).heading());
-    let walker = stage.world.spawn(scene.walker.body().at(start.into()).fixed())?;
-    let mut body = stage.world.body_mut(walker)?;
+    let walker = setting.world.spawn(scene.walker.body().at(start.into()).fixed())?;
+    let mut body = setting.world.body_mut(walker)?;
     body.explain(true);
     let distance = (scene.mover.radius() - body.radius()).max(0.05 * body.scale().min(1.0));
     let stops_short = body.radius() + distance;
@@ -58,7 +63,7 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
     body.move_to(Position { origin: to.origin + Vec3::Z * (0.41 * stops_short), ..to }, params)?;
 
     let mut at = body.position();
-    let mut hike = Hike {
+    let mut trial = Trial {
         nearest: at,
         arrival: None,
         seconds: 0.0,
@@ -68,50 +73,51 @@ pub(crate) fn hike(scene: &mut Scene, from: Position, to: Position, pace: Pace) 
         doors: Vec::new(),
         trail: vec![at],
         hindrance: None,
-        stage,
+        setting,
     };
     let (mut least, mut mark, mut trail_length) = (at.distance_to(&to), f32::MAX, 1);
     let (mut idle, mut stopping, mut is_crawling) = (0, 0, false);
     while idle < PATIENCE {
-        hike.stage.world.tick(TICK)?;
-        hike.seconds += TICK;
-        hike.note_doors(scene);
-        let body = hike.stage.world.body(walker)?;
+        trial.setting.world.tick(TICK)?;
+        trial.seconds += TICK;
+        trial.note_doors(scene);
+        let body = trial.setting.world.body(walker)?;
         let before = std::mem::replace(&mut at, body.position());
         let step = before.offset_to(&at);
-        hike.has_dropped |= !body.on_ground()
+        trial.has_dropped |= !body.on_ground()
             || -step.z > scene.mover.step_up().max(1.2 * step.with_z(0.0).length());
-        if hike.trail.last().is_some_and(|last| last.distance_to(&at) > stops_short) {
-            hike.trail.push(at);
+        if trial.trail.last().is_some_and(|last| last.distance_to(&at) > stops_short) {
+            trial.trail.push(at);
         }
         let gap = at.distance_to(&to);
         if gap < least {
-            (least, hike.nearest, trail_length) = (gap, at, hike.trail.len());
+            (least, trial.nearest, trail_length) = (gap, at, trial.trail.len());
         }
         (mark, idle) = if gap < mark - 0.2 * stops_short { (gap, 0) } else { (mark, idle + 1) };
         let met = body.last_sweep().iter().find_map(hindrance);
-        hike.hindrance = met.or(hike.hindrance.filter(|_| idle > 0));
+        trial.hindrance = met.or(trial.hindrance.filter(|_| idle > 0));
 
         if pace == Pace::Running && gap <= SPARE * stops_short {
-            hike.arrival = Some(at);
+            trial.arrival = Some(at);
             break;
         }
         if !body.is_steering() {
             stopping += 1;
             if at.origin == before.origin || stopping == STOPPING {
-                hike.arrival = Some(at).filter(|_| least <= hike.reach && body.on_ground());
+                trial.arrival = Some(at).filter(|_| least <= trial.reach && body.on_ground());
                 break;
             }
         }
         // Steering overlooks an arrival at under 0.25 m/s, which is a tiny body's whole speed.
-        is_crawling |= hike.stage.world.events().iter().any(|it| it.kind == EventKind::NoProgress);
+        is_crawling |=
+            trial.setting.world.events().iter().any(|it| it.kind == EventKind::NoProgress);
         if is_crawling && gap < stops_short && stopping == 0 {
-            hike.stage.world.body_mut(walker)?.stop_all()?;
+            trial.setting.world.body_mut(walker)?.stop_all()?;
         }
     }
-    hike.trail.truncate(trail_length);
-    hike.trail.push(hike.nearest);
-    Ok(hike)
+    trial.trail.truncate(trail_length);
+    trial.trail.push(trial.nearest);
+    Ok(trial)
 }
 
 fn hindrance(step: &SweepStep) -> Option<(Response, Obstacle)> {
@@ -121,11 +127,11 @@ fn hindrance(step: &SweepStep) -> Option<(Response, Obstacle)> {
     }
 }
 
-impl Hike {
+impl Trial {
     fn note_doors(&mut self, scene: &Scene) {
-        for event in self.stage.world.events() {
+        for event in self.setting.world.events() {
             if let EventKind::Touched { other, .. } = event.kind
-                && let Some(index) = self.stage.fixture(other)
+                && let Some(index) = self.setting.fixture(other)
                 && scene.fixtures[index].kind == FixtureKind::Door
                 && !self.doors.contains(&index)
             {
