@@ -28,6 +28,12 @@ pub enum Error {
     /// The point with this index in its route is nowhere near the map.
     #[error("node {} is far off the map, which runs from -101.95 to 102.05", .0 + 1)]
     OffTheMap(usize),
+    /// The navigator has no fixture with this index.
+    #[error("there is no fixture {0}")]
+    NoSuchFixture(usize),
+    /// A value is out of its range.
+    #[error("{0}")]
+    Invalid(String),
     /// The engine refused a value, or cannot read the game's files.
     #[error(transparent)]
     Engine(#[from] acmotion::Error),

@@ -13,6 +13,8 @@ pub struct Fixture {
     pub position: Position,
     /// Its size.
     pub scale: f32,
+    /// Where a [portal](FixtureKind::Portal) sets a walker down.
+    pub destination: Option<Position>,
 }
 
 /// The kinds of [`Fixture`].
@@ -25,12 +27,20 @@ pub enum FixtureKind {
     Object,
     /// Someone who stands still. A walker goes round them.
     Creature,
+    /// A walker keeps clear of it, unless [`Moves::portals`](crate::Moves::portals) is on and it
+    /// leads the right way.
+    Portal,
 }
 
 impl Fixture {
     /// A fixture at its setup's own size.
     pub fn new(kind: FixtureKind, setup: SetupId, position: Position) -> Self {
-        Self { kind, setup, position, scale: 1.0 }
+        Self { kind, setup, position, scale: 1.0, destination: None }
+    }
+
+    /// A portal that stands at `position` and leads to `destination`.
+    pub fn portal(setup: SetupId, position: Position, destination: Position) -> Self {
+        Self { destination: Some(destination), ..Self::new(FixtureKind::Portal, setup, position) }
     }
 
     /// The same at another size.
@@ -42,7 +52,7 @@ impl Fixture {
     pub(crate) fn body(&self) -> BodyDef {
         let kind = match self.kind {
             FixtureKind::Creature => BodyKind::Creature,
-            FixtureKind::Door | FixtureKind::Object => BodyKind::Object,
+            FixtureKind::Door | FixtureKind::Object | FixtureKind::Portal => BodyKind::Object,
         };
         let body = BodyDef::new(kind, self.setup).at(self.position.into()).scale(self.scale);
         body.fixed().gravity(false).ethereal(self.kind == FixtureKind::Door)

@@ -85,7 +85,7 @@ fn rooms_at(world: &World, place: &MapPoint) -> Result<Vec<Position>> {
     Ok(rooms)
 }
 
-fn is_sealed(world: &World, id: LandblockId) -> Result<bool> {
+pub(crate) fn is_sealed(world: &World, id: LandblockId) -> Result<bool> {
     Ok(world.landblock(id)?.is_some_and(|it| it.rooms().all(|room| !room.is_seen_outside())))
 }
 

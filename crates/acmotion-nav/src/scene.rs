@@ -1,9 +1,11 @@
 //! The map, the fixtures on it and the walker's shape.
 
-use acmotion::{BodyId, LandblockId, Location, Mover, Position, Quat, Vec3, World};
+use std::collections::BTreeSet;
+
+use acmotion::{BodyId, LandblockId, Location, Mover, Outline, Position, Quat, Vec3, World};
 use rustc_hash::FxHashMap;
 
-use crate::{Fixture, Result, Walker};
+use crate::{Error, Fixture, FixtureKind, Result, Walker};
 
 /// A fixture further than this from a straight way is left out of its trial, in metres.
 const TRIAL_REACH: f32 = 30.0;
@@ -19,6 +21,12 @@ pub(crate) struct Scene {
     /// Once placed, each is in its true cell.
     pub fixtures: Vec<Fixture>,
     pub unplaced: Vec<(usize, acmotion::Error)>,
+    /// The fixtures that lead somewhere.
+    pub portals: BTreeSet<usize>,
+    /// For each fixture, the landblock that it is filed under. `None` once it is removed.
+    homes: Vec<Option<LandblockId>>,
+    /// The indices of removed fixtures, to be given out again.
+    vacant: BTreeSet<usize>,
     waiting: FxHashMap<LandblockId, Vec<usize>>,
     placed: FxHashMap<LandblockId, Vec<(usize, BodyId)>>,
     last_furnished: Option<LandblockId>,
@@ -34,26 +42,97 @@ pub(crate) struct TrialWorld {
 impl Scene {
     pub fn new(world: &World, walker: Walker, fixtures: Vec<Fixture>) -> Result<Self> {
         walker.skills.validate()?;
-        let mover = world.mover(walker.setup, walker.scale)?;
+        let mover = walker.mover(world)?;
         let mut map = world.clone();
         map.set_threads(1);
         for body in world.bodies() {
             map.remove(body.id())?;
         }
-        let mut waiting = FxHashMap::<_, Vec<_>>::default();
-        for (index, fixture) in fixtures.iter().enumerate() {
-            waiting.entry(fixture.position.cell.landblock()).or_default().push(index);
-        }
-        Ok(Self {
+        let mut scene = Self {
             walker,
-            mover: mover.holding_edges(true).meeting_bodies(true),
+            mover,
             furnished: map.clone(),
             map,
-            fixtures,
+            fixtures: Vec::new(),
             unplaced: Vec::new(),
-            waiting,
+            portals: BTreeSet::new(),
+            homes: Vec::new(),
+            vacant: BTreeSet::new(),
+            waiting: FxHashMap::default(),
             placed: FxHashMap::default(),
             last_furnished: None,
+        };
+        for fixture in fixtures {
+            scene.add(fixture, None)?;
+        }
+        Ok(scene)
+    }
+
+    /// Files a fixture under a vacant index: `index`, or else the lowest.
+    pub fn add(&mut self, fixture: Fixture, index: Option<usize>) -> Result<usize> {
+        let home = fixture.position.cell.landblock();
+        let index = index.or(self.vacant.first().copied()).unwrap_or(self.fixtures.len());
+        if self.vacant.remove(&index) {
+            (self.fixtures[index], self.homes[index]) = (fixture, Some(home));
+        } else {
+            self.fixtures.push(fixture);
+            self.homes.push(Some(home));
+        }
+        if fixture.kind == FixtureKind::Portal && fixture.destination.is_some() {
+            self.portals.insert(index);
+        }
+        self.unfurnish(home)?.push(index);
+        Ok(index)
+    }
+
+    pub fn remove(&mut self, index: usize) -> Result<()> {
+        self.unfurnish(self.home(index)?)?.retain(|&other| other != index);
+        self.unplaced.retain(|&(other, _)| other != index);
+        self.portals.remove(&index);
+        self.vacant.insert(index);
+        self.homes[index] = None;
+        Ok(())
+    }
+
+    pub fn home(&self, index: usize) -> Result<LandblockId> {
+        self.homes.get(index).copied().flatten().ok_or(Error::NoSuchFixture(index))
+    }
+
+    /// Takes a landblock's fixtures out of the world, and gives those that wait to be placed there.
+    /// The order of bodies can change a sweep, so they are always placed together and by index.
+    fn unfurnish(&mut self, landblock: LandblockId) -> Result<&mut Vec<usize>> {
+        self.last_furnished = None;
+        let waiting = self.waiting.entry(landblock).or_default();
+        for (index, body) in self.placed.remove(&landblock).unwrap_or_default() {
+            self.furnished.remove(body)?;
+            waiting.push(index);
+        }
+        Ok(waiting)
+    }
+
+    /// How far a fixture's shapes reach from its position as seen from above, if it can be placed.
+    pub fn extent(&mut self, index: usize) -> Result<Option<f32>> {
+        let placed = self.fixtures_in(self.home(index)?);
+        let Some(&(_, body)) = placed.iter().find(|it| it.0 == index) else { return Ok(None) };
+        let body = self.furnished.body(body)?;
+        let gap = |point: Vec3| (point - body.position().origin).with_z(0.0).length();
+        let reaches = body.outlines().into_iter().map(|outline| match outline {
+            Outline::Sphere(sphere) => gap(sphere.center) + sphere.radius,
+            Outline::Cylinder(cylinder) => gap(cylinder.base) + cylinder.radius,
+            Outline::Face(corners) => corners.into_iter().map(gap).fold(0.0, f32::max),
+            _ => body.radius(),
+        });
+        Ok(Some(reaches.fold(0.0, f32::max)))
+    }
+
+    /// The door that stands at a place.
+    pub fn door_at(&mut self, place: &Position) -> Option<usize> {
+        const SAME_PLACE: f32 = 0.5;
+        self.furnish(place.cell.landblock());
+        let near = around(place.cell.landblock(), 1).filter_map(|id| self.placed.get(&id));
+        near.flatten().map(|&(index, _)| index).find(|&index| {
+            let Fixture { kind, position, .. } = self.fixtures[index];
+            kind == FixtureKind::Door && position.distance_to(place) < SAME_PLACE
         })
     }
 
@@ -66,7 +145,9 @@ impl Scene {
     }
 
     fn place_all_in(&mut self, landblock: LandblockId) {
-        for index in self.waiting.remove(&landblock).unwrap_or_default() {
+        let mut waiting = self.waiting.remove(&landblock).unwrap_or_default();
+        waiting.sort_unstable();
+        for index in waiting {
             let body = self.in_true_cell(self.fixtures[index].position).and_then(|position| {
                 self.fixtures[index].position = position;
                 self.furnished.spawn(self.fixtures[index].body())
@@ -145,7 +226,16 @@ impl Scene {
         Ok(self.can_stand(free)?.then_some(free))
     }
 
-    fn can_stand(&self, at: Position) -> Result<bool> {
+    /// The place on the floor under a position, or the position itself if it has none.
+    pub fn on_floor(&self, position: Position) -> Result<Position> {
+        let floor = self.map.floor_below(position.cell, above_feet(position.origin))?;
+        Ok(floor.map_or(position, |floor| {
+            let origin = position.origin_in(floor.cell.landblock());
+            Position::new(floor.cell, origin.with_z(floor.z + 0.01))
+        }))
+    }
+
+    pub fn can_stand(&self, at: Position) -> Result<bool> {
         Ok(self.furnished.resolve(&self.mover, at, Vec3::ZERO)?.on_ground)
     }
 }
@@ -160,6 +250,12 @@ impl TrialWorld {
 /// Feet are on the very floor, so cells and floors are looked up from a little higher.
 pub(crate) fn above_feet(feet: Vec3) -> Vec3 {
     feet + Vec3::Z * 0.2
+}
+
+/// Whether no part of the map lies between two places, `height` metres above each.
+pub(crate) fn is_in_view(world: &World, from: Position, to: Position, height: f32) -> Result<bool> {
+    let raised = |at: Position| Position { origin: at.origin + Vec3::Z * height, ..at };
+    Ok(world.line_of_sight(raised(from), raised(to))?)
 }
 
 /// A landblock and those within `reach` columns and rows of it.

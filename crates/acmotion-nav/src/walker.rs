@@ -1,4 +1,6 @@
-use acmotion::{BodyDef, BodyKind, MotionTableId, SetupId, Skills};
+use acmotion::{Body, BodyDef, BodyKind, MotionTableId, Mover, SetupId, Skills, World};
+
+use crate::Result;
 
 /// Who goes along a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +34,19 @@ impl Walker {
     /// The same with other skills and burden.
     pub const fn with_skills(self, skills: Skills) -> Self {
         Self { skills, ..self }
+    }
+
+    /// The walker that a body is. It must have a motion table.
+    pub fn of(body: &Body) -> Result<Self> {
+        let motion_table = body.motion_table().ok_or(acmotion::Error::NoMotionTable)?;
+        Ok(Self::new(body.setup(), motion_table)
+            .with_scale(body.scale())
+            .with_skills(body.skills()))
+    }
+
+    /// Its shape, for sweeps among fixtures.
+    pub(crate) fn mover(&self, world: &World) -> Result<Mover> {
+        Ok(world.mover(self.setup, self.scale)?.holding_edges(true).meeting_bodies(true))
     }
 
     pub(crate) fn body(&self) -> BodyDef {

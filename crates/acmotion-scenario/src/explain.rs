@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use acmotion::{Event, EventKind, Obstacle, Position, Response, Surface, SweepStep, Vec3};
+use acmotion_nav::{FollowEvent, GaveUp};
 use acmotion_text::printable;
 
 use crate::Runner;
@@ -51,6 +52,7 @@ impl Explainer {
                     self.write_step(runner, *index, step, out)?;
                     continue;
                 }
+                Remark::Followed(event) => with_names(runner, event.to_string(), culprit(event)),
                 Remark::Refused(verb, Some(motion)) => {
                     format!("the step {verb} {motion} had no effect")
                 }
@@ -78,7 +80,8 @@ impl Explainer {
             let words =
                 match hindrances.max_by_key(|told| told.last_tick).and_then(|t| t.in_the_way) {
                     Some(obstacle) => {
-                        let obstacle = with_names(runner, obstacle.to_string(), Some(obstacle));
+                        let obstacle =
+                            with_names(runner, obstacle.to_string(), Some(obstacle.surface));
                         format!("ended {footing}, held back by {obstacle}")
                     }
                     None => format!("ended {footing}"),
@@ -106,8 +109,9 @@ impl Explainer {
                 self.write_step(runner, index, step, out)?;
             }
         }
+        let surface = landed_on.map(|obstacle| obstacle.surface);
         for words in events.iter().filter_map(|event| event_words(&event.kind, landed_on)) {
-            write_line(runner, index, body.position(), &with_names(runner, words, landed_on), out)?;
+            write_line(runner, index, body.position(), &with_names(runner, words, surface), out)?;
         }
         Ok(())
     }
@@ -123,7 +127,7 @@ impl Explainer {
         if step.response == Clear {
             return Ok(());
         }
-        let words = with_names(runner, step.to_string(), step.obstacle);
+        let words = with_names(runner, step.to_string(), step.obstacle.map(|it| it.surface));
         let ongoing = &mut self.ongoing[index];
         if let Some(told) = ongoing.iter_mut().find(|told| told.words == words) {
             told.last_tick = runner.tick();
@@ -138,13 +142,22 @@ impl Explainer {
 }
 
 /// The engine knows a body only by its handle, and the scenario's author only by its name.
-fn with_names(runner: &Runner, words: String, obstacle: Option<Obstacle>) -> String {
-    if let Some(Surface::Body(other)) = obstacle.map(|obstacle| obstacle.surface)
+fn with_names(runner: &Runner, words: String, surface: Option<Surface>) -> String {
+    if let Some(Surface::Body(other)) = surface
         && let Some(index) = runner.index_of(other)
     {
         return words.replacen(&other.to_string(), runner.name(index), 1);
     }
     words
+}
+
+/// What a follower's event names.
+fn culprit(event: &FollowEvent) -> Option<Surface> {
+    match *event {
+        FollowEvent::OpenDoor { body, .. } => Some(Surface::Body(body)),
+        FollowEvent::GaveUp(GaveUp::Stuck { obstacle, .. }) => obstacle.map(|it| it.surface),
+        _ => None,
+    }
 }
 
 fn event_words(event: &EventKind, landed_on: Option<Obstacle>) -> Option<String> {

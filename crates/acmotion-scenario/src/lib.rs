@@ -16,6 +16,7 @@
 
 mod error;
 mod explain;
+mod following;
 mod json;
 mod read;
 mod runner;

@@ -110,7 +110,7 @@ fn actor<'a>(fields: &Object<'a>) -> Parsed<'a, Actor> {
 type ReadCommand = for<'a> fn(&Object<'a>) -> Parsed<'a, Command>;
 
 /// Each `do`, with its fields and its reader.
-const COMMANDS: [(&str, (&[&str], ReadCommand)); 15] = [
+const COMMANDS: [(&str, (&[&str], ReadCommand)); 16] = [
     ("motion", (&["command", "speed", "hold"], motion)),
     ("stop", (&["command"], |step| step.need("command")?.spelled().map(Command::Stop))),
     ("stop_all", (&[], |_| Ok(Command::StopAll))),
@@ -121,6 +121,7 @@ const COMMANDS: [(&str, (&[&str], ReadCommand)); 15] = [
     ("update_motion", (STATE_FIELDS, update_motion)),
     ("skills", (SKILL_FIELDS, skills)),
     ("move_to", (&["to", "target", "distance"], move_to)),
+    ("go_to", (&["to", "target", "distance"], go_to)),
     (
         "turn_to",
         (&["heading"], |step| Ok(Command::TurnTo { heading: real(step.need("heading")?)? })),
@@ -141,7 +142,7 @@ fn step<'a>(value: Value<'a>, actor: &Actor, names: &HashSet<String>) -> Parsed<
     if command.needs_motion_table() && actor.motion_table.is_none() {
         return Err(verb.fault(format_args!("{} needs a body with a motion_table", command.name())));
     }
-    if let Command::MoveTo { goal: Target::Body(target), .. } = &command
+    if let Some(target) = command.target()
         && !names.contains(target)
     {
         return Err(fields.need("target")?.must_be("the name of a body"));
@@ -194,14 +195,24 @@ fn skills<'a>(step: &Object<'a>) -> Parsed<'a, Command> {
     })
 }
 
+fn goal<'a>(step: &Object<'a>, verb: &str) -> Parsed<'a, Target> {
+    match (step.get("to"), step.get("target")) {
+        (Some(to), None) => Ok(Target::Place(to.spelled()?)),
+        (None, Some(target)) => Ok(Target::Body(target.string()?)),
+        _ => Err(step.fault(format_args!("{verb} takes one of the fields to and target"))),
+    }
+}
+
+fn go_to<'a>(step: &Object<'a>) -> Parsed<'a, Command> {
+    Ok(Command::GoTo {
+        goal: goal(step, "go_to")?,
+        distance: step.optional("distance", |it| it.number(0.0..=1000.0))?,
+    })
+}
+
 fn move_to<'a>(step: &Object<'a>) -> Parsed<'a, Command> {
-    let goal = match (step.get("to"), step.get("target")) {
-        (Some(to), None) => Target::Place(to.spelled()?),
-        (None, Some(target)) => Target::Body(target.string()?),
-        _ => return Err(step.fault("move_to takes one of the fields to and target")),
-    };
     Ok(Command::MoveTo {
-        goal,
+        goal: goal(step, "move_to")?,
         distance: step.or("distance", MoveParams::default().distance, real)?,
     })
 }

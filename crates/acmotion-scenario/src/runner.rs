@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use acmotion::{Body, BodyDef, BodyId, BodyKind, Goal, Motion, MoveParams, SweepStep, World};
+use acmotion_nav::{FollowEvent, Follower, Walker};
 
+use crate::following::Following;
 use crate::schedule::{Due, Schedule};
 use crate::{Actor, Command, Error, Kind, Result, Scenario, Target};
 
@@ -19,6 +21,7 @@ pub struct Runner {
     world: World,
     cast: Arc<Cast>,
     schedule: Schedule,
+    following: Following,
     /// What the commands of the last tick met, each with its body's index.
     remarks: Vec<(usize, Remark)>,
     tick: u32,
@@ -31,6 +34,8 @@ pub(crate) enum Remark {
     Refused(&'static str, Option<Motion>),
     /// A part of a `sweep` step, while the body explains itself.
     Swept(SweepStep),
+    /// News of a `go_to` step.
+    Followed(FollowEvent),
 }
 
 /// What a run never changes.
@@ -59,6 +64,8 @@ impl Runner {
                 steps.push((body, index, step.command.clone()));
             }
         }
+        let bodies = ids.iter().filter_map(|&id| world.body(id).ok());
+        let following = Following::new(scenario.bodies.iter().zip(bodies));
         let names = scenario.bodies.iter().map(|actor| actor.name.clone());
         let cast = Cast {
             scenario: scenario.clone(),
@@ -71,6 +78,7 @@ impl Runner {
             world,
             cast: Arc::new(cast),
             schedule: Schedule::new(first_runs),
+            following,
             remarks: Vec::new(),
             tick: 0,
         })
@@ -104,6 +112,11 @@ impl Runner {
             self.give(body, command)
                 .map_err(|cause| self.failed(format!("bodies[{body}].script[{index}]"), cause))?;
         }
+        let events = self.following.update(&mut self.world);
+        let events = events.map_err(|error| self.failed(String::new(), error.to_string()))?;
+        let remarks =
+            events.into_iter().map(|(id, event)| (cast.by_id[&id], Remark::Followed(event)));
+        self.remarks.extend(remarks);
         self.world
             .advance(cast.scenario.dt)
             .map_err(|error| self.failed(String::new(), error.to_string()))
@@ -163,6 +176,11 @@ impl Runner {
         (0..self.cast.ids.len()).map(|index| self.body(index))
     }
 
+    /// What takes the body with this index to its goal, while a `go_to` step is under way.
+    pub fn follower(&self, index: usize) -> Option<&Follower> {
+        self.following.follower(self.cast.ids[index])
+    }
+
     fn failed(&self, field: String, cause: String) -> Error {
         Error::new(field, format!("in tick {}: {cause}", self.tick))
     }
@@ -172,18 +190,27 @@ impl Runner {
     }
 
     fn give(&mut self, index: usize, command: &Command) -> Result<(), String> {
+        use acmotion::Error::{NoRoom, NoSuchCell};
+        use acmotion_nav::Error::Engine;
         if index >= self.cast.ids.len() {
             return Err("there is no such body".into());
         }
-        if let Command::MoveTo { goal: Target::Body(name), .. } = command
+        if let Some(name) = command.target()
             && !self.cast.by_name.contains_key(name)
         {
             return Err(format!("no body is called {name:?}"));
         }
+        let id = self.cast.ids[index];
+        // A run key is the one command for the motions that takes over from nothing.
+        let takes_over = command.needs_motion_table()
+            && !matches!(command, Command::GoTo { .. } | Command::RunKey(_));
+        if takes_over {
+            self.following.stop(id, &mut self.world).map_err(|error| error.to_string())?;
+        }
         match self.apply(index, command) {
             Ok(true) => {}
             // A refusal is part of the run, not an error.
-            Ok(false) | Err(acmotion::Error::NoRoom(_) | acmotion::Error::NoSuchCell(_)) => {
+            Ok(false) | Err(Engine(NoRoom(_) | NoSuchCell(_))) => {
                 self.remarks.push((index, Remark::Refused(command.name(), command.motion())));
             }
             Err(error) => return Err(error.to_string()),
@@ -192,10 +219,14 @@ impl Runner {
     }
 
     /// Whether the engine took the command.
-    fn apply(&mut self, index: usize, command: &Command) -> acmotion::Result<bool> {
+    fn apply(&mut self, index: usize, command: &Command) -> acmotion_nav::Result<bool> {
         let (world, id) = (&mut self.world, self.cast.ids[index]);
         let taken = |()| true;
-        match *command {
+        let goal_of = |goal: &Target, world: &World| match goal {
+            Target::Place(place) => world.locate(*place).map(Goal::Place),
+            Target::Body(name) => Ok(Goal::Body(self.cast.by_name[name])),
+        };
+        Ok(match *command {
             Command::Motion { motion, speed, hold } => {
                 world.body_mut(id)?.press_at(motion, hold, speed)
             }
@@ -214,14 +245,16 @@ impl Runner {
                 world.body_mut(id)?.set_skills(skills).map(taken)
             }
             Command::MoveTo { ref goal, distance } => {
-                let goal = match goal {
-                    Target::Place(place) => Goal::Place(world.locate(*place)?),
-                    Target::Body(name) => Goal::Body(self.cast.by_name[name]),
-                };
+                let goal = goal_of(goal, world)?;
                 world
                     .body_mut(id)?
                     .move_to(goal, MoveParams::default().with_distance(distance))
                     .map(taken)
+            }
+            Command::GoTo { ref goal, distance } => {
+                Walker::of(world.body(id)?).map(drop)?;
+                self.following.go_to(id, goal_of(goal, world)?, distance)?;
+                Ok(true)
             }
             Command::TurnTo { heading } => {
                 world.body_mut(id)?.turn_to(heading, MoveParams::default()).map(taken)
@@ -240,7 +273,7 @@ impl Runner {
                 let to = world.locate(to)?;
                 world.body_mut(id)?.correct(to).map(taken)
             }
-        }
+        }?)
     }
 }
 

@@ -174,6 +174,13 @@ pub enum Command {
         /// It arrives within this many metres; the format's default is 0.6.
         distance: f32,
     },
+    /// Finds its own way to a goal, and runs it.
+    GoTo {
+        /// Where to.
+        goal: Target,
+        /// It stops so many metres from a place, or with such a gap to a body.
+        distance: Option<f32>,
+    },
     /// Stops and turns.
     TurnTo {
         /// Degrees clockwise from north.
@@ -189,7 +196,7 @@ pub enum Command {
     Correct(Location),
 }
 
-/// The goal of a [`Command::MoveTo`].
+/// The goal of a [`Command::MoveTo`] or a [`Command::GoTo`].
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target {
     /// A place.
@@ -217,6 +224,7 @@ impl Command {
             Self::UpdateMotion(_) => "update_motion",
             Self::Skills { .. } => "skills",
             Self::MoveTo { .. } => "move_to",
+            Self::GoTo { .. } => "go_to",
             Self::TurnTo { .. } => "turn_to",
             Self::Sweep(_) => "sweep",
             Self::Velocity(_) => "velocity",
@@ -228,6 +236,15 @@ impl Command {
     pub(crate) fn motion(&self) -> Option<Motion> {
         match *self {
             Self::Motion { motion, .. } | Self::Stop(motion) => Some(motion),
+            _ => None,
+        }
+    }
+
+    /// The name of the body that it heads for.
+    pub(crate) fn target(&self) -> Option<&str> {
+        match self {
+            Self::MoveTo { goal: Target::Body(name), .. }
+            | Self::GoTo { goal: Target::Body(name), .. } => Some(name),
             _ => None,
         }
     }

@@ -51,6 +51,13 @@ impl Fields {
         self.plain(name, format_args!("[{x}, {y}, {z}]"))
     }
 
+    fn goal(&mut self, goal: &Target) -> &mut Self {
+        match goal {
+            Target::Place(place) => self.text("to", place),
+            Target::Body(name) => self.text("target", name),
+        }
+    }
+
     /// Writes a choice by its name, unless it is the default.
     fn choice<T: PartialEq>(
         &mut self,
@@ -112,11 +119,10 @@ fn step(Step { tick, command }: &Step) -> String {
         Command::Skills { run, jump, burden } => {
             fields.maybe("run_skill", *run).maybe("jump_skill", *jump).maybe("burden", *burden)
         }
-        Command::MoveTo { goal, distance } => match goal {
-            Target::Place(place) => fields.text("to", place),
-            Target::Body(name) => fields.text("target", name),
+        Command::MoveTo { goal, distance } => {
+            fields.goal(goal).unless("distance", *distance, MoveParams::default().distance)
         }
-        .unless("distance", *distance, MoveParams::default().distance),
+        Command::GoTo { goal, distance } => fields.goal(goal).maybe("distance", *distance),
         Command::TurnTo { heading } => fields.plain("heading", heading),
         Command::Sweep(by) => fields.vector("by", *by),
         Command::Velocity(to) => fields.vector("to", *to),

@@ -1,30 +1,37 @@
-//! Finds a route, in four stages that each trust the one before only as a hint.
+//! Finds a route, in stages that each trust the one before only as a hint.
 //!
 //! 1. [`survey`] lists the edges of what stands in a landblock.
 //! 2. [`squares`] cuts the map into squares, which are small near those edges.
-//! 3. [`graph`] links a spot on each floor of each square to its neighbours, by the engine's sweep.
-//!    [`search`] finds a trail of spots, and the graph grows only where it looks.
-//! 4. [`straighten`] picks waypoints along the trail, and has real bodies walk every leg.
+//! 3. [`graph`] links a spot on each floor of each square to its neighbours, by the engine's sweep,
+//!    and [`leap`] adds jumps. Both grow only where a search looks.
+//! 4. [`trip`] finds a trail of spots: [`portals`] picks the portals, and [`search`] each walk.
+//! 5. For a saved route, [`straighten`] picks waypoints along the trail, and has real bodies walk
+//!    every leg. For a follower, [`plan`] picks corners by [`sight`], which is far cheaper.
 
+mod finder;
 mod graph;
+mod leap;
+mod plan;
+mod portals;
 mod search;
+mod sight;
 mod squares;
 mod straighten;
 mod stride;
 mod survey;
+mod trip;
 
-use acmotion::Position;
+use acmotion::{CellId, Position, Quat, Vec3};
 
-use self::graph::Graph;
-use self::search::{Searcher, Trail};
-use self::straighten::{Snag, Straightener};
-use crate::scene::Scene;
-use crate::{Navigator, Result, Route};
+pub(crate) use self::finder::Finder;
+use self::graph::SpotId;
+pub(crate) use self::leap::is_at_rest;
+pub(crate) use self::plan::{Corner, Request};
+pub(crate) use self::sight::Sight;
+use crate::{Action, Gait, Mode, Navigator, Node, Result, Route, Sought};
 
-/// How many trails are tried before a search is [`Search::Unwalkable`].
-const TRAILS: u32 = 16;
-/// A navigator that remembers more spots and legs than this starts afresh. It is about 250 MB.
-const MOST_REMEMBERED: usize = 1_500_000;
+/// Decal's object class of a portal.
+const PORTAL_CLASS: i32 = 14;
 
 /// The answer of [`Navigator::find`].
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +58,7 @@ pub struct Path {
     pub waypoints: Vec<Waypoint>,
 }
 
-/// A place to head straight for.
+/// A place on a [`Path`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Waypoint {
@@ -59,82 +66,176 @@ pub struct Waypoint {
     pub position: Position,
     /// The fixtures that must be open on the way to it.
     pub doors: Vec<usize>,
+    /// How to get to it from the waypoint before.
+    pub via: Via,
 }
 
-/// All that is kept from one search to the next.
+/// How a [`Waypoint`] is reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Via {
+    /// On foot, in a straight line.
+    Walk,
+    /// By a jump or a drop. The waypoint is where the walker comes to rest.
+    Jump(Leap),
+    /// Through the portal with this index among the fixtures.
+    Portal(usize),
+}
+
+/// The keys of a jump from rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Leap {
+    /// Degrees clockwise from north.
+    pub heading: f32,
+    /// The keys to hold.
+    pub gait: Gait,
+    /// How long to charge it, from 1 to 1,000 milliseconds.
+    pub ms: u32,
+}
+
+/// What a route may take besides walks. The default is none of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Moves {
+    /// Jumps over gaps and onto ledges, as far as the walker's skills allow.
+    pub jumps: bool,
+    /// The deepest drop from an edge, in metres. A drop that the walker can step down is always taken.
+    pub drop: f32,
+    /// The [portals](crate::Fixture::portal) among the fixtures.
+    pub portals: bool,
+}
+
+/// Why a search found no trail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NoTrail {
+    NoWay,
+    NoFooting,
+    OutOfBudget,
+}
+
+/// A part of a trail that is all on foot.
 #[derive(Clone)]
-pub(crate) struct Finder {
-    graph: Graph,
-    searcher: Searcher,
-    straightener: Straightener,
+struct Stretch {
+    /// How its start is reached.
+    entry: Via,
+    start: Position,
+    /// There is at least one.
+    spots: Vec<SpotId>,
+    end: Position,
 }
 
-impl Finder {
-    pub fn new(scene: &Scene) -> Self {
-        let graph = Graph::new(scene.mover.radius());
-        Self { graph, searcher: Searcher::default(), straightener: Straightener::default() }
+/// A place that one search should keep off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hazard {
+    pub place: Position,
+    pub radius: f32,
+    /// What each spot within the radius costs, in metres. It is infinite where no trail may go.
+    pub toll: f32,
+}
+
+impl Hazard {
+    fn toll_at(&self, position: &Position) -> f32 {
+        if self.place.distance_to(position) <= self.radius { self.toll } else { 0.0 }
+    }
+
+    fn lies_between(&self, from: &Position, to: &Position) -> bool {
+        let (way, place) = (from.offset_to(to), from.offset_to(&self.place));
+        let share = place.dot(way) / way.length_squared().max(f32::MIN_POSITIVE);
+        share > 0.0 && (place - way * share.min(1.0)).length() <= self.radius
     }
 }
 
+/// The bits of a position, less its rotation.
+type Key = [u32; 4];
+
+fn key(position: &Position) -> Key {
+    let Vec3 { x, y, z } = position.origin;
+    [position.cell.0, x.to_bits(), y.to_bits(), z.to_bits()]
+}
+
+fn position_of([cell, origin @ ..]: Key) -> Position {
+    Position::new(CellId(cell), origin.map(f32::from_bits).into())
+}
+
 impl Navigator {
-    /// Finds a short route for a walker who does not jump.
+    /// Finds a short route. It is all on foot, unless other [moves](Self::set_moves) are allowed.
     ///
     /// An end that is in a wall or in the air moves to where the walker would stand if it were put
     /// there. The route passes [`Self::check`], and each leg also works at a run from the very
-    /// waypoint. Earlier queries make it faster, and may shift its waypoints a little.
+    /// waypoint. Earlier queries make it faster, and never change its answer.
     pub fn find(&mut self, from: Position, to: Position) -> Result<Search> {
-        let scene = &mut self.scene;
-        let (start, goal) = match (scene.footing(from)?, scene.footing(to)?) {
+        let (start, goal) = match (self.scene.footing(from)?, self.scene.footing(to)?) {
             (None, _) => return Ok(Search::NoFooting(from)),
             (_, None) => return Ok(Search::NoFooting(to)),
             (Some(start), Some(goal)) => (start.with_heading(0.0), goal.with_heading(0.0)),
         };
-        if self.finder.graph.len() + self.finder.straightener.len() > MOST_REMEMBERED {
-            self.finder = Finder::new(scene);
-        }
-        let Finder { graph, searcher, straightener } = &mut self.finder;
-        if let Some(waypoints) = straightener.direct(scene, start, goal)? {
-            return Ok(Search::Found(Path { waypoints }));
-        }
-
-        searcher.begin(self.budget);
-        let mut trouble = start;
-        for _ in 0..TRAILS {
-            let spots = match searcher.trail(scene, graph, start, goal)? {
-                Trail::Found(spots) => spots,
-                Trail::None => return Ok(Search::NoWay),
-                Trail::OutOfBudget => return Ok(Search::OutOfBudget),
-            };
-            let between = spots.iter().map(|&spot| graph.position(spot));
-            let trail: Vec<_> = [start].into_iter().chain(between).chain([goal]).collect();
-            match straightener.along(scene, &trail)? {
-                Ok(waypoints) => return Ok(Search::Found(Path { waypoints })),
-                Err(Snag(index)) => {
-                    trouble = trail[index];
-                    let near = 6.0 * scene.mover.radius();
-                    let is_near = |spot: &_| graph.position(*spot).distance_to(&trouble) < near;
-                    let ahead = spots.iter().copied().skip(index.saturating_sub(1));
-                    searcher.shun(
-                        ahead
-                            .enumerate()
-                            .take_while(|(n, spot)| *n < 2 || is_near(spot))
-                            .map(|it| it.1),
-                    );
-                }
-            }
-        }
-        Ok(Search::Unwalkable(trouble))
+        self.with_finder(self.scene.walker, |finder, scene| finder.find(scene, start, goal))
     }
 }
 
 impl Path {
-    /// The sum of its legs, in metres.
+    /// The sum of its walks and jumps, in metres.
     pub fn length(&self) -> f32 {
-        self.waypoints.windows(2).map(|leg| leg[0].position.distance_to(&leg[1].position)).sum()
+        let legs = self.waypoints.windows(2).filter(|leg| !matches!(leg[1].via, Via::Portal(_)));
+        legs.map(|leg| leg[0].position.distance_to(&leg[1].position)).sum()
     }
 
     /// A route that goes along it once, to [save](crate::Format::write).
+    ///
+    /// A jump becomes a jump node. A portal becomes a node that uses a portal with an empty name at
+    /// the waypoint before, so give it the portal's own name and place.
     pub fn route(&self) -> Route {
-        Route::through(&self.waypoints.iter().map(|it| it.position).collect::<Vec<_>>())
+        let mut nodes = Vec::<Node>::new();
+        for waypoint in &self.waypoints {
+            let at = nodes.last().map_or(waypoint.position.into(), |node| node.at);
+            let action = match waypoint.via {
+                Via::Walk => None,
+                Via::Jump(Leap { heading, gait, ms }) => Some(Action::Jump {
+                    heading: heading.into(),
+                    shift: gait == Gait::Walk,
+                    ms: ms.into(),
+                }),
+                Via::Portal(_) => {
+                    Some(Action::Use(Sought { at, class: PORTAL_CLASS, name: String::new() }))
+                }
+            };
+            nodes.extend(action.map(|action| Node::new(at, action)));
+            nodes.push(Node::new(waypoint.position.into(), Action::Point));
+        }
+        Route::new(Mode::Once, nodes)
+    }
+}
+
+impl Leap {
+    /// The charge as [`BodyMut::jump`](acmotion::BodyMut::jump) takes it, from 0 to 1.
+    pub fn extent(&self) -> f32 {
+        self.ms as f32 / 1000.0
+    }
+
+    pub(crate) fn direction(&self) -> Vec3 {
+        Quat::from_heading(self.heading) * Vec3::Y
+    }
+}
+
+impl Moves {
+    /// The same, with or without jumps.
+    pub fn with_jumps(self, jumps: bool) -> Self {
+        Self { jumps, ..self }
+    }
+
+    /// The same, with drops of up to so many metres.
+    pub fn with_drop(self, drop: f32) -> Self {
+        Self { drop, ..self }
+    }
+
+    /// The same, with or without portals.
+    pub fn with_portals(self, portals: bool) -> Self {
+        Self { portals, ..self }
+    }
+
+    fn leaves_the_ground(self) -> bool {
+        self.jumps || self.drop > 0.0
     }
 }

@@ -28,6 +28,32 @@ pub(super) struct Square {
     level: u8,
 }
 
+/// Some whole tiles, as a rectangle in metres from the corner of a landblock.
+pub(super) struct Area {
+    landblock: LandblockId,
+    least: Vec3,
+    most: Vec3,
+}
+
+impl Area {
+    /// The tiles within `reach` metres of a place.
+    pub fn around(place: &Position, reach: f32) -> Self {
+        let corner = |by: f32, more: i32| {
+            let metres = |at: f32| (tile_line(at + by) + more) as f32 * TILE;
+            Vec3::new(metres(place.origin.x), metres(place.origin.y), 0.0)
+        };
+        Self { landblock: place.cell.landblock(), least: corner(-reach, 0), most: corner(reach, 1) }
+    }
+
+    /// Metres to a point in `landblock`'s axes as seen from above, or 0 if the point is inside.
+    pub fn gap(&self, landblock: LandblockId, point: Vec3) -> f32 {
+        let Vec3 { x, y, .. } = point + self.landblock.offset_to(landblock);
+        let (east, north) =
+            (x - x.clamp(self.least.x, self.most.x), y - y.clamp(self.least.y, self.most.y));
+        Vec3::new(east, north, 0.0).length()
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Squares {
     radius: f32,
@@ -85,11 +111,25 @@ impl Squares {
         self.middle(square, from.cell.landblock()) - from.origin.with_z(0.0)
     }
 
+    /// Whether a square is no larger than those beside an obstacle.
+    pub fn is_small(&self, square: Square) -> bool {
+        self.side(square) <= usual_detail(self.radius)
+    }
+
+    /// Forgets the survey of a landblock, and how the tiles are split that `area` reaches into.
+    pub fn forget(&mut self, landblock: LandblockId, area: &Area) {
+        self.features.retain(|&(surveyed, _), _| surveyed != landblock);
+        let mut tiles = std::mem::take(&mut self.tiles);
+        tiles.retain(|&tile, _| area.gap(area.landblock, self.middle(tile, area.landblock)) > 0.0);
+        self.tiles = tiles;
+    }
+
     pub fn side(&self, square: Square) -> f32 {
         self.unit * f32::from(1_u16 << square.level)
     }
 
-    fn middle(&self, square: Square, landblock: LandblockId) -> Vec3 {
+    /// At height 0, in metres from the corner of `landblock`.
+    pub fn middle(&self, square: Square, landblock: LandblockId) -> Vec3 {
         let corner = self.corner_of(landblock);
         let metres = |axis: usize| {
             (square.corner[axis] - corner[axis]) as f32 * self.unit + self.side(square) / 2.0

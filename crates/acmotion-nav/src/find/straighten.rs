@@ -6,10 +6,10 @@
 use acmotion::{Position, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::Waypoint;
 use super::stride::{Contact, is_at, reaches, stride};
+use super::{Key, Via, Waypoint, key, position_of};
 use crate::Result;
-use crate::scene::Scene;
+use crate::scene::{Scene, level_gap};
 use crate::trial::{Pace, simulate_leg};
 
 /// Lengths in the walker's radii: the room that a leg should have on each side,
@@ -36,9 +36,6 @@ enum Care {
     Clear,
     Sliding,
 }
-
-/// The bits of a position, less its rotation.
-type Key = [u32; 4];
 
 /// Remembers every way that it has tried.
 #[derive(Clone, Default)]
@@ -73,6 +70,16 @@ struct Choice {
 impl Straightener {
     pub fn len(&self) -> usize {
         self.ways.len() + self.trials.len()
+    }
+
+    /// Forgets the ways that pass within `reach` metres of a place.
+    pub fn forget(&mut self, place: &Position, reach: f32) {
+        let is_far = |from: Key, to: Key| {
+            let from = position_of(from);
+            level_gap(from.offset_to(place), from.offset_to(&position_of(to))) > reach
+        };
+        self.ways.retain(|&(from, to, _), _| is_far(from, to));
+        self.trials.retain(|&(from, to, _), _| is_far(from, to));
     }
 
     /// The route of one leg, if nothing is in its way and it takes no drop.
@@ -286,7 +293,7 @@ fn waypoints(stops: Vec<Stop>) -> Vec<Waypoint> {
     let waypoints = stops.into_iter().map(|Stop { waypoint, arrival, .. }| {
         let doors = arrival.doors.iter().copied().filter(|door| !before.contains(door)).collect();
         before = arrival.doors;
-        Waypoint { position: Position::new(waypoint.cell, waypoint.origin), doors }
+        Waypoint { position: Position::new(waypoint.cell, waypoint.origin), doors, via: Via::Walk }
     });
     waypoints.collect()
 }
@@ -311,9 +318,4 @@ fn has_elbow_room(scene: &mut Scene, from: Position, to: &Position) -> Result<bo
         }
     }
     Ok(true)
-}
-
-fn key(position: &Position) -> Key {
-    let Vec3 { x, y, z } = position.origin;
-    [position.cell.0, x.to_bits(), y.to_bits(), z.to_bits()]
 }

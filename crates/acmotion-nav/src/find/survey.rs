@@ -11,7 +11,7 @@ use crate::{FixtureKind, Result};
 /// The foot of a cliff is long and plain, so squares of this side, in metres, are small enough.
 const CLIFF_DETAIL: f32 = 2.0;
 /// A gap is narrow if it leaves the walker less than this many of its radii to spare.
-const NARROW: f32 = 1.5;
+pub(super) const NARROW: f32 = 1.5;
 
 /// A thick line, as seen from above, in metres from its landblock's corner.
 #[derive(Clone, Copy)]

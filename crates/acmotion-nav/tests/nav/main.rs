@@ -3,7 +3,10 @@
 mod checking;
 mod files;
 mod finding;
+mod fixtures;
+mod following;
 mod jumping;
+mod moves;
 mod properties;
 
 use acmotion::{Assets, CellId, Location, Position, Quat, SetupId, Vec3, World};

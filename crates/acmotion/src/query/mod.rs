@@ -1,6 +1,7 @@
 //! Questions about a world that need no ticking. Each is a thin use of the sweep or of its cells.
 
 mod arc;
+mod blockers;
 mod cast;
 mod check;
 mod place;

@@ -1,0 +1,76 @@
+//! A route as a follower goes through it.
+
+use acmotion::Position;
+
+use crate::{Action, Error, Gait, Leap, Mode, Navigator, Result, Route};
+
+/// What a node asks of a follower.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Errand {
+    Go(Position),
+    /// In seconds.
+    Pause(f64),
+    Jump(Leap),
+    /// Only the follower's owner can carry the node out.
+    Tell,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Itinerary {
+    /// One for each node.
+    errands: Vec<Errand>,
+    mode: Mode,
+    /// How many errands have been begun, over all rounds.
+    begun: u64,
+}
+
+impl Itinerary {
+    pub fn new(route: &Route, navigator: &Navigator) -> Result<Self> {
+        if route.mode == Mode::Follow {
+            return Err(Error::Invalid("the route follows someone: follow that body".into()));
+        }
+        let nodes = route.nodes.iter().zip(navigator.locate(route)?).enumerate();
+        let errands = nodes.map(|(index, (node, position))| {
+            Ok(match node.action {
+                _ if node.is_point() => Errand::Go(position.ok_or(Error::OffTheMap(index))?),
+                Action::Pause(ms) if ms.is_finite() => Errand::Pause(ms / 1000.0),
+                Action::Jump { heading, shift, ms } if heading.is_finite() => Errand::Jump(Leap {
+                    heading: (heading % 360.0) as f32,
+                    gait: if shift { Gait::Walk } else { Gait::Run },
+                    ms: (ms as u32).clamp(1, 1000),
+                }),
+                _ => Errand::Tell,
+            })
+        });
+        Ok(Self { errands: errands.collect::<Result<_>>()?, mode: route.mode, begun: 0 })
+    }
+
+    /// The index of the node that is under way.
+    pub fn node(&self) -> Option<usize> {
+        self.node_at(self.begun.checked_sub(1)?)
+    }
+
+    /// The errand after the one that is under way.
+    pub fn peek(&self) -> Option<Errand> {
+        self.node_at(self.begun).map(|node| self.errands[node])
+    }
+
+    pub fn advance(&mut self) -> Option<Errand> {
+        let errand = self.peek()?;
+        self.begun += 1;
+        Some(errand)
+    }
+
+    fn node_at(&self, count: u64) -> Option<usize> {
+        let nodes = self.errands.len() as u64;
+        let node = match self.mode {
+            Mode::Circular if nodes > 1 => count % nodes,
+            Mode::Linear if nodes > 1 => {
+                let place = count % (2 * nodes - 2);
+                place.min(2 * nodes - 2 - place)
+            }
+            _ => count,
+        };
+        (node < nodes).then_some(node as usize)
+    }
+}
