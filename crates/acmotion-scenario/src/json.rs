@@ -1,13 +1,14 @@
 //! JSON values that remember where they stand, so that an error can name the line and the field.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
+use serde_path_to_error::Segment;
 
-use crate::Error;
+use crate::{Error, Scenario};
 
 /// More than any object of the format has.
 const MAX_FIELDS: usize = 32;
@@ -21,10 +22,33 @@ pub(crate) struct Fault<'a> {
 }
 
 impl Fault<'_> {
-    /// `text` is the document that the value is a slice of.
-    pub fn locate(self, text: &str) -> Error {
-        error_at(text, self.value.0.as_ptr().addr() - text.as_ptr().addr(), self.cause)
+    /// `document` is the whole of `text`, and holds the value.
+    pub fn locate(self, text: &str, document: Value) -> Error {
+        let (mut path, mut within) = (Vec::new(), document);
+        while let Some((segment, child)) = within.child_holding(self.value) {
+            path.push(segment);
+            within = child;
+        }
+        error_at(text, self.value.start() - text.as_ptr().addr(), &path, self.cause)
     }
+}
+
+fn syntax_error(text: &str, error: serde_json::Error) -> Error {
+    // Tracking the path is slow, so only a document that has failed is read again for it.
+    let mut again = serde_json::Deserializer::from_str(text);
+    let (path, error) = match serde_path_to_error::deserialize::<_, Visited>(&mut again) {
+        Err(found) => (found.path().iter().cloned().collect(), found.into_inner()),
+        Ok(Visited) => (Vec::new(), error),
+    };
+    let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let (what, _) = message.split_once(" at line").unwrap_or((&message, ""));
+    let cause = match usual_slip(text, offset) {
+        Some(slip) => format!("not JSON: {slip}"),
+        None => format!("not JSON: {what} at column {}", error.column()),
+    };
+    error_at(text, offset, &path, cause)
 }
 
 /// Names what people write that JSON lacks, if that is what the parser stopped at.
@@ -53,18 +77,36 @@ pub(crate) struct Value<'a>(&'a str);
 impl<'a> Value<'a> {
     /// Checks a whole document's syntax.
     pub fn document(text: &'a str) -> Result<Self, Error> {
-        serde_json::from_str::<&RawValue>(text).map(|raw| Self(raw.get())).map_err(|error| {
-            let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let offset =
-                lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            let message = error.to_string();
-            let (what, _) = message.split_once(" at line").unwrap_or((&message, ""));
-            let cause = match usual_slip(text, offset) {
-                Some(slip) => format!("not JSON: {slip}"),
-                None => format!("not JSON: {what} at column {}", error.column()),
-            };
-            error_at(text, offset, cause)
-        })
+        let raw = serde_json::from_str::<&RawValue>(text);
+        raw.map(|raw| Self(raw.get())).map_err(|error| syntax_error(text, error))
+    }
+
+    /// The address of its first byte.
+    fn start(self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
+    /// The item or field of this value that is `inner` or holds it.
+    fn child_holding(self, inner: Value) -> Option<(Segment, Self)> {
+        let holds =
+            |child: &Self| (child.start()..child.start() + child.0.len()).contains(&inner.start());
+        if self.start() == inner.start() {
+            None
+        } else if let Ok(items) = self.items(Scenario::MAX_STEPS) {
+            let index = items.iter().position(holds)?;
+            Some((Segment::Seq { index }, items[index]))
+        } else {
+            let (key, child) = self.fields().ok()?.into_iter().find(|(_, child)| holds(child))?;
+            Some((Segment::Map { key }, child))
+        }
+    }
+
+    fn items(self, limit: usize) -> serde_json::Result<Vec<Self>> {
+        serde_json::Deserializer::from_str(self.0).deserialize_seq(Items(limit))
+    }
+
+    fn fields(self) -> serde_json::Result<Vec<(String, Self)>> {
+        serde_json::Deserializer::from_str(self.0).deserialize_map(Fields)
     }
 
     pub fn fault(self, cause: impl Display) -> Fault<'a> {
@@ -118,16 +160,14 @@ impl<'a> Value<'a> {
     }
 
     pub fn list(self, limit: usize) -> Parsed<'a, Vec<Self>> {
-        let items = serde_json::Deserializer::from_str(self.0).deserialize_seq(Items(limit));
-        match items.map_err(|_| self.must_be("a list"))? {
+        match self.items(limit).map_err(|_| self.must_be("a list"))? {
             items if items.len() > limit => Err(self.fault(format_args!("has over {limit} items"))),
             items => Ok(items),
         }
     }
 
     pub fn object(self) -> Parsed<'a, Object<'a>> {
-        let fields = serde_json::Deserializer::from_str(self.0).deserialize_map(Fields);
-        let fields = fields.map_err(|_| self.must_be("an object"))?;
+        let fields = self.fields().map_err(|_| self.must_be("an object"))?;
         for (index, (name, value)) in fields.iter().enumerate() {
             if fields[..index].iter().any(|(earlier, _)| earlier == name) {
                 return Err(value.fault("is given twice"));
@@ -239,60 +279,56 @@ pub(crate) fn shortened(text: &str) -> String {
     }
 }
 
-fn error_at(text: &str, offset: usize, cause: String) -> Error {
+fn error_at(text: &str, offset: usize, path: &[Segment], cause: String) -> Error {
+    const SHOWN_DEPTH: usize = 8;
     let before = &text.as_bytes()[..offset.min(text.len())];
     let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-    Error { line: Some(line), ..Error::new(field_after(before), cause) }
-}
-
-/// The way to the value that follows `before`. It needs no well-formed rest, so it serves errors
-/// of syntax too.
-fn field_after(before: &[u8]) -> String {
-    const SHOWN_DEPTH: usize = 8;
-    enum Level<'a> {
-        Item(usize),
-        Field(Option<&'a [u8]>),
-    }
-    let (mut levels, mut depth) = (Vec::new(), 0_usize);
-    let mut bytes = before.iter().enumerate();
-    while let Some((at, &byte)) = bytes.next() {
-        let level = if depth <= SHOWN_DEPTH { levels.last_mut() } else { None };
-        match (byte, level) {
-            (b'[' | b'{', _) => {
-                depth += 1;
-                levels.push(if byte == b'[' { Level::Item(0) } else { Level::Field(None) });
-                levels.truncate(SHOWN_DEPTH);
-            }
-            (b']' | b'}', _) => {
-                depth = depth.saturating_sub(1);
-                levels.truncate(depth);
-            }
-            (b',', Some(Level::Item(index))) => *index += 1,
-            (b',', Some(Level::Field(name))) => *name = None,
-            (b'"', level) => {
-                let mut escaped = false;
-                let end = bytes.find(|&(_, &byte)| {
-                    let closes = byte == b'"' && !escaped;
-                    escaped = byte == b'\\' && !escaped;
-                    closes
-                });
-                if let (Some(Level::Field(name @ None)), Some((end, _))) = (level, end) {
-                    *name = Some(&before[at + 1..end]);
-                }
-            }
-            _ => {}
-        }
-    }
-    let mut path = String::new();
-    for level in levels {
-        let dot = if path.is_empty() { "" } else { "." };
-        let _ = match level {
-            Level::Item(index) => write!(path, "[{index}]"),
-            Level::Field(Some(name)) => {
-                write!(path, "{dot}{}", shortened(&String::from_utf8_lossy(name)))
-            }
-            Level::Field(None) => Ok(()),
+    let mut field = String::new();
+    for segment in path.iter().take(SHOWN_DEPTH) {
+        let dot = if field.is_empty() { "" } else { "." };
+        field += &match segment {
+            Segment::Seq { index } => format!("[{index}]"),
+            Segment::Map { key } => format!("{dot}{}", shortened(key)),
+            _ => break,
         };
     }
-    path
+    Error { line: Some(line), ..Error::new(field, cause) }
+}
+
+/// Any value, read and dropped. Unlike `IgnoredAny` it visits each level, so that an error has a path.
+struct Visited;
+
+impl<'a> Deserialize<'a> for Visited {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self)
+    }
+}
+
+macro_rules! accept {
+    ($($method:ident($($type:ty)?)),*) => {$(
+        fn $method<E>(self $(, _: $type)?) -> Result<Self, E> {
+            Ok(Self)
+        }
+    )*};
+}
+
+impl<'a> Visitor<'a> for Visited {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    accept!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+    accept!(visit_str(&str));
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self, A::Error> {
+        while list.next_element::<Self>()?.is_some() {}
+        Ok(Self)
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self, A::Error> {
+        while object.next_entry::<Self, Self>()?.is_some() {}
+        Ok(Self)
+    }
 }

@@ -26,7 +26,8 @@ impl FromStr for Scenario {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        scenario(Value::document(text)?).map_err(|fault| fault.locate(text))
+        let document = Value::document(text)?;
+        scenario(document).map_err(|fault| fault.locate(text, document))
     }
 }
 

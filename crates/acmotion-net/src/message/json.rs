@@ -1,6 +1,9 @@
-//! A message as one line of JSON. Every key and string is ours, so nothing needs escaping.
+//! A message as one line of JSON. The line is flat, so its keys do not follow the message's types.
+
+use std::fmt;
 
 use acmotion::{CellId, Motion, MotionTableId, Position, Quat, SetupId, Vec3};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::*;
 
@@ -8,50 +11,46 @@ impl Message {
     /// Appends the message to `line` as one JSON object, as `acmotion decode` prints it, with no
     /// newline. `time` is in seconds. A number that is not finite is `null`.
     pub fn write_json(&self, time: Option<f64>, line: &mut String) {
-        let message_type = self.message_type();
+        let json = serde_json::to_string(&Line { time, message: self });
+        line.push_str(&json.expect("every key is a string"));
+    }
+}
+
+struct Line<'a> {
+    time: Option<f64>,
+    message: &'a Message,
+}
+
+impl Serialize for Line<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (message, message_type) = (self.message, self.message.message_type());
         let direction = match message_type.direction() {
             Direction::ServerToClient => "s2c",
             Direction::ClientToServer => "c2s",
         };
-        Object::write(line, |to| {
-            to.some("time", &time).put("dir", &direction).put("type", &message_type.name());
-            to.some("object", &self.object());
-            to.some("action_seq", &self.client_report().map(|report| report.action_seq));
-            to.body(self)
-        });
+        let mut to = Entries { map: serializer.serialize_map(None)?, result: Ok(()) };
+        to.some("time", &self.time).put("dir", &direction).put("type", &message_type.name());
+        to.some("object", &message.object());
+        to.some("action_seq", &message.client_report().map(|report| report.action_seq));
+        to.body(message);
+        to.result.and_then(|()| to.map.end())
     }
 }
 
-/// A JSON object that is being written.
-struct Object<'a> {
-    line: &'a mut String,
-    is_empty: bool,
+/// A map that is being serialised. It keeps the first error, so that calls can be chained.
+struct Entries<M: SerializeMap> {
+    map: M,
+    result: Result<(), M::Error>,
 }
 
-impl Object<'_> {
-    fn write(
-        line: &mut String,
-        fill: impl for<'a, 'b> FnOnce(&'a mut Object<'b>) -> &'a mut Object<'b>,
-    ) {
-        line.push('{');
-        fill(&mut Object { line, is_empty: true });
-        line.push('}');
-    }
-
-    /// Inlined so that each key is a copy of known length, not a call.
-    #[inline(always)]
+impl<M: SerializeMap> Entries<M> {
     fn put(&mut self, key: &str, value: &impl Json) -> &mut Self {
-        if !std::mem::take(&mut self.is_empty) {
-            self.line.push(',');
+        if self.result.is_ok() {
+            self.result = self.map.serialize_entry(key, &value.json());
         }
-        self.line.push('"');
-        self.line.push_str(key);
-        self.line.push_str("\":");
-        value.write(self.line);
         self
     }
 
-    #[inline(always)]
     fn some(&mut self, key: &str, value: &Option<impl Json>) -> &mut Self {
         match value {
             Some(value) => self.put(key, value),
@@ -260,82 +259,78 @@ impl Object<'_> {
     }
 }
 
+/// A value's form in a line. The public types do not implement `Serialize`, which would bind the API
+/// to serde.
 trait Json {
-    fn write(&self, line: &mut String);
+    fn json(&self) -> impl Serialize;
 }
 
 /// A string of `0x` and as many upper-case digits as the number is wide.
+#[derive(Clone, Copy)]
 struct Hex<T>(T);
 
-impl<T: Copy + Into<u32>> Json for Hex<T> {
-    fn write(&self, line: &mut String) {
-        line.push_str("\"0x");
-        for digit in (0..2 * size_of::<T>()).rev() {
-            line.push(b"0123456789ABCDEF"[(self.0.into() >> (4 * digit)) as usize & 0xF].into());
-        }
-        line.push('"');
+impl<T: fmt::UpperHex> Serialize for Hex<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{:#01$X}", self.0, 2 + 2 * size_of::<T>()))
     }
 }
 
-/// Says how each type of value is written.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum NameOrHex<T: fmt::UpperHex> {
+    Name(&'static str),
+    Hex(Hex<T>),
+}
+
+fn name_or_hex<T: fmt::UpperHex>(name: Option<&'static str>, number: T) -> NameOrHex<T> {
+    name.map_or(NameOrHex::Hex(Hex(number)), NameOrHex::Name)
+}
+
+#[derive(serde::Serialize)]
+struct AttachmentJson {
+    object: Hex<u32>,
+    location: u32,
+}
+
+#[derive(serde::Serialize)]
+struct ActionJson<C> {
+    command: C,
+    seq: u16,
+    autonomous: bool,
+    speed: f32,
+}
+
 macro_rules! json {
-    ($($($type:ty),+: |$value:ident, $line:ident| $write:expr;)*) => {$($(
+    ($($($type:ty),+: |$value:ident| $form:expr;)*) => {$($(
         impl Json for $type {
-            fn write(&self, $line: &mut String) {
-                let $value = *self;
-                $write
+            fn json(&self) -> impl Serialize {
+                let $value = self;
+                $form
             }
         }
     )+)*};
 }
 
 json! {
-    bool: |value, line| line.push_str(if value { "true" } else { "false" });
-    u16, u32: |value, line| line.push_str(itoa::Buffer::new().format(value));
-    f32, f64: |value, line| if value.is_finite() {
-        line.push_str(zmij::Buffer::new().format_finite(value));
-    } else {
-        line.push_str("null");
+    bool, u16, u32, f32, f64, &str, Hex<u32>: |value| value;
+    Seq: |seq| seq.0;
+    ObjectId, CellId, SetupId, MotionTableId: |id| Hex(id.0);
+    Vec3: |vector| <[f32; 3]>::from(*vector);
+    Quat: |rotation| <[f32; 4]>::from(*rotation);
+    Motion: |motion| name_or_hex(motion.name(), motion.0);
+    MotionIndex: |index| name_or_hex(index.motion().and_then(Motion::name), index.0);
+    HoldKey: |key| name_or_hex(["Invalid", "None", "Run"].get(key.0 as usize).copied(), key.0);
+    Attachment: |held| AttachmentJson { object: Hex(held.object.0), location: held.location };
+    WireAction: |action| ActionJson {
+        command: action.command.json(),
+        seq: action.seq,
+        autonomous: action.autonomous,
+        speed: action.speed,
     };
-    &str: |text, line| {
-        line.push('"');
-        line.push_str(text);
-        line.push('"');
-    };
-    Seq: |seq, line| seq.0.write(line);
-    ObjectId, CellId, SetupId, MotionTableId: |id, line| Hex(id.0).write(line);
-    Vec3: |vector, line| <[f32; 3]>::from(vector).as_slice().write(line);
-    Quat: |rotation, line| <[f32; 4]>::from(rotation).as_slice().write(line);
-    Motion: |motion, line| name_or_hex(motion.name(), motion.0, line);
-    MotionIndex: |index, line| name_or_hex(index.motion().and_then(Motion::name), index.0, line);
-    HoldKey: |key, line| {
-        name_or_hex(["Invalid", "None", "Run"].get(key.0 as usize).copied(), key.0, line);
-    };
-    Attachment: |held, line| {
-        Object::write(line, |to| to.put("object", &held.object).put("location", &held.location));
-    };
-    WireAction: |action, line| Object::write(line, |to| {
-        to.put("command", &action.command).put("seq", &action.seq);
-        to.put("autonomous", &action.autonomous).put("speed", &action.speed)
-    });
 }
 
 impl<T: Json> Json for &[T] {
-    fn write(&self, line: &mut String) {
-        line.push('[');
-        for (index, item) in self.iter().enumerate() {
-            if index > 0 {
-                line.push(',');
-            }
-            item.write(line);
-        }
-        line.push(']');
-    }
-}
-
-fn name_or_hex(name: Option<&str>, number: impl Copy + Into<u32>, line: &mut String) {
-    match name {
-        Some(name) => name.write(line),
-        None => Hex(number).write(line),
+    fn json(&self) -> impl Serialize {
+        self.iter().map(T::json).collect::<Vec<_>>()
     }
 }
