@@ -55,11 +55,11 @@ pub(crate) struct Assembly {
 }
 
 /// The records of a landblock that grow as things are added.
-struct Block {
+struct LandblockRecords {
     cells: u32,
     info: LandBlockInfo,
     environment: Environment,
-    /// By their rooms' [likeness](Cell::likeness).
+    /// By their rooms' [key](Cell::shape_key).
     shapes: BTreeMap<Vec<i64>, StoredShape>,
 }
 
@@ -158,7 +158,7 @@ impl Assembly {
 
     fn landblock(&mut self, landblock: &Landblock, region: &Region) -> Result<()> {
         let cells = u32::from(landblock.id) << 16;
-        let mut block = Block {
+        let mut block = LandblockRecords {
             cells,
             info: LandBlockInfo { id: cells | 0xFFFE, ..LandBlockInfo::default() },
             // A cell stores only 16 bits of this id. The game's are low, as are its dungeons' columns.
@@ -208,7 +208,12 @@ impl Assembly {
         Ok(StaticObject { model: self.model(model)?, frame: place.frame() })
     }
 
-    fn building(&mut self, block: &mut Block, building: &Building, place: Place) -> Result<()> {
+    fn building(
+        &mut self,
+        block: &mut LandblockRecords,
+        building: &Building,
+        place: Place,
+    ) -> Result<()> {
         let cell = outdoor_cell(place)?;
         if block
             .info
@@ -269,7 +274,7 @@ impl Assembly {
     /// `building` is where the rooms' building stands, if they have one.
     fn rooms(
         &mut self,
-        block: &mut Block,
+        block: &mut LandblockRecords,
         rooms: &[Room],
         building: Option<Place>,
     ) -> Result<Vec<Cell>> {
@@ -299,7 +304,7 @@ impl Assembly {
     /// Completes a cell's record with its shape and furniture, and stores it.
     fn room(
         &mut self,
-        block: &mut Block,
+        block: &mut LandblockRecords,
         mut record: EnvCell,
         room: &Room,
         cell: &Cell,
@@ -318,7 +323,7 @@ impl Assembly {
                 .map_err(|error| error.within(format_args!("static {index}")))?;
             record.statics.get_or_insert_default().push(object);
         }
-        let stored = match block.shapes.entry(cell.likeness()) {
+        let stored = match block.shapes.entry(cell.shape_key()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let index = block.environment.shapes.len() as u16;

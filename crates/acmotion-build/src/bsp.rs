@@ -1,25 +1,25 @@
 //! Physics trees.
 //!
 //! The engine walks down every side of a plane that a sphere reaches, skips a node whose bounding
-//! sphere it misses, and tests the polygons of the leaves that it comes to. So each piece of a
+//! sphere it misses, and tests the polygons of the leaves that it comes to. So each fragment of a
 //! polygon is listed in the leaf behind it. A leaf that holds the sphere's centre blocks a placement
 //! outright if it is solid and lists a polygon, so a solid leaf always lists one, and its bounding
 //! sphere covers all its space.
 
-use crate::math::{Ball, Bounds, Vec3};
-use crate::polygon::{Lie, Plane, Polygon, Volume};
+use crate::math::{BoundingSphere, Bounds, Vec3};
+use crate::polygon::{Plane, PlaneSide, Polygon, Volume};
 
 /// Below this depth the rest of a mesh stays in one leaf, which is slower and still collides.
 pub(crate) const MAX_DEPTH: usize = 100;
-/// More pieces than this are first halved along an axis, which keeps round shapes shallow.
+/// More fragments than this are first halved along an axis, which keeps round shapes shallow.
 const HALVE_ABOVE: usize = 24;
 /// How many polygons are tried as the next plane.
 const CANDIDATES: usize = 12;
 
 #[derive(Debug)]
 pub(crate) enum Node {
-    Split { plane: Plane, front: Box<Node>, behind: Box<Node>, ball: Ball },
-    Leaf { solid: bool, polygons: Vec<u16>, ball: Ball },
+    Split { plane: Plane, front: Box<Node>, behind: Box<Node>, sphere: BoundingSphere },
+    Leaf { solid: bool, polygons: Vec<u16>, sphere: BoundingSphere },
 }
 
 /// The tree of a thing seen from outside. `doors` close its surface but do not collide.
@@ -27,13 +27,13 @@ pub(crate) fn of_solid(polygons: &[&Polygon], doors: &[Polygon]) -> Node {
     let surface: Vec<&Polygon> = polygons.iter().copied().chain(doors).collect();
     let points = surface.iter().flat_map(|polygon| polygon.points.iter().copied());
     let space = Bounds::of(points).map_or(Volume(Vec::new()), Volume::of);
-    let mut pieces = pieces(polygons);
-    pieces.extend(doors.iter().map(|door| Piece {
+    let mut fragments = fragments(polygons);
+    fragments.extend(doors.iter().map(|door| Fragment {
         polygon: door.clone(),
         id: None,
         has_split: false,
     }));
-    Builder { surface, open_air: 0.0 }.node(pieces, &space, None, 0).0
+    Builder { surface, open_air: 0.0 }.node(fragments, &space, None, 0).0
 }
 
 /// The tree of a room, which fills `hull` and whose polygons and `portals` face in.
@@ -41,11 +41,12 @@ pub(crate) fn of_solid(polygons: &[&Polygon], doors: &[Polygon]) -> Node {
 /// Only what stands within the hull is solid. Beyond a wall there may be another room, and a body
 /// there is tested against this tree too as soon as it comes near.
 pub(crate) fn of_room(polygons: &[&Polygon], portals: &[&Polygon], hull: &Volume) -> Node {
-    let mut inner = pieces(polygons);
+    let mut inner = fragments(polygons);
     let mut walls = Vec::new();
     for plane in hull.planes() {
-        let wall: Vec<Piece> =
-            inner.extract_if(.., |piece| piece.polygon.lie(&plane) == Lie::Within).collect();
+        let wall: Vec<Fragment> = inner
+            .extract_if(.., |fragment| fragment.polygon.side_of(&plane) == PlaneSide::Within)
+            .collect();
         if !wall.is_empty() && walls.len() < MAX_DEPTH {
             walls.push((plane, leaf(&wall, None)));
         } else {
@@ -63,7 +64,7 @@ pub(crate) fn of_room(polygons: &[&Polygon], portals: &[&Polygon], hull: &Volume
 
 /// What is left of a polygon in one node's space.
 #[derive(Clone)]
-struct Piece {
+struct Fragment {
     polygon: Polygon,
     id: Option<u16>,
     /// Whether its plane is among those above the node.
@@ -81,15 +82,21 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// `nearby` is a polygon for a solid leaf to list if it has none of its own.
-    fn node(&self, pieces: Vec<Piece>, space: &Volume, nearby: Option<u16>, depth: usize) -> Built {
-        let nearby = pieces.iter().find_map(|piece| piece.id).or(nearby);
+    fn node(
+        &self,
+        fragments: Vec<Fragment>,
+        space: &Volume,
+        nearby: Option<u16>,
+        depth: usize,
+    ) -> Built {
+        let nearby = fragments.iter().find_map(|fragment| fragment.id).or(nearby);
         if depth >= MAX_DEPTH {
-            return leaf(&pieces, None);
+            return leaf(&fragments, None);
         }
-        let Some(plane) = choose_plane(&pieces) else {
-            return leaf(&pieces, nearby.filter(|_| self.is_solid(space)).map(|id| (id, space)));
+        let Some(plane) = choose_plane(&fragments) else {
+            return leaf(&fragments, nearby.filter(|_| self.is_solid(space)).map(|id| (id, space)));
         };
-        let (front, behind) = divide(pieces, &plane);
+        let (front, behind) = divide(fragments, &plane);
         let front = self.node(front, &space.clipped(plane), nearby, depth + 1);
         let behind = self.node(behind, &space.clipped(plane.flipped()), nearby, depth + 1);
         split(plane, front, behind)
@@ -102,51 +109,57 @@ impl Builder<'_> {
             return false;
         }
         let middle = Vec3::mean(&space.points().collect::<Vec<_>>());
-        let winding: f64 = self.surface.iter().map(|polygon| polygon.share_of_view(middle)).sum();
+        let winding: f64 = self.surface.iter().map(|polygon| polygon.winding_share(middle)).sum();
         winding > self.open_air + 0.75
     }
 }
 
-fn pieces(polygons: &[&Polygon]) -> Vec<Piece> {
-    let piece = |(id, polygon): (u16, &&Polygon)| Piece {
+fn fragments(polygons: &[&Polygon]) -> Vec<Fragment> {
+    let fragment = |(id, polygon): (u16, &&Polygon)| Fragment {
         polygon: (*polygon).clone(),
         id: Some(id),
         has_split: false,
     };
-    (0..).zip(polygons).map(piece).collect()
+    (0..).zip(polygons).map(fragment).collect()
 }
 
-fn leaf(pieces: &[Piece], solid: Option<(u16, &Volume)>) -> Built {
-    let listed = || pieces.iter().filter(|piece| piece.id.is_some());
-    let mut polygons: Vec<u16> = listed().filter_map(|piece| piece.id).collect();
+fn leaf(fragments: &[Fragment], solid: Option<(u16, &Volume)>) -> Built {
+    let listed = || fragments.iter().filter(|fragment| fragment.id.is_some());
+    let mut polygons: Vec<u16> = listed().filter_map(|fragment| fragment.id).collect();
     let mut points: Vec<Vec3> =
-        listed().flat_map(|piece| piece.polygon.points.iter().copied()).collect();
+        listed().flat_map(|fragment| fragment.polygon.points.iter().copied()).collect();
     if let Some((nearby, space)) = solid {
         points.extend(space.points());
         if polygons.is_empty() {
             polygons.push(nearby);
         }
     }
-    (Node::Leaf { solid: solid.is_some(), polygons, ball: Ball::around(&points) }, points)
+    (
+        Node::Leaf { solid: solid.is_some(), polygons, sphere: BoundingSphere::around(&points) },
+        points,
+    )
 }
 
 fn split(plane: Plane, (front, mut points): Built, (behind, more): Built) -> Built {
     points.extend(more);
     let (front, behind) = (Box::new(front), Box::new(behind));
-    (Node::Split { plane, front, behind, ball: Ball::around(&points) }, points)
+    (Node::Split { plane, front, behind, sphere: BoundingSphere::around(&points) }, points)
 }
 
-/// `None` when every piece's plane has been used.
-fn choose_plane(pieces: &[Piece]) -> Option<Plane> {
-    let waiting: Vec<&Polygon> =
-        pieces.iter().filter(|piece| !piece.has_split).map(|piece| &piece.polygon).collect();
+/// `None` when every fragment's plane has been used.
+fn choose_plane(fragments: &[Fragment]) -> Option<Plane> {
+    let waiting: Vec<&Polygon> = fragments
+        .iter()
+        .filter(|fragment| !fragment.has_split)
+        .map(|fragment| &fragment.polygon)
+        .collect();
     let sides = |plane: &Plane| {
-        let lies = waiting.iter().map(|polygon| polygon.lie(plane));
-        lies.fold((0, 0), |(front, behind), lie| match lie {
-            Lie::Front => (front + 1, behind),
-            Lie::Behind => (front, behind + 1),
-            Lie::Across => (front + 1, behind + 1),
-            Lie::Within => (front, behind),
+        let sides = waiting.iter().map(|polygon| polygon.side_of(plane));
+        sides.fold((0, 0), |(front, behind), side| match side {
+            PlaneSide::Front => (front + 1, behind),
+            PlaneSide::Behind => (front, behind + 1),
+            PlaneSide::Across => (front + 1, behind + 1),
+            PlaneSide::Within => (front, behind),
         })
     };
     let cost = |plane: &Plane| {
@@ -167,27 +180,34 @@ fn choose_plane(pieces: &[Piece]) -> Option<Plane> {
     waiting.iter().step_by(stride).map(|polygon| polygon.plane).min_by_key(cost)
 }
 
-fn divide(pieces: Vec<Piece>, plane: &Plane) -> (Vec<Piece>, Vec<Piece>) {
+fn divide(fragments: Vec<Fragment>, plane: &Plane) -> (Vec<Fragment>, Vec<Fragment>) {
     let (mut front, mut behind) = (Vec::new(), Vec::new());
-    for piece in pieces {
+    for fragment in fragments {
         // A polygon may be a little less than flat, and must still be used up by its own plane.
-        let lie =
-            if piece.polygon.plane == *plane { Lie::Within } else { piece.polygon.lie(plane) };
-        match lie {
-            Lie::Front => front.push(piece),
-            Lie::Behind => behind.push(piece),
-            Lie::Within => {
-                let faces_front = piece.polygon.plane.normal.dot(plane.normal) > 0.0;
+        let side = if fragment.polygon.plane == *plane {
+            PlaneSide::Within
+        } else {
+            fragment.polygon.side_of(plane)
+        };
+        match side {
+            PlaneSide::Front => front.push(fragment),
+            PlaneSide::Behind => behind.push(fragment),
+            PlaneSide::Within => {
+                let faces_front = fragment.polygon.plane.normal.dot(plane.normal) > 0.0;
                 let side = if faces_front { &mut behind } else { &mut front };
-                side.push(Piece { has_split: true, ..piece });
+                side.push(Fragment { has_split: true, ..fragment });
             }
-            Lie::Across => {
-                let part =
-                    |plane| piece.polygon.clipped(plane).map(|polygon| Piece { polygon, ..piece });
+            PlaneSide::Across => {
+                let part = |plane| {
+                    fragment.polygon.clipped(plane).map(|polygon| Fragment { polygon, ..fragment })
+                };
                 front.extend(part(plane));
                 let flipped = plane.flipped();
                 behind.extend(
-                    piece.polygon.clipped(&flipped).map(|polygon| Piece { polygon, ..piece }),
+                    fragment
+                        .polygon
+                        .clipped(&flipped)
+                        .map(|polygon| Fragment { polygon, ..fragment }),
                 );
             }
         }

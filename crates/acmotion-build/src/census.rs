@@ -125,7 +125,7 @@ fn write_portal(templates: &RecordSet, writer: &mut DatWriter<File>) -> Result<(
 
 /// What a landblock has besides its terrain.
 #[derive(Clone, Copy)]
-enum Site {
+enum Feature {
     Dungeon,
     SmallDungeon,
     /// The first of the town's houses and statics.
@@ -136,18 +136,18 @@ enum Site {
 }
 
 /// For each landblock, from south to north and then from west to east.
-fn sites() -> impl Iterator<Item = Option<Site>> {
+fn features() -> impl Iterator<Item = Option<Feature>> {
     let mut hamlets = (0..HAMLETS).map(|index| {
         let share = |total: usize| total * (index + 1) / HAMLETS - total * index / HAMLETS;
-        Site::Settlement {
+        Feature::Settlement {
             houses: share(BUILDINGS - TOWN_HOUSES),
             statics: share(OUTDOOR_STATICS - TOWN_STATICS),
         }
     });
     (0..LANDBLOCKS).map(move |index| match index {
-        TOWN => Some(Site::Settlement { houses: TOWN_HOUSES, statics: TOWN_STATICS }),
-        _ if index + 1 < DUNGEONS => Some(Site::Dungeon),
-        _ if index < DUNGEONS => Some(Site::SmallDungeon),
+        TOWN => Some(Feature::Settlement { houses: TOWN_HOUSES, statics: TOWN_STATICS }),
+        _ if index + 1 < DUNGEONS => Some(Feature::Dungeon),
+        _ if index < DUNGEONS => Some(Feature::SmallDungeon),
         _ if index.is_multiple_of(HAMLET_EVERY) => hamlets.next(),
         _ => None,
     })
@@ -157,21 +157,21 @@ fn write_cells(templates: &RecordSet, writer: &mut DatWriter<File>) -> Result<()
     let [dungeon, small_dungeon, town] = [0, 1, 2].map(|id| Contents::read(templates, id));
     let (dungeon, small_dungeon, town) = (dungeon?, small_dungeon?, town?);
     let hills = Hills::new();
-    for (index, site) in sites().enumerate() {
+    for (index, feature) in features().enumerate() {
         let (column, row) = (index / 255, index % 255);
         let block = (column << 24 | row << 16) as u32;
         let mut land = hills.landblock(column, row);
-        match site {
-            Some(Site::Dungeon) => dungeon.write(block, 0.0, writer)?,
-            Some(Site::SmallDungeon) => small_dungeon.write(block, 0.0, writer)?,
-            Some(Site::Settlement { houses, statics }) => {
+        match feature {
+            Some(Feature::Dungeon) => dungeon.write(block, 0.0, writer)?,
+            Some(Feature::SmallDungeon) => small_dungeon.write(block, 0.0, writer)?,
+            Some(Feature::Settlement { houses, statics }) => {
                 let level = land.heights[land.heights.len() / 2];
                 LEVEL.for_each(|x| land.heights[9 * x..][LEVEL].fill(level));
                 town.first(houses, statics).write(block, 2.0 * f32::from(level), writer)?;
             }
             None => {}
         }
-        writer.insert(&LandBlock { id: block | 0xFFFF, has_info: site.is_some(), ..land })?;
+        writer.insert(&LandBlock { id: block | 0xFFFF, has_info: feature.is_some(), ..land })?;
     }
     Ok(writer.insert(&Iterations::up_to(1))?)
 }
@@ -255,18 +255,19 @@ mod tests {
 
     /// Writing the files takes too long for a test, so this adds up what would be written.
     #[test]
-    fn the_sites_add_up_to_the_census() {
+    fn the_features_add_up_to_the_census() {
         let templates = demo::furnished(figure(), &templates()).unwrap();
         let [dungeon, small, town] = [0, 1, 2].map(|id| Contents::read(&templates, id).unwrap());
         assert_eq!(town.cells.len(), TOWN_HOUSES * HOUSE_ROOMS);
         let counts =
             |it: &Contents| [1, it.cells.len(), it.info.buildings.len(), it.info.objects.len()];
-        let each = sites().flatten().map(|site| match site {
-            Site::Dungeon => counts(&dungeon),
-            Site::SmallDungeon => counts(&small),
-            Site::Settlement { houses, statics } => counts(&town.first(houses, statics)),
+        let each = features().flatten().map(|feature| match feature {
+            Feature::Dungeon => counts(&dungeon),
+            Feature::SmallDungeon => counts(&small),
+            Feature::Settlement { houses, statics } => counts(&town.first(houses, statics)),
         });
-        let sums = each.fold([0; 4], |sums, site| std::array::from_fn(|at| sums[at] + site[at]));
+        let sums =
+            each.fold([0; 4], |sums, feature| std::array::from_fn(|at| sums[at] + feature[at]));
         assert_eq!(sums, [5346, 734_976, 6979, 42_942]);
     }
 }

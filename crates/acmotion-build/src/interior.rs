@@ -8,7 +8,7 @@ use crate::math::{Bounds, Vec3};
 use crate::mesh::{Face, Paint};
 use crate::polygon::{Polygon, SLACK, Volume};
 use crate::room::{Leads, Room};
-use crate::store::{Shared, cell_tree};
+use crate::store::{MeshTables, cell_tree};
 
 /// A cell record counts its portals in one byte.
 const MAX_PORTALS: usize = u8::MAX as usize;
@@ -119,8 +119,8 @@ fn open_where_touching(rooms: &[Room], cells: &mut [Cell]) {
                 .flat_map(|mine| there.hull.0.iter().map(move |theirs| (mine, theirs)));
             let mut back_to_back =
                 pairs.filter(|(mine, theirs)| mine.plane.normal.dot(theirs.plane.normal) < 0.0);
-            if let Some(shared) = back_to_back.find_map(|(mine, theirs)| mine.overlap(theirs)) {
-                connect(cells, from, to, shared);
+            if let Some(tables) = back_to_back.find_map(|(mine, theirs)| mine.overlap(theirs)) {
+                connect(cells, from, to, tables);
             }
         }
     }
@@ -207,7 +207,7 @@ impl Cell {
     }
 
     /// Equal for cells that differ only in where they are, to within 10 µm.
-    pub fn likeness(&self) -> Vec<i64> {
+    pub fn shape_key(&self) -> Vec<i64> {
         let mut words = Vec::new();
         let mut add = |role: i64, polygon: &Polygon, paint: Option<Paint>| {
             let paint = paint.map_or(0, |paint| paint.surface_id().into());
@@ -229,20 +229,20 @@ impl Cell {
         let portals: Vec<&Polygon> = self.portals.iter().map(|portal| &portal.polygon).collect();
         let solid: Vec<&Polygon> =
             self.boundary.iter().chain(&self.solids).map(|face| &face.polygon).collect();
-        let mut shared = Shared::default();
+        let mut tables = MeshTables::default();
         let drawing =
-            shared.drawing(&portals, &[&self.boundary[..], &self.solids, &self.trim].concat())?;
-        let physics = shared.physics(&solid, &bsp::of_room(&solid, &portals, &self.hull))?;
-        let surfaces = shared.surfaces();
+            tables.drawing(&portals, &[&self.boundary[..], &self.solids, &self.trim].concat())?;
+        let physics = tables.physics(&solid, &bsp::of_room(&solid, &portals, &self.hull))?;
+        let surfaces = tables.surfaces();
         let shape = CellShape {
             id,
-            vertices: shared.vertices,
+            vertices: tables.vertices,
             polygons: drawing.polygons,
             portals: (0..portals.len() as u16).collect(),
             cell_tree: cell_tree(&self.hull),
             physics,
             drawing_tree: Some(drawing.tree),
         };
-        Ok((shape, surfaces, shared.paints))
+        Ok((shape, surfaces, tables.paints))
     }
 }

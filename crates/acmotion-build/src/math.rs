@@ -166,12 +166,12 @@ impl Bounds {
 
 /// A bounding sphere. The default holds nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Ball {
+pub(crate) struct BoundingSphere {
     pub centre: Vec3,
     pub radius: f64,
 }
 
-impl Ball {
+impl BoundingSphere {
     /// Holds every point, with a millimetre to spare for the engine's `f32` arithmetic.
     pub fn around(points: &[Vec3]) -> Self {
         let Some(bounds) = Bounds::of(points.iter().copied()) else { return Self::default() };

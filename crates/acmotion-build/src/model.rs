@@ -4,11 +4,11 @@ use acmotion_dat::records::{self as dat, GfxObj, KeyFrame, Placement, Setup};
 
 use crate::bsp;
 use crate::error::{Flaw, Result};
-use crate::math::{Ball, Rotation, Vec3};
+use crate::math::{BoundingSphere, Rotation, Vec3};
 use crate::mesh::{Face, Mesh, Paint, Point};
 use crate::polygon::{Polygon, check_numbers};
 use crate::shapes;
-use crate::store::Shared;
+use crate::store::MeshTables;
 
 /// Where something stands. A bare [`Point`] converts to one that faces north.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -110,7 +110,7 @@ impl Model {
             }
             let corners = [[-radius; 3], [radius, radius, height]];
             let points: Vec<Vec3> = self.drawn.points().chain(corners).map(Vec3::from).collect();
-            let bounds = Ball::around(&points).into();
+            let bounds = BoundingSphere::around(&points).into();
             let pose = KeyFrame { parts: vec![dat::Frame::IDENTITY], hooks: Vec::new() };
             Ok(Setup {
                 id: setup_id,
@@ -154,24 +154,24 @@ impl Baked {
         doors: &[Polygon],
         lids: &[Polygon],
     ) -> Result<Self> {
-        let mut shared = Shared::default();
-        let drawing = shared.drawing(&doors.iter().collect::<Vec<_>>(), drawn)?;
+        let mut tables = MeshTables::default();
+        let drawing = tables.drawing(&doors.iter().collect::<Vec<_>>(), drawn)?;
         let polygons: Vec<&Polygon> = solid.iter().map(|face| &face.polygon).collect();
         let physics = match polygons.as_slice() {
             [] => None,
             polygons => {
-                Some(shared.physics(polygons, &bsp::of_solid(polygons, &[doors, lids].concat()))?)
+                Some(tables.physics(polygons, &bsp::of_solid(polygons, &[doors, lids].concat()))?)
             }
         };
         let mesh = GfxObj {
             id,
-            surfaces: shared.surfaces(),
-            vertices: shared.vertices,
+            surfaces: tables.surfaces(),
+            vertices: tables.vertices,
             physics,
             sort_center: drawing.tree.nodes[0].sphere.center,
             drawing: Some(drawing),
             ..GfxObj::default()
         };
-        Ok(Self { mesh, paints: shared.paints })
+        Ok(Self { mesh, paints: tables.paints })
     }
 }

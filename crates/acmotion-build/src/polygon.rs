@@ -49,7 +49,7 @@ impl Plane {
 
 /// Where a polygon lies against a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Lie {
+pub(crate) enum PlaneSide {
     Front,
     Behind,
     Within,
@@ -114,22 +114,22 @@ impl Polygon {
         self.points.iter().all(|&point| plane.distance(point) >= -SLACK)
     }
 
-    pub fn lie(&self, plane: &Plane) -> Lie {
+    pub fn side_of(&self, plane: &Plane) -> PlaneSide {
         let distances = || self.points.iter().map(|&point| plane.distance(point));
         match (distances().any(|d| d > THICKNESS), distances().any(|d| d < -THICKNESS)) {
-            (true, true) => Lie::Across,
-            (true, false) => Lie::Front,
-            (false, true) => Lie::Behind,
-            (false, false) => Lie::Within,
+            (true, true) => PlaneSide::Across,
+            (true, false) => PlaneSide::Front,
+            (false, true) => PlaneSide::Behind,
+            (false, false) => PlaneSide::Within,
         }
     }
 
     /// The part in front of `plane`. A polygon that lies in the plane has none.
     pub fn clipped(&self, plane: &Plane) -> Option<Self> {
-        match self.lie(plane) {
-            Lie::Front => return Some(self.clone()),
-            Lie::Behind | Lie::Within => return None,
-            Lie::Across => {}
+        match self.side_of(plane) {
+            PlaneSide::Front => return Some(self.clone()),
+            PlaneSide::Behind | PlaneSide::Within => return None,
+            PlaneSide::Across => {}
         }
         let mut points = Vec::with_capacity(self.points.len() + 1);
         for (from, to) in self.edges() {
@@ -175,7 +175,7 @@ impl Polygon {
     /// The share of all directions from `eye` in which the polygon is seen: positive from behind.
     ///
     /// Over a closed surface that faces out, the shares sum to 1 inside and to 0 outside.
-    pub fn share_of_view(&self, eye: Vec3) -> f64 {
+    pub fn winding_share(&self, eye: Vec3) -> f64 {
         let a = self.points[0] - eye;
         let half_angles = self.points[1..].windows(2).map(|pair| {
             let (b, c) = (pair[0] - eye, pair[1] - eye);

@@ -6,9 +6,9 @@ use acmotion_dat::records::{self as dat, Bsp, BspNode, BspTag, PortalPolygon};
 
 use crate::bsp::Node;
 use crate::error::{MAX_POLYGON_POINTS, Result, check_count};
-use crate::math::{Ball, Vec3};
+use crate::math::{BoundingSphere, Vec3};
 use crate::mesh::{Face, Paint};
-use crate::polygon::{Lie, Plane, Polygon, Volume};
+use crate::polygon::{Plane, PlaneSide, Polygon, Volume};
 
 /// Other readers take vertex and polygon ids as signed 16-bit numbers.
 const MAX_IDS: usize = i16::MAX as usize;
@@ -48,13 +48,13 @@ impl Paint {
 
 /// Gathers the vertices and surfaces that the polygons of one model or room share.
 #[derive(Default)]
-pub(crate) struct Shared {
+pub(crate) struct MeshTables {
     pub vertices: Vec<dat::Vertex>,
     pub paints: Vec<Paint>,
     ids: BTreeMap<[[u32; 3]; 2], u16>,
 }
 
-impl Shared {
+impl MeshTables {
     pub fn surfaces(&self) -> Vec<u32> {
         self.paints.iter().map(|paint| paint.surface_id()).collect()
     }
@@ -148,15 +148,15 @@ fn flatten(node: &Node, nodes: &mut Vec<BspNode>, leaves: &mut i32) -> u32 {
     let index = nodes.len();
     nodes.push(BspNode::default());
     nodes[index] = match node {
-        Node::Leaf { solid, polygons, ball } => {
+        Node::Leaf { solid, polygons, sphere } => {
             *leaves += 1;
-            let (solid, polygons, sphere) = (*solid, polygons.clone(), (*ball).into());
+            let (solid, polygons, sphere) = (*solid, polygons.clone(), (*sphere).into());
             BspNode { leaf_index: *leaves - 1, solid, polygons, sphere, ..BspNode::default() }
         }
-        Node::Split { plane, front, behind, ball } => {
+        Node::Split { plane, front, behind, sphere } => {
             let (front, behind) = (flatten(front, nodes, leaves), flatten(behind, nodes, leaves));
             BspNode {
-                sphere: (*ball).into(),
+                sphere: (*sphere).into(),
                 ..BspNode::split((*plane).into(), Some(front), Some(behind))
             }
         }
@@ -176,7 +176,7 @@ fn sort_for_drawing(
     let index = nodes.len();
     let points: Vec<Vec3> =
         polygons.iter().flat_map(|(_, polygon)| polygon.points.iter().copied()).collect();
-    let sphere = Ball::around(&points).into();
+    let sphere = BoundingSphere::around(&points).into();
     let ids = |polygons: &[(u16, &Polygon)]| polygons.iter().map(|&(id, _)| id).collect();
     nodes.push(BspNode {
         tag: BspTag::POLYGONS,
@@ -194,7 +194,7 @@ fn sort_for_drawing(
     };
     let plane = splitter.plane;
     let (here, rest): (Vec<_>, Vec<_>) = polygons.iter().partition(|&&(other, polygon)| {
-        other == id || usize::from(other) >= portals && polygon.lie(&plane) == Lie::Within
+        other == id || usize::from(other) >= portals && polygon.side_of(&plane) == PlaneSide::Within
     });
     let (front, behind): (Vec<_>, Vec<_>) =
         rest.iter().partition(|(_, polygon)| plane.distance(polygon.centre()) > 0.0);
@@ -221,8 +221,8 @@ impl From<Plane> for dat::Plane {
     }
 }
 
-impl From<Ball> for dat::Sphere {
-    fn from(ball: Ball) -> Self {
-        Self { center: ball.centre.to_array(), radius: ball.radius as f32 }
+impl From<BoundingSphere> for dat::Sphere {
+    fn from(sphere: BoundingSphere) -> Self {
+        Self { center: sphere.centre.to_array(), radius: sphere.radius as f32 }
     }
 }
