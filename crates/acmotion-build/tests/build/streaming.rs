@@ -240,3 +240,31 @@ fn no_budget_changes_a_result_or_drops_what_was_loaded_on_purpose() {
     assert!(loaded(&starved).contains(&0x01D9));
     assert!(loaded(&starved).len() < loaded(&plain).len());
 }
+
+/// Fails every look-up of a room, as a damaged directory node does, and counts them.
+#[derive(Debug)]
+struct UnreadableRooms(RecordSet, Arc<Mutex<u32>>);
+
+impl Source for UnreadableRooms {
+    fn bytes(&self, file: FileKind, id: u32) -> acmotion_dat::Result<Option<Vec<u8>>> {
+        if file == FileKind::Cell && (0x100..0xFFFE).contains(&(id & 0xFFFF)) {
+            *self.1.lock().unwrap() += 1;
+            return Err(acmotion_dat::DatFile::from_bytes("cell.dat", []).unwrap_err());
+        }
+        self.0.bytes(file, id)
+    }
+
+    fn ids(&self, file: FileKind) -> acmotion_dat::Result<Vec<u32>> {
+        self.0.ids(file)
+    }
+}
+
+#[test]
+fn a_failed_look_up_does_not_lead_on_through_every_room_id() {
+    let (home, look_ups) = (LandblockId(0xA9B4), Arc::new(Mutex::new(0)));
+    let sound = World::new(Assets::new(demo::world())).landblock(home).unwrap().unwrap();
+    let world = World::new(Assets::new(UnreadableRooms(demo::world(), Arc::clone(&look_ups))));
+    assert_eq!(world.landblock(home).unwrap().unwrap().rooms().count(), 0);
+    assert_eq!(*look_ups.lock().unwrap() as usize, sound.rooms().count() + 1);
+    assert_eq!(world.assets().faults().len(), 1);
+}
