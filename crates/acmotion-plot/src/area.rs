@@ -1,6 +1,7 @@
 //! Sorts a plot's lines and marks into areas, each of which one map can show.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 
 use acmotion::{CellId, LandblockId, Position, World};
 
@@ -8,18 +9,30 @@ use crate::{Line, Mark, Plot};
 
 /// A longer step outdoors is a portal.
 const LONGEST_STEP: f32 = 2000.0;
+pub const EVERY_STOREY: Range<f32> = f32::MIN..f32::MAX;
 const FARTHEST_FROM_LANDBLOCK: f32 = 100_000.0;
 
+#[derive(Clone)]
 pub struct Area<'a> {
     /// The landblock in whose axes the area is drawn.
     pub anchor: LandblockId,
     pub is_dungeon: bool,
+    /// The heights that are shown. Lines at other heights are faint.
+    pub storey: Range<f32>,
     /// Unbroken stretches of lines.
     pub lines: Vec<(&'a Line, &'a [Position])>,
     pub marks: Vec<&'a Mark>,
 }
 
 impl Area<'_> {
+    pub fn shows(&self, position: &Position) -> bool {
+        self.storey.contains(&position.origin.z)
+    }
+
+    pub fn shown_positions(&self) -> impl Iterator<Item = &Position> {
+        self.positions().filter(|position| self.shows(position))
+    }
+
     pub fn positions(&self) -> impl Iterator<Item = &Position> {
         self.lines
             .iter()
@@ -79,6 +92,7 @@ pub fn divide<'a>(plot: &'a Plot, world: Option<&World>) -> Vec<Area<'a>> {
             areas.push(Area {
                 anchor: position.cell.landblock(),
                 is_dungeon: zone.2,
+                storey: EVERY_STOREY,
                 lines: Vec::new(),
                 marks: Vec::new(),
             });
@@ -99,7 +113,7 @@ pub fn divide<'a>(plot: &'a Plot, world: Option<&World>) -> Vec<Area<'a>> {
 /// Keeps the `count` areas with the most positions, in their order. Returns how many are dropped.
 pub fn keep_busiest(areas: &mut Vec<Area>, count: usize) -> usize {
     let mut ranks: Vec<usize> = (0..areas.len()).collect();
-    ranks.sort_by_cached_key(|&index| std::cmp::Reverse(areas[index].positions().count()));
+    ranks.sort_by_cached_key(|&index| std::cmp::Reverse(areas[index].shown_positions().count()));
     let kept = &ranks[..count.min(ranks.len())];
     let mut indices = 0..;
     areas.retain(|_| indices.next().is_some_and(|index| kept.contains(&index)));
@@ -110,7 +124,7 @@ fn is_drawable(position: &Position) -> bool {
     position.origin.length() <= FARTHEST_FROM_LANDBLOCK
 }
 
-fn is_in_dungeon(position: &Position, world: Option<&World>) -> bool {
+pub fn is_in_dungeon(position: &Position, world: Option<&World>) -> bool {
     position.cell.is_indoors() && {
         let landblock = world.and_then(|world| world.landblock(position.cell.landblock()).ok()?);
         match landblock.filter(|landblock| landblock.room(position.cell).is_some()) {

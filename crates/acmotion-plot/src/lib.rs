@@ -25,13 +25,16 @@ mod overlay;
 mod plot;
 mod poster;
 mod profile;
+mod side_view;
 mod stage;
+mod storeys;
 mod structures;
 mod viewport;
 
 pub use colour::Colour;
 pub use plot::{Line, Mark, Plot, Symbol};
 pub use poster::{Poster, Sample};
+pub use side_view::SideView;
 
 /// The result of drawing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

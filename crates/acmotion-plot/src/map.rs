@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use acmotion::{CellId, LandblockId, Vec3, World};
 
-use crate::area::Area;
+use crate::area::{Area, EVERY_STOREY};
 use crate::canvas::{Canvas, Font, round_number};
 use crate::viewport::{Tile, Viewport, bounds};
 use crate::{Colour, ground, overlay, structures};
 
 /// A wider view shows only the landblocks near its lines and marks, and no more than this.
 const MAX_LANDBLOCKS: usize = 1200;
-const ROCK: Colour = Colour::rgb(66, 64, 68);
+pub const ROCK: Colour = Colour::rgb(66, 64, 68);
 
 #[derive(Clone, Copy)]
 pub struct Framing {
@@ -38,8 +38,9 @@ pub fn draw(
     let view = Viewport::around(area.anchor, points, framing.margin, canvas.size());
     let tiles = world.map_or_else(Vec::new, |world| tiles(area, world, &view));
 
-    let indoors =
-        || area.positions().filter(|position| position.cell.is_indoors() && !framing.keeps_roofs);
+    let indoors = || {
+        area.shown_positions().filter(|position| position.cell.is_indoors() && !framing.keeps_roofs)
+    };
     let visited: BTreeSet<CellId> = indoors().map(|position| position.cell).collect();
     let [[low, _], [high, _]] = bounds(indoors().map(|position| [position.origin.z, 0.0]));
     if area.is_dungeon && tiles.iter().any(|(landblock, _)| landblock.rooms().next().is_some()) {
@@ -54,7 +55,13 @@ pub fn draw(
     structures::indoors(&mut canvas, &view, &tiles, &visited, [low, high]);
     overlay::draw(&mut canvas, &view, area);
     overlay::scale_bar(&mut canvas, &view);
-    canvas.label(&caption(area, &view), [12.0, 23.0], Font::PLAIN);
+    canvas.label("N↑", [view.size[0] - 36.0, 23.0], Font::LABEL);
+    let storey = match area.storey == EVERY_STOREY {
+        true => String::new(),
+        false if high - low < 1.0 => format!(", the storey at {low:.0} m"),
+        false => format!(", heights {low:.0} to {high:.0} m"),
+    };
+    canvas.label(&(caption(area, &view) + &storey), [12.0, 23.0], Font::PLAIN);
     canvas
 }
 
@@ -101,7 +108,7 @@ fn corridor(area: &Area) -> Vec<(i32, i32)> {
 }
 
 /// What shows where there is no world.
-fn grid(canvas: &mut Canvas, view: &Viewport) {
+pub fn grid(canvas: &mut Canvas, view: &Viewport) {
     let side = round_number(100.0 / view.scale);
     let [columns, rows] = view.squares(side);
     let colour = Colour::PANEL.lit(0.93);

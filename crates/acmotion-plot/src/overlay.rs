@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::area::Area;
+use crate::area::{Area, EVERY_STOREY};
 use crate::canvas::{Canvas, Font, Pixel, round_number};
 use crate::viewport::Viewport;
 use crate::{Colour, Line, Mark, Plot, Symbol};
@@ -20,18 +20,25 @@ pub fn draw(canvas: &mut Canvas, view: &Viewport, area: &Area) {
         pixels.push(end);
         pixels
     };
-    let lines: Vec<_> = area.lines.iter().map(|&(line, stretch)| (line, traced(stretch))).collect();
+    for &(line, stretch) in area.lines.iter().filter(|_| area.storey != EVERY_STOREY) {
+        canvas.dashes(&traced(stretch), line.colour.faded(0.4), 1.5);
+    }
+    // A step between two storeys is shown on both.
+    let lines = area.lines.iter().flat_map(|&(line, stretch)| {
+        let parts = stretch.chunk_by(|from, to| area.shows(from) || area.shows(to));
+        parts.filter(|part| part.iter().any(|it| area.shows(it))).map(move |it| (line, traced(it)))
+    });
+    let lines: Vec<_> = lines.collect();
+    let marks = || area.marks.iter().filter(|mark| area.shows(&mark.position));
     for (line, pixels) in lines.iter().filter(|(line, _)| !line.is_dashed) {
         canvas.line(pixels, Colour::WHITE.faded(0.85), line.width + 3.0);
     }
     lines.iter().for_each(|(line, pixels)| stroke(canvas, line, pixels));
-    for mark in &area.marks {
+    for mark in marks() {
         symbol(canvas, view.pixel_of(&mark.position), mark.symbol, mark.colour);
     }
-    let labelled = area
-        .marks
-        .iter()
-        .filter_map(|mark| Some((view.pixel_of(&mark.position), mark.label.as_deref()?)));
+    let labelled =
+        marks().filter_map(|mark| Some((view.pixel_of(&mark.position), mark.label.as_deref()?)));
     labels(canvas, labelled, &Ink::of(lines.iter().map(|(_, pixels)| &pixels[..])));
 }
 
@@ -68,7 +75,7 @@ impl Ink {
     }
 }
 
-fn stroke(canvas: &mut Canvas, line: &Line, pixels: &[Pixel]) {
+pub fn stroke(canvas: &mut Canvas, line: &Line, pixels: &[Pixel]) {
     if line.is_dashed {
         canvas.dashes(pixels, line.colour, line.width);
     } else {
@@ -151,7 +158,7 @@ pub fn labels<'a>(
     }
 }
 
-/// A scale bar in the lower left corner, and an arrow to the north in the upper right.
+/// A scale bar in the lower left corner.
 pub fn scale_bar(canvas: &mut Canvas, view: &Viewport) {
     let metres = round_number(view.size[0] / 5.0 / view.scale);
     let (left, right, y) = (14.0, 14.0 + metres * view.scale, view.size[1] - 15.0);
@@ -161,7 +168,6 @@ pub fn scale_bar(canvas: &mut Canvas, view: &Viewport) {
     let length =
         if metres < 1000.0 { format!("{metres} m") } else { format!("{} km", metres / 1000.0) };
     canvas.label(&length, [right + 8.0, y + 1.0], Font::PLAIN);
-    canvas.label("N↑", [view.size[0] - 36.0, 23.0], Font::LABEL);
 }
 
 enum Sample<'a> {

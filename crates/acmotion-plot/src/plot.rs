@@ -3,7 +3,7 @@
 use acmotion::{Position, World};
 
 use crate::canvas::{Canvas, Font};
-use crate::{Colour, Result, area, map, overlay};
+use crate::{Colour, Result, SideView, area, map, overlay, storeys};
 
 pub(crate) const MARGIN: u32 = 24;
 pub(crate) const HEADER: u32 = 84;
@@ -11,6 +11,7 @@ pub(crate) const GAP: u32 = 14;
 const WIDTH: u32 = 1280;
 const MAPS_HEIGHT: u32 = 800;
 const MAX_PANELS: usize = 9;
+const MAX_SIDE_VIEWS: usize = 3;
 
 /// A path through the world.
 #[derive(Clone, Debug)]
@@ -98,20 +99,28 @@ impl Mark {
 
 /// A map that frames its own lines and marks, which are drawn in the order in which they are added.
 ///
-/// Each dungeon, and each outdoor area far from the others, gets a panel. Of more than nine, the
-/// busiest are shown. Positions that are not finite, or over 100 km from their landblock, are left out.
+/// Each dungeon, and each outdoor area far from the others, gets a panel, and so does each storey
+/// where a line passes over itself. Of more than nine, the busiest are shown.
+/// Positions that are not finite, or over 100 km from their landblock, are left out.
 #[derive(Clone, Debug)]
 pub struct Plot {
     title: String,
     subtitle: String,
     pub(crate) lines: Vec<Line>,
     pub(crate) marks: Vec<Mark>,
+    side_views: Vec<SideView>,
 }
 
 impl Plot {
     /// An empty plot.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), subtitle: String::new(), lines: Vec::new(), marks: Vec::new() }
+        Self {
+            title: title.into(),
+            subtitle: String::new(),
+            lines: Vec::new(),
+            marks: Vec::new(),
+            side_views: Vec::new(),
+        }
     }
 
     /// Sets the line of text under the title.
@@ -132,19 +141,30 @@ impl Plot {
         self
     }
 
+    /// Adds a panel after the maps. Only the first three are drawn.
+    pub fn side_view(&mut self, view: SideView) -> &mut Self {
+        self.side_views.push(view);
+        self
+    }
+
     /// Draws it over a map of `world`, or over a grid. A landblock that cannot be read is left blank.
     pub fn png(&self, world: Option<&World>) -> Result<Vec<u8>> {
-        let mut areas = area::divide(self, world);
-        let left_out = area::keep_busiest(&mut areas, MAX_PANELS);
+        let areas = area::divide(self, world).into_iter();
+        let mut areas: Vec<_> = areas.flat_map(|area| storeys::split(area, world)).collect();
+        let side_views = &self.side_views[..self.side_views.len().min(MAX_SIDE_VIEWS)];
+        let left_out = area::keep_busiest(&mut areas, MAX_PANELS - side_views.len())
+            + (self.side_views.len() - side_views.len());
+        let panels = (areas.len() + side_views.len()) as u32;
         let legend = overlay::Legend::new(self, (WIDTH - 2 * MARGIN) as f32);
         let mut page = self.page(WIDTH, HEADER + MAPS_HEIGHT + legend.height() + MARGIN);
 
-        let columns = (1..).find(|columns| columns * columns >= areas.len() as u32).unwrap_or(1);
-        let rows = (areas.len() as u32).div_ceil(columns).max(1);
+        let columns = (1..).find(|columns| columns * columns >= panels).unwrap_or(1);
+        let rows = panels.div_ceil(columns).max(1);
         let pitch = [(WIDTH - 2 * MARGIN + GAP) / columns, (MAPS_HEIGHT + GAP) / rows];
-        for (index, area) in (0..).zip(&areas) {
-            let panel =
-                map::draw(area, world, pitch.map(|side| side - GAP), map::Framing::default());
+        let size = pitch.map(|side| side - GAP);
+        let maps = areas.iter().map(|area| map::draw(area, world, size, map::Framing::default()));
+        let side_views = side_views.iter().map(|view| view.draw(world, size));
+        for (index, panel) in (0..).zip(maps.chain(side_views)) {
             page.paste(
                 panel,
                 [MARGIN + index % columns * pitch[0], HEADER + index / columns * pitch[1]],
@@ -158,7 +178,7 @@ impl Plot {
             );
         }
         if left_out > 0 {
-            let note = format!("{left_out} quieter areas are not shown");
+            let note = format!("{left_out} more panels are not shown");
             page.label(
                 &note,
                 [(WIDTH - MARGIN) as f32 - Font::NOTE.width(&note), 20.0],

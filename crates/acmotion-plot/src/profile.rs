@@ -6,7 +6,7 @@ use crate::canvas::{Canvas, Font, Pixel, round_number};
 use crate::viewport::bounds;
 use crate::{Colour, Poster, Symbol, overlay};
 
-const EARTH: Colour = Colour::rgb(190, 206, 158);
+pub const EARTH: Colour = Colour::rgb(190, 206, 158);
 
 pub fn draw(poster: &Poster, world: &World, [width, height]: [u32; 2]) -> Canvas {
     let mut canvas = Canvas::new(width, height, Colour::PANEL);

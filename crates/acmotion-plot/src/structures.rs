@@ -7,15 +7,17 @@ use acmotion::{CellId, Outline, RoomView, Thing, ThingKind, Vec3};
 
 use crate::Colour;
 use crate::canvas::{Canvas, Pixel};
-use crate::viewport::{Tile, Viewport};
+use crate::viewport::{Tile, Viewport, bounds};
 
 const LEAVES: [Colour; 3] =
     [Colour::rgb(92, 142, 84), Colour::rgb(70, 122, 82), Colour::rgb(112, 156, 86)];
-const STONE: Colour = Colour::rgb(164, 160, 152);
+pub const STONE: Colour = Colour::rgb(164, 160, 152);
 const ROOF: Colour = Colour::rgb(184, 104, 78);
 const LOW_FLOOR: Colour = Colour::rgb(176, 166, 150);
-const HIGH_FLOOR: Colour = Colour::rgb(246, 238, 220);
-const WALL: Colour = Colour::rgb(40, 36, 36);
+pub const HIGH_FLOOR: Colour = Colour::rgb(246, 238, 220);
+pub const WALL: Colour = Colour::rgb(40, 36, 36);
+/// Floors that are further apart than this, in metres, are on different storeys.
+pub const STOREY: f32 = 2.0;
 /// Pixels to a metre below which scenery would be specks.
 const SCENERY_SCALE: f32 = 0.3;
 /// A face is a floor or a roof if its normal rises more than this, and a wall if it rises less.
@@ -95,7 +97,7 @@ fn draw_thing(canvas: &mut Canvas, view: &Viewport, thing: &Thing, offset: Vec3)
 }
 
 /// Draws the rooms that can be reached from those `visited`, and have a floor near the range of `heights`.
-/// Higher floors are lighter, and cover lower ones.
+/// Higher floors are lighter and cover lower ones, but no unvisited room covers a visited one.
 pub fn indoors(
     canvas: &mut Canvas,
     view: &Viewport,
@@ -103,13 +105,12 @@ pub fn indoors(
     visited: &BTreeSet<CellId>,
     heights: [f32; 2],
 ) {
-    const REACH: f32 = 2.0;
-    let (low, high) = (heights[0] - REACH, heights[1] + REACH);
+    let (low, high) = (heights[0] - STOREY, heights[1] + STOREY);
     for (landblock, offset) in tiles {
         let mut waiting: Vec<RoomView> =
             visited.iter().filter_map(|&id| landblock.room(id)).collect();
         let mut seen: BTreeSet<CellId> = waiting.iter().map(RoomView::id).collect();
-        let mut plans = Vec::new();
+        let mut plans: Vec<Plan> = Vec::new();
         while let Some(room) = waiting.pop() {
             let beyond =
                 room.openings().filter_map(|opening| opening.to).filter(|&id| seen.insert(id));
@@ -119,12 +120,17 @@ pub fn indoors(
                     visited.contains(&plan.id) || (low..high).contains(&plan.floor)
                 }));
         }
+        let (walked, mut plans): (Vec<_>, Vec<_>) =
+            plans.into_iter().partition(|plan| visited.contains(&plan.id));
+        plans.retain(|plan| {
+            !walked.iter().any(|below| below.floor + STOREY < plan.floor && plan.overlaps(below))
+        });
+        plans.extend(walked);
         plans.sort_by(|a, b| a.floor.total_cmp(&b.floor));
         // Rooms of one storey are floored together, so that none covers half of its neighbour's wall.
         for storey in plans.chunk_by(|a, b| b.floor - a.floor < 1.0) {
-            for face in
-                storey.iter().flat_map(|plan| &plan.faces).filter(|face| face.normal.z > UPWARD)
-            {
+            let faces = storey.iter().flat_map(|plan| &plan.faces);
+            for face in faces.filter(|face| face.normal.z > UPWARD && face.bottom < high) {
                 let colour = LOW_FLOOR
                     .mixed(HIGH_FLOOR, ((face.top - low) / (high - low)).clamp(0.0, 1.0))
                     .lit(face.light());
@@ -144,20 +150,29 @@ pub fn indoors(
     }
 }
 
-struct Plan {
+pub struct Plan {
     id: CellId,
     faces: Vec<Face>,
     /// The middle height of its floors.
     floor: f32,
+    /// Its least and greatest x and y.
+    bounds: [[f32; 2]; 2],
 }
 
 impl Plan {
-    fn new(room: RoomView, offset: Vec3) -> Option<Self> {
+    pub fn new(room: RoomView, offset: Vec3) -> Option<Self> {
         let mut faces: Vec<Face> =
             room.faces().filter_map(|corners| Face::new(corners, offset)).collect();
         faces.sort_by(|a, b| a.top.total_cmp(&b.top));
         let lowest = faces.iter().find(|face| face.normal.z > UPWARD).or(faces.first())?;
-        Some(Self { id: room.id(), floor: lowest.top.midpoint(lowest.bottom), faces })
+        let bounds = bounds(faces.iter().flat_map(|face| &face.corners).map(|it| [it.x, it.y]));
+        Some(Self { id: room.id(), floor: lowest.top.midpoint(lowest.bottom), bounds, faces })
+    }
+
+    /// Whether the two share more than a wall, as seen from above.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let ([min, max], [other_min, other_max]) = (self.bounds, other.bounds);
+        (0..2).all(|axis| max[axis].min(other_max[axis]) - min[axis].max(other_min[axis]) > 0.5)
     }
 
     /// Not the wall above a door, which would close it on the plan.
