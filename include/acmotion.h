@@ -139,6 +139,8 @@ typedef enum {
   ACM_STUCK_NO_LAND = 6,
   // Nothing is in its way, but it has slid or fallen off its course.
   ACM_STUCK_ASTRAY = 7,
+  // It cannot take off for a jump.
+  ACM_STUCK_NO_JUMP = 8,
 } AcmStuck;
 
 // Which keys are down at take-off.
@@ -681,7 +683,7 @@ typedef struct {
   double north;
   // The height, in metres.
   double z;
-  // Of a pause, or of a jump's charge.
+  // Of a pause, or of a jump's charge, whose fifth decimal is 4 for left and 5 for right.
   double milliseconds;
   // Of a jump, in degrees clockwise from north.
   double heading;
@@ -1061,8 +1063,8 @@ AcmStatus acm_navigator_find(AcmNavigator *navigator,
                              size_t capacity,
                              size_t *count);
 
-// Walks each leg of a route in the engine, straight at each node and without jumping. There are at
-// most twice as many legs as nodes.
+// Walks each leg of a route in the engine, straight at each point, and makes its jumps. There are at
+// most twice as many legs as nodes. Those that `acm_route_unjudged` lists are left out.
 AcmStatus acm_navigator_check(AcmNavigator *navigator,
                               const AcmRoute *route,
                               AcmLeg *legs,
@@ -1207,6 +1209,13 @@ AcmStatus acm_route_node_text(const AcmRoute *route,
                               char *text,
                               size_t capacity,
                               size_t *count);
+
+// For each leg that no check can judge, the index of the node at fault: a portal, a recall, a chat
+// command that may move the player, or a jump that lacks a heading or a point at either end.
+AcmStatus acm_route_unjudged(const AcmRoute *route,
+                             uint32_t *nodes,
+                             size_t capacity,
+                             size_t *count);
 
 // The text of a file that holds the route.
 AcmStatus acm_route_format(const AcmRoute *route,

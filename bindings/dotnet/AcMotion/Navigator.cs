@@ -22,7 +22,7 @@ public sealed class Navigator : IDisposable
         return search;
     }
 
-    /// <summary>Walks each leg of a route in the engine, straight at each node and without jumping.</summary>
+    /// <summary>Walks each leg of a route in the engine, and makes its jumps. <see cref="Route.GetUnjudged"/> lists the rest.</summary>
     public Leg[] Check(Route route) =>
         Buffer<Leg>.Read(2 * route.GetNodes().Length, b => acm_navigator_check(handle, route.Handle, b.Items, b.Capacity, out b.Count));
 

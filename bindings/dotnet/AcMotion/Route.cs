@@ -30,6 +30,9 @@ public sealed class Route : IDisposable
     /// <summary>The spell, the chat line or the object's name of a node.</summary>
     public string NodeText(uint index) => Text(b => acm_route_node_text(Handle, index, b.Items, b.Capacity, out b.Count));
 
+    /// <summary>For each leg that no check can judge, such as one through a portal, the index of the node at fault.</summary>
+    public uint[] GetUnjudged() => Buffer<uint>.Read(0, b => acm_route_unjudged(Handle, b.Items, b.Capacity, out b.Count));
+
     /// <summary>The text of a file that holds the route.</summary>
     public string Format(RouteFormat format) => Text(b => acm_route_format(Handle, format, b.Items, b.Capacity, out b.Count));
 

@@ -74,5 +74,6 @@ public class Queries : Scene
         using var route = Route.Parse(System.Text.Encoding.UTF8.GetBytes(text)).Single();
         Expect(route.GetNodes()[0] is { Kind: NodeKind.Jump, East: 1, North: 2, Z: 120, Heading: 90, Shift: true, Milliseconds: 400 });
         Expect(route.NodeText(1) == "/say héllo" && route.Mode == RouteMode.Circular);
+        Expect(route.GetUnjudged().Single() == 0);
     }
 }

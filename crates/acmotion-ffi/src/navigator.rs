@@ -103,6 +103,8 @@ pub enum AcmStuck {
     NoLand = 6,
     /// Nothing is in its way, but it has slid or fallen off its course.
     Astray = 7,
+    /// It cannot take off for a jump.
+    NoJump = 8,
 }
 
 /// The walk from one point of a route to the next.
@@ -146,6 +148,7 @@ impl From<&Leg> for AcmLeg {
             Cause::OtherFloor(_) => plain(AcmStuck::OtherFloor),
             Cause::NoRoom => plain(AcmStuck::NoRoom),
             Cause::NoLand => plain(AcmStuck::NoLand),
+            Cause::NoJump => plain(AcmStuck::NoJump),
             _ => plain(AcmStuck::Astray),
         }
     }
@@ -268,8 +271,8 @@ pub unsafe extern "C" fn acm_navigator_find(
     })
 }
 
-/// Walks each leg of a route in the engine, straight at each node and without jumping. There are at
-/// most twice as many legs as nodes.
+/// Walks each leg of a route in the engine, straight at each point, and makes its jumps. There are at
+/// most twice as many legs as nodes. Those that `acm_route_unjudged` lists are left out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acm_navigator_check(
     navigator: *mut AcmNavigator,

@@ -84,7 +84,7 @@ pub struct AcmNode {
     pub north: f64,
     /// The height, in metres.
     pub z: f64,
-    /// Of a pause, or of a jump's charge.
+    /// Of a pause, or of a jump's charge, whose fifth decimal is 4 for left and 5 for right.
     pub milliseconds: f64,
     /// Of a jump, in degrees clockwise from north.
     pub heading: f64,
@@ -240,6 +240,20 @@ pub unsafe extern "C" fn acm_route_node_text(
             )
         })
     })
+}
+
+/// For each leg that no check can judge, the index of the node at fault: a portal, a recall, a chat
+/// command that may move the player, or a jump that lacks a heading or a point at either end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acm_route_unjudged(
+    route: *const AcmRoute,
+    nodes: *mut u32,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> AcmStatus {
+    // SAFETY: the caller's contract.
+    let nodes = unsafe { Buffer::new(nodes, capacity, count) };
+    run(|| read(route, |route| nodes.fill(route.0.unjudged().iter().map(|leg| leg.node as u32))))
 }
 
 /// The text of a file that holds the route.

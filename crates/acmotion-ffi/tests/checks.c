@@ -220,6 +220,8 @@ static void a_found_route_is_saved_read_and_walked(void) {
     OK(acm_navigator_check(navigator, read, legs, 64, &count));
     EXPECT(count > 1);
     for (size_t i = 0; i < count; i++) EXPECT(legs[i].stuck == ACM_STUCK_NO);
+    OK(acm_route_unjudged(read, NULL, 0, &count));
+    EXPECT(count == 0);
     OK(acm_route_free(found));
     OK(acm_route_free(read));
     OK(acm_navigator_free(navigator));

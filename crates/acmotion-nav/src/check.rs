@@ -4,10 +4,16 @@ use std::fmt;
 
 use acmotion::{Obstacle, Position, Response, Surface};
 
+use crate::flight::Flight;
+use crate::jump::STEPS;
+use crate::scene::TrialWorld;
 use crate::trial::{Pace, Trial, simulate_leg};
-use crate::{Error, Navigator, Result, Route};
+use crate::{Error, FixtureKind, JumpCommand, Navigator, Result, Route};
 
-/// The walk from one point of a route to the next.
+/// Fixtures count for a jump if they are near its line within so many metres.
+const JUMP_RANGE: f32 = 60.0;
+
+/// The way from one point of a route to the next: its jumps, if it has any, and then a walk.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Leg {
@@ -21,6 +27,8 @@ pub struct Leg {
     pub doors: Vec<usize>,
     /// Where the walker went, up to its nearest approach.
     pub trail: Vec<Position>,
+    /// The part of the trail that each jump took, from its take-off to where it came to rest.
+    pub flights: Vec<Vec<Position>>,
 }
 
 /// Where a [`Leg`] fails, and why.
@@ -53,44 +61,135 @@ pub enum Cause {
     NoLand,
     /// Nothing is in its way, but it has slid or fallen off its course.
     Astray,
+    /// It cannot take off for a jump: it has no footing, or too great a burden.
+    NoJump,
+}
+
+/// Where the walker has come to, after a leg that worked.
+#[derive(Clone, Copy)]
+struct Arrival {
+    node: usize,
+    position: Position,
 }
 
 impl Navigator {
-    /// Walks each of a route's [legs](Route::legs) in the engine, straight at each node and without jumping.
+    /// Walks each leg of a route in the engine, straight at each point. A leg's [jumps](crate::Action::jump)
+    /// are made first, from the very point that it starts at.
     ///
     /// A leg works if the walker comes within 1 m, or more for a body that is larger than a human.
-    /// After one that sticks, the walker goes on from the node that it missed.
+    /// After one that sticks, the walker goes on from the node that it missed. The legs that
+    /// [`Route::unjudged`] lists are not walked, and are not in the answer.
     pub fn check(&mut self, route: &Route) -> Result<Vec<Leg>> {
         let positions = self.locate(route)?;
         let position = |index: usize| positions[index].ok_or(Error::OffTheMap(index));
-        let (mut legs, mut standing) = (Vec::new(), None);
-        for (from, to) in route.legs() {
+        let (mut legs, mut arrival, mut facing) = (Vec::new(), None::<Arrival>, 0.0);
+        for planned in route.plan() {
+            let former = arrival.take();
+            let Ok(planned) = planned else { continue };
+            let (from, to) = (planned.from, planned.to);
             let (node, goal) = (position(from)?, position(to)?);
-            let stuck = |reached: Position, cause| Stuck {
-                reached,
-                gap: reached.distance_to(&goal),
-                cause,
-            };
-            let start = match standing.take() {
-                Some((last, at)) if last == from => Ok(at),
-                _ if !self.scene.map.has_cell(node.cell)? => Err(Cause::NoLand),
-                _ => self.scene.put(node)?.ok_or(Cause::NoRoom),
-            };
-            let (stuck, doors, trail) = match start {
-                Err(cause) => (Some(stuck(node, cause)), Vec::new(), vec![node]),
-                Ok(start) => {
-                    let trial = simulate_leg(&mut self.scene, start, goal, Pace::Usual)?;
-                    if trial.nearest.distance_to(&goal) <= trial.reach {
-                        standing = Some((to, trial.arrival.unwrap_or(trial.nearest)));
-                    }
-                    let stuck =
-                        standing.is_none().then(|| stuck(trial.nearest, cause(&trial, &goal)));
-                    (stuck, trial.doors, trial.trail)
+            let mut leg =
+                Leg { from, to, stuck: None, doors: vec![], trail: vec![], flights: vec![] };
+            let former = former.filter(|it| it.node == from).map(|it| it.position);
+            let mut start = self.start_of_leg(node, former, !planned.jumps.is_empty())?;
+            for jump in planned.jumps {
+                let Ok(take_off) = start else { break };
+                let heading = jump.heading.unwrap_or(f64::from(facing));
+                start = self.make_jump(take_off, heading, jump, &mut leg)?;
+            }
+            let way = start.unwrap_or(node).offset_to(&goal).with_z(0.0);
+            // A bot does not turn toward a point that it stands on.
+            facing = if way.length() > 0.1 { way.heading() } else { facing };
+            let end = match start {
+                Err(cause) => {
+                    leg.trail.extend(leg.trail.is_empty().then_some(node));
+                    Err(cause)
                 }
+                Ok(start) => self.walk(start, goal, &mut leg)?,
             };
-            legs.push(Leg { from, to, stuck, doors, trail });
+            let reached = leg.trail[leg.trail.len() - 1];
+            leg.stuck =
+                end.err().map(|cause| Stuck { reached, gap: reached.distance_to(&goal), cause });
+            arrival = end.ok().map(|position| Arrival { node: to, position });
+            legs.push(leg);
         }
         Ok(legs)
+    }
+
+    /// A walk goes on from where the last one stopped. A jump was aimed from the point itself.
+    fn start_of_leg(
+        &mut self,
+        node: Position,
+        arrival: Option<Position>,
+        jumps: bool,
+    ) -> Result<Result<Position, Cause>> {
+        Ok(match arrival {
+            Some(arrival) if !jumps => Ok(arrival),
+            _ if !self.scene.map.has_cell(node.cell)? => arrival.ok_or(Cause::NoLand),
+            Some(arrival) => Ok(self.scene.footing(node)?.unwrap_or(arrival)),
+            None => self.scene.put(node)?.ok_or(Cause::NoRoom),
+        })
+    }
+
+    /// Adds a jump to `leg`, and gives where the walker comes to rest.
+    fn make_jump(
+        &mut self,
+        from: Position,
+        heading: f64,
+        jump: JumpCommand,
+        leg: &mut Leg,
+    ) -> Result<Result<Position, Cause>> {
+        let from = from.with_heading((heading % 360.0) as f32);
+        let far = from.origin + from.rotation * jump.axes() * JUMP_RANGE;
+        let setting = self.scene.trial_world(&from, &Position { origin: far, ..from })?;
+        let Some(mut flight) = Flight::new(&setting, self.scene.walker, from, &jump, STEPS[0])?
+        else {
+            return Ok(Err(Cause::NoJump));
+        };
+        flight.come_to_rest()?;
+        let touched = flight.touched.iter().filter_map(|&body| setting.fixture(body));
+        leg.add_doors(touched.filter(|&it| self.scene.fixtures[it].kind == FixtureKind::Door));
+        let end = if flight.has_landed { Ok(flight.end()) } else { Err(Cause::Astray) };
+        leg.trail.extend(&flight.path);
+        leg.flights.push(flight.path);
+        Ok(end)
+    }
+
+    /// Adds a walk to `leg`, and gives where the walker stops.
+    fn walk(
+        &mut self,
+        from: Position,
+        goal: Position,
+        leg: &mut Leg,
+    ) -> Result<Result<Position, Cause>> {
+        let trial = simulate_leg(&mut self.scene, from, goal, Pace::Usual)?;
+        let end = match trial.nearest.distance_to(&goal) <= trial.reach {
+            true => Ok(trial.arrival.unwrap_or(trial.nearest)),
+            false => Err(cause(&trial, &goal)),
+        };
+        leg.add_doors(trial.doors);
+        leg.trail.extend(trial.trail);
+        Ok(end)
+    }
+}
+
+impl Leg {
+    fn add_doors(&mut self, doors: impl IntoIterator<Item = usize>) {
+        for door in doors {
+            if !self.doors.contains(&door) {
+                self.doors.push(door);
+            }
+        }
+    }
+}
+
+impl Cause {
+    /// Names an obstacle as part of the map or as a fixture.
+    pub(crate) fn blocked_by(obstacle: Obstacle, setting: &TrialWorld) -> Self {
+        match obstacle.surface {
+            Surface::Body(body) => setting.fixture(body).map_or(Self::Astray, Self::Fixture),
+            _ => Self::Blocked(obstacle),
+        }
     }
 }
 
@@ -102,10 +201,7 @@ fn cause(trial: &Trial, goal: &Position) -> Cause {
     match trial.hindrance {
         None => Cause::Astray,
         Some((Response::HeldAtEdge, floor)) => Cause::Edge(floor),
-        Some((_, Obstacle { surface: Surface::Body(body), .. })) => {
-            trial.setting.fixture(body).map_or(Cause::Astray, Cause::Fixture)
-        }
-        Some((_, obstacle)) => Cause::Blocked(obstacle),
+        Some((_, obstacle)) => Cause::blocked_by(obstacle, &trial.setting),
     }
 }
 
@@ -122,6 +218,7 @@ impl fmt::Display for Cause {
                 f.write_str("the game's files have no land or room where the leg starts")
             }
             Self::Astray => f.write_str("it slid or fell off its course"),
+            Self::NoJump => f.write_str("it cannot take off: no footing, or too great a burden"),
         }
     }
 }

@@ -2,20 +2,22 @@
 
 use std::ops::RangeInclusive;
 
-use acmotion::{Hold, Motion, Position, Vec3};
+use acmotion::{Position, Skills, Vec3};
 
+use crate::flight::Flight;
 use crate::scene::TrialWorld;
-use crate::{Action, Mode, Navigator, Node, Result, Route, Walker};
+use crate::{Action, Cause, JumpCommand, Mode, Navigator, Node, Result, Route, Walker};
 
 /// A jump that lands this near its target, in metres, is a hit.
 const NEAR: f32 = 0.5;
 /// A body lands at the end of a step, so where depends on their length. The first is that of a
 /// client at 60 frames a second, and the others are the extremes from 30 frames up.
-const STEPS: [f32; 3] = [0.05, 1.0 / 30.0, 1.0 / 15.0];
+pub(crate) const STEPS: [f32; 3] = [0.05, 1.0 / 30.0, 1.0 / 15.0];
 /// A hit must also be one from this far to each side of its start, in metres.
 const NUDGE: f32 = 0.01;
-/// The longest flight that is followed, in seconds.
-const LONGEST: f32 = 20.0;
+/// The highest skill that is tried for a jump that misses, and the precision of the answer.
+const TOP_SKILL: u32 = 1000;
+const SKILL_STEP: u32 = 5;
 const FULL_CHARGE: u32 = 1000;
 /// Charges are tried this many milliseconds apart, and then one apart around the best.
 const COARSE: u32 = 10;
@@ -75,25 +77,79 @@ pub struct Slack {
     pub holds_at_other_steps: bool,
 }
 
+/// Why no jump lands on a target. See [`Navigator::explain_miss`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Miss {
+    /// Whether the walker could not stand within 0.5 m of the target, however it got there.
+    pub has_no_footing: bool,
+    /// What the nearest miss, or else a jump at full charge, hits in the air before the target.
+    pub obstacle: Option<Cause>,
+    /// Skills of up to 1,000 with which a jump does land there: the least jump skill, to the nearest
+    /// 5, or if that is not enough then the least of run and jump together.
+    pub needs: Option<Skills>,
+}
+
 impl Navigator {
     /// Finds the heading, gait and charge of a jump from rest at `from` that lands at `to`.
     ///
     /// It is the jump that a bot makes: it faces the heading, and takes off at its gait's full speed
     /// with no run-up. Jumps that glance off walls and ceilings count.
     pub fn jump(&mut self, from: Position, to: Position) -> Result<Jumps> {
+        self.aim(self.scene.walker, from, to)
+    }
+
+    /// Says what keeps a [jump](Self::jump) from landing at `to`. It makes many more jumps than the
+    /// search itself.
+    pub fn explain_miss(&mut self, from: Position, to: Position) -> Result<Miss> {
+        let walker = self.scene.walker;
+        if self.scene.footing(to)?.is_none_or(|footing| footing.distance_to(&to) > NEAR) {
+            return Ok(Miss { has_no_footing: true, ..Miss::default() });
+        }
+        let Some(nearest) = self.jump(from, to)?.nearest_miss else { return Ok(Miss::default()) };
+        let (start, needs) = (nearest.flight[0], self.skills_needed(from, to)?);
+        let mut tries = vec![(walker, nearest.gait, nearest.ms), (walker, Gait::Run, FULL_CHARGE)];
+        if needs.is_none() {
+            let best = walker.with_skills(Skills::new(walker.skills.run, TOP_SKILL));
+            tries.push((best, nearest.gait, FULL_CHARGE));
+        }
+        let setting = self.scene.trial_world(&start, &to)?;
+        let range = |place: &Position| start.offset_to(place).with_z(0.0).length();
+        let mut obstacle = None;
+        for (walker, gait, ms) in tries {
+            let command = command(gait, nearest.heading, ms);
+            let flight = Flight::new(&setting, walker, start, &command, STEPS[0])?;
+            let hit = flight.and_then(|it| it.obstacle);
+            let hit = hit.filter(|(_, at)| range(at) < range(&to) + NEAR);
+            obstacle = obstacle.or(hit.map(|(it, _)| Cause::blocked_by(it, &setting)));
+        }
+        Ok(Miss { has_no_footing: false, obstacle, needs })
+    }
+
+    fn skills_needed(&mut self, from: Position, to: Position) -> Result<Option<Skills>> {
+        let walker = self.scene.walker;
+        let Skills { run, jump, burden, .. } = walker.skills;
+        for (raises_run, least) in [(false, jump), (true, jump.min(run))] {
+            let skills = |level: u32| {
+                let run = if raises_run { run.max(level) } else { run };
+                Skills::new(run, jump.max(level)).with_burden(burden)
+            };
+            let hits =
+                |level| Ok(!self.aim(walker.with_skills(skills(level)), from, to)?.hits.is_empty());
+            if let Some(level) = least_skill(least, hits)? {
+                return Ok(Some(skills(level)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn aim(&mut self, walker: Walker, from: Position, to: Position) -> Result<Jumps> {
         let mut jumps = Jumps { hits: Vec::new(), nearest_miss: None };
         let to = self.scene.in_true_cell(to)?;
         let Some(from) = self.scene.footing(from)? else { return Ok(jumps) };
         let setting = self.scene.trial_world(&from, &to)?;
         for gait in [Gait::Stand, Gait::Walk, Gait::Run] {
-            let jumper = Jumper {
-                setting: &setting,
-                walker: self.scene.walker,
-                from,
-                to,
-                gait,
-                steps: &STEPS,
-            };
+            let jumper = Jumper { setting: &setting, walker, from, to, gait, steps: &STEPS };
             jumps.hits.extend(jumper.best()?);
         }
         jumps.hits.sort_by(|a, b| a.miss.total_cmp(&b.miss));
@@ -187,33 +243,44 @@ impl Jumper<'_> {
 
     /// `None` if it does not take off, or does not land.
     fn fly(&self, heading: f32, ms: u32, tick: f32) -> Result<Option<Jump>> {
-        let mut world = self.setting.world.clone();
-        let start = self.from.with_heading(heading);
-        let id = match world.spawn(self.walker.body().at(start.into())) {
-            Err(acmotion::Error::NoRoom(_)) => return Ok(None),
-            spawned => spawned?,
-        };
-        let mut body = world.body_mut(id)?;
-        if self.gait != Gait::Stand {
-            let hold = if self.gait == Gait::Run { Hold::Run } else { Hold::Default };
-            body.press(Motion::WALK_FORWARD, hold)?;
-        }
-        let mut flight = vec![body.position()];
-        if !body.jump(extent(ms))? {
-            return Ok(None);
-        }
-        for _ in 0..(LONGEST / tick) as u32 {
-            world.tick(tick)?;
-            let body = world.body(id)?;
-            let lands = body.position();
-            flight.push(lands);
-            if body.on_ground() {
-                let (gait, miss) = (self.gait, lands.distance_to(&self.to));
-                return Ok(Some(Jump { heading, gait, ms, lands, miss, slack: None, flight }));
+        let (gait, command) = (self.gait, command(self.gait, heading, ms));
+        let flight = Flight::new(self.setting, self.walker, self.from, &command, tick)?;
+        Ok(flight.filter(|it| it.has_landed).map(|flight| {
+            let (lands, flight) = (flight.end(), flight.path);
+            Jump {
+                heading,
+                gait,
+                ms,
+                lands,
+                miss: lands.distance_to(&self.to),
+                slack: None,
+                flight,
             }
-        }
-        Ok(None)
+        }))
     }
+}
+
+fn command(gait: Gait, heading: f32, ms: u32) -> JumpCommand {
+    let ahead = JumpCommand::ahead(heading.into(), gait != Gait::Run, ms.into());
+    JumpCommand { forward: ahead.forward.filter(|_| gait != Gait::Stand), ..ahead }
+}
+
+/// The least multiple of `SKILL_STEP` above `fails` that passes. It climbs in doubling steps, since
+/// a very high skill can leave too narrow a range of charges.
+fn least_skill(fails: u32, mut passes: impl FnMut(u32) -> Result<bool>) -> Result<Option<u32>> {
+    let (mut low, mut step, top) = (fails / SKILL_STEP, 8, TOP_SKILL / SKILL_STEP);
+    while low < top {
+        let mut high = top.min(low + step);
+        if passes(high * SKILL_STEP)? {
+            while high - low > 1 {
+                let middle = low.midpoint(high);
+                if passes(middle * SKILL_STEP)? { high = middle } else { low = middle }
+            }
+            return Ok(Some(high * SKILL_STEP));
+        }
+        (low, step) = (high, 2 * step);
+    }
+    Ok(None)
 }
 
 /// How many of 1, 2, 3 and so on pass before the first that fails, up to `most`.
@@ -223,10 +290,6 @@ fn count_while(most: u32, passes: impl Fn(u32) -> Result<bool>) -> Result<u32> {
         count += 1;
     }
     Ok(count)
-}
-
-fn extent(ms: u32) -> f32 {
-    ms as f32 / FULL_CHARGE as f32
 }
 
 impl Gait {
@@ -243,7 +306,20 @@ impl Gait {
 impl Jump {
     /// The charge as [`BodyMut::jump`](acmotion::BodyMut::jump) takes it, from 0 to 1.
     pub fn extent(&self) -> f32 {
-        extent(self.ms)
+        command(self.gait, self.heading, self.ms).extent()
+    }
+
+    /// UtilityBelt's chat line for a hit, such as `/ub jumpsw 90 400`. It takes whole degrees, so
+    /// this is `None` if the nearest is outside the [slack](Slack::degrees).
+    pub fn chat(&self) -> Option<String> {
+        let (heading, slack) = (libm::roundf(self.heading), self.slack.as_ref()?.degrees);
+        let keys = match self.gait {
+            Gait::Stand => "",
+            Gait::Walk => "sw",
+            Gait::Run => "w",
+        };
+        ((heading - self.heading).abs() <= slack + 0.01)
+            .then(|| format!("/ub jump{keys} {} {}", heading % 360.0, self.ms))
     }
 
     /// A route that goes to the take-off and jumps. `None` for [`Gait::Stand`], as a jump node

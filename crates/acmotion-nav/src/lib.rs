@@ -20,27 +20,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chat;
 mod check;
 mod error;
 mod file;
 mod find;
 mod fixture;
+mod flight;
 mod follow;
 mod jump;
+mod legs;
 mod locate;
 mod navigator;
+mod repair;
 mod route;
 mod scene;
 mod trial;
 mod walker;
 
+pub use chat::JumpCommand;
 pub use check::{Cause, Leg, Stuck};
 pub use error::{Error, Result};
-pub use file::{Format, parse, read};
+pub use file::{Format, RouteFile, Skipped, parse, read};
 pub use find::{Leap, Moves, Path, Search, Via, Waypoint};
 pub use fixture::{Fixture, FixtureKind};
 pub use follow::{FollowEvent, Follower, GaveUp};
-pub use jump::{Gait, Jump, Jumps, Slack};
+pub use jump::{Gait, Jump, Jumps, Miss, Slack};
+pub use legs::{Doubt, Unjudged};
 pub use navigator::Navigator;
 pub use route::{Action, Known, MapPoint, Mode, Node, Route, Sought};
 pub use walker::Walker;

@@ -66,13 +66,14 @@ pub enum Action {
     Use(Sought),
     /// Talks to someone.
     Talk(Sought),
-    /// Turns and jumps.
+    /// Turns and jumps. [`Action::jump`] gives its direction and its true charge.
     Jump {
         /// Degrees clockwise from north.
         heading: f64,
         /// Whether the shift key is held, so that it jumps at a walk.
         shift: bool,
-        /// How long the jump key is held, in milliseconds.
+        /// How long the jump key is held, in milliseconds, as the file has it: VTank keeps the
+        /// direction in the fifth decimal.
         ms: f64,
     },
     /// Follows someone.
@@ -119,31 +120,6 @@ impl Route {
     /// A route that goes once through `positions`.
     pub fn through(positions: &[Position]) -> Self {
         Self::new(Mode::Once, positions.iter().map(|&at| Node::new(at.into(), Action::Point)))
-    }
-
-    /// The straight walks of one whole round, each as the indices of the nodes that it joins.
-    ///
-    /// Legs join successive points and checkpoints. They pass over pauses, vendors and talks; any
-    /// other node may move the player, so no leg crosses it. A circular route has a leg back to its
-    /// start, and a linear one has every leg backwards too.
-    pub fn legs(&self) -> impl Iterator<Item = (usize, usize)> {
-        let (count, first) = (self.nodes.len(), self.nodes.iter().position(Node::is_point));
-        let (again, back) = match self.mode {
-            Mode::Circular => (first.map_or(0, |first| first + 1), 0),
-            Mode::Linear => (0, count),
-            Mode::Once | Mode::Follow => (0, 0),
-        };
-        let mut last = None;
-        (0..count).chain(0..again).chain((0..back).rev()).filter_map(move |to| {
-            match self.nodes[to].action {
-                Action::Point | Action::Checkpoint => {
-                    return last.replace(to).filter(|&from| from != to).map(|from| (from, to));
-                }
-                Action::Pause(_) | Action::Vendor(_) | Action::Talk(_) => {}
-                _ => last = None,
-            }
-            None
-        })
     }
 }
 

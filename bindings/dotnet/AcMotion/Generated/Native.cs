@@ -280,6 +280,9 @@ internal static partial class Native
     internal static extern Status acm_route_node_text(RouteHandle route, uint index, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_route_unjudged(RouteHandle route, [Out] uint[] nodes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_route_format(RouteHandle route, RouteFormat format, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

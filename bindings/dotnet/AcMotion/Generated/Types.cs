@@ -110,6 +110,8 @@ public enum Stuck : uint
     NoLand = 6,
     /// <summary>Nothing is in its way, but it has slid or fallen off its course.</summary>
     Astray = 7,
+    /// <summary>It cannot take off for a jump.</summary>
+    NoJump = 8,
 }
 
 /// <summary>Which keys are down at take-off.</summary>
@@ -672,7 +674,7 @@ public partial struct Node
     public double North;
     /// <summary>The height, in metres.</summary>
     public double Z;
-    /// <summary>Of a pause, or of a jump's charge.</summary>
+    /// <summary>Of a pause, or of a jump's charge, whose fifth decimal is 4 for left and 5 for right.</summary>
     public double Milliseconds;
     /// <summary>Of a jump, in degrees clockwise from north.</summary>
     public double Heading;

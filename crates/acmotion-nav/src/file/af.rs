@@ -1,55 +1,142 @@
 //! metaf's format: one node a line.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::edit::{Layout, Style};
 use super::value::{self, Values, quoted};
-use super::{Line, check_count, check_following, spells};
+use super::{Contents, Line, check_count, check_following, nav, spells};
 use crate::{Action, Error, Known, MapPoint, Mode, Node, Result, Route, Sought};
 
-pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Route>> {
-    let mut routes: Vec<(usize, Route)> = Vec::new();
-    let (mut is_in_route, mut is_meta, mut has_words) = (false, false, false);
-    let mut nodes = 0;
-    for line in lines {
-        let mut words = Words { line: line.number, rest: line.text };
+const NODE_KINDS: [&str; 11] =
+    ["pnt", "chk", "prt", "rcl", "pau", "cht", "vnd", "ptl", "tlk", "jmp", "flw"];
+
+/// The part of a file that a line is in.
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Outside,
+    /// Outside, after text that is listed as skipped already.
+    Skipping,
+    State,
+    Route,
+}
+
+pub(super) fn read<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Result<Contents> {
+    let (mut contents, mut section, mut nodes) = (Contents::default(), Section::Outside, 0);
+    let (mut headings, mut embedded, mut names) = (Vec::new(), Vec::new(), FxHashSet::default());
+    while let Some(line) = lines.next() {
+        let mut words = Words { line, rest: line.text };
         if words.label("NAV:") {
-            routes.push((line.number, words.heading()?));
-            is_in_route = true;
+            names.insert(words.clone().next());
+            headings.push((line.number, contents.routes.len()));
+            contents.push(words.heading()?);
+            section = Section::Route;
+        } else if words.label("NAVDATA:") {
+            names.insert(words.clone().next());
+            nodes += words.nav_data(&mut lines, &mut contents)?;
+            section = Section::Outside;
         } else if words.label("STATE:") {
-            (is_in_route, is_meta) = (false, true);
-        } else if let Some(kind) = words.next() {
-            has_words = true;
-            if let Some((_, route)) = routes.last_mut().filter(|_| is_in_route) {
-                route.nodes.push(words.node(kind)?);
-                nodes += 1;
+            (section, contents.is_meta) = (Section::State, true);
+        } else if let Some(first) = words.clone().next() {
+            match (section, contents.routes.last_mut().zip(contents.layouts.last_mut())) {
+                (Section::Route, Some((route, layout))) => {
+                    words.next();
+                    route.nodes.push(words.node(first)?);
+                    layout.nodes.push(line.start..line.end);
+                    nodes += 1;
+                }
+                (Section::State, _) => embedded.extend(words.rule(&mut contents)),
+                (Section::Skipping, _) => {}
+                _ => {
+                    let cause = format!("text from {} on is in no route or state", quoted(first));
+                    contents.skip(line.number, cause);
+                    section = Section::Skipping;
+                }
             }
         }
-        check_count(routes.len(), nodes).map_err(|cause| words.error(cause))?;
+        check_count(contents.routes.len(), nodes).map_err(|cause| words.error(cause))?;
     }
-    if routes.is_empty() && has_words && !is_meta {
+    if names.is_empty() && !contents.is_meta && section == Section::Skipping {
         return Err(Error::in_whole_file(
             "this is no route file: a .nav starts with `uTank2 NAV 1.2`, and an .af has a line \
              such as `NAV: nav0 once`",
         ));
     }
-    let checked = routes.into_iter().map(|(line, route)| {
-        check_following(&route).map_err(|cause| Error::at_line(line, cause))?;
-        Ok(route)
-    });
-    checked.collect()
+    for (line, index) in headings {
+        check_following(&contents.routes[index]).map_err(|cause| Error::at_line(line, cause))?;
+    }
+    for (line, name) in embedded.into_iter().filter(|&(_, name)| !names.contains(&Some(name))) {
+        contents.skip(line, format!("EmbedNav names {}, which the file lacks", quoted(name)));
+    }
+    contents.skipped.sort_by_key(|skipped| skipped.line);
+    Ok(contents)
 }
 
 /// What is left of a line.
+#[derive(Clone)]
 struct Words<'a> {
-    line: usize,
+    line: Line<'a>,
     rest: &'a str,
 }
 
 impl<'a> Words<'a> {
-    fn heading(&mut self) -> Result<Route> {
+    fn heading(&mut self) -> Result<(Route, Layout)> {
         let name = self.value("the route's name", "a word", |word| Some(word.to_owned()))?;
+        let head = self.next_span();
         let mode = self.value("the mode", "circular, linear, follow or once", |word| {
             Mode::ALL.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(word))
         })?;
-        self.end(Route { name: Some(name), mode, nodes: Vec::new() })
+        let layout = Layout { style: Style::Af, head, body: self.line.end, nodes: Vec::new() };
+        self.end((Route { name: Some(name), mode, nodes: Vec::new() }, layout))
+    }
+
+    /// `NAVDATA: name lines` is followed by a whole `.nav` file. Gives its number of nodes.
+    fn nav_data(
+        &mut self,
+        lines: &mut impl Iterator<Item = Line<'a>>,
+        contents: &mut Contents,
+    ) -> Result<usize> {
+        let name = self.value("the route's name", "a word", |word| Some(word.to_owned()))?;
+        let style = Style::NavData { line_count: self.next_span() };
+        let count: u32 =
+            self.value("the number of lines", "a whole number", |it| it.parse().ok())?;
+        if self.end(count)? == 0 {
+            return Ok(0);
+        }
+        let header = lines.find(Line::is_filled);
+        let header = header.ok_or_else(|| self.error("the file ends before the route".into()))?;
+        nav::read_embedded(header, lines, (&name, style), contents)
+    }
+
+    /// Lists a line of a state as skipped if it may hold or alter a route. Gives the line and the
+    /// name of a route that it embeds.
+    fn rule(&mut self, contents: &mut Contents) -> Option<(usize, &'a str)> {
+        let line = self.line.number;
+        let _ = self.label("IF:") || self.label("DO:");
+        let first = self.next()?;
+        if first.eq_ignore_ascii_case("EmbedNav") {
+            let name = self.next()?;
+            if self.text("").is_ok() && self.next().is_some() {
+                let name = quoted(name);
+                contents
+                    .skip(line, format!("EmbedNav moves or turns {name}, which is not applied"));
+            }
+            return Some((line, name));
+        }
+        let is_node = NODE_KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(first));
+        if is_node || first.ends_with(':') || nav::is_header(self.line.text) {
+            contents.skip(line, format!("{} is not part of a state's rules", quoted(first)));
+        }
+        None
+    }
+
+    /// Where the next word is in the file.
+    fn next_span(&self) -> Range<usize> {
+        let mut words = self.clone();
+        let length = words.next().map_or(0, str::len);
+        let end = self.line.span().end - words.rest.len();
+        end - length..end
     }
 
     fn node(&mut self, kind: &str) -> Result<Node> {
@@ -69,7 +156,8 @@ impl<'a> Words<'a> {
                 return self.end(Node::new(MapPoint::default(), action));
             }
             _ => {
-                let kinds = "pnt, chk, prt, rcl, pau, cht, vnd, ptl, tlk, jmp or flw";
+                let [others @ .., last] = NODE_KINDS;
+                let kinds = format!("{} or {last}", others.join(", "));
                 return Err(self.error(format!("a node starts with {kinds}, not {}", quoted(kind))));
             }
         };
@@ -137,7 +225,7 @@ impl<'a> Words<'a> {
     }
 
     fn error(&self, cause: String) -> Error {
-        Error::at_line(self.line, cause)
+        Error::at_line(self.line.number, cause)
     }
 }
 
@@ -148,9 +236,10 @@ impl Values for Words<'_> {
     }
 }
 
-pub(super) fn write(routes: &[Route]) -> Result<Vec<String>, String> {
+/// The lines of the routes from the index `first` on.
+pub(super) fn write(routes: &[Route], first: usize) -> Result<Vec<String>, String> {
     let mut lines = Vec::new();
-    for (index, route) in routes.iter().enumerate() {
+    for (index, route) in routes.iter().enumerate().skip(first) {
         let name = route.name.clone().unwrap_or_else(|| format!("nav{index}"));
         let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_word || !name.starts_with(|c: char| !c.is_ascii_digit()) {
@@ -159,10 +248,14 @@ pub(super) fn write(routes: &[Route]) -> Result<Vec<String>, String> {
         }
         lines.push(format!("NAV: {name} {}", route.mode.name()));
         for node in &route.nodes {
-            lines.push(format!("\t{}", node_words(node)?.join(" ")));
+            lines.push(node_line(node)?);
         }
     }
     Ok(lines)
+}
+
+pub(super) fn node_line(node: &Node) -> Result<String, String> {
+    Ok(format!("\t{}", node_words(node)?.join(" ")))
 }
 
 fn node_words(node: &Node) -> Result<Vec<String>, String> {

@@ -1,12 +1,15 @@
 //! Route files: VTank's `.nav` and `.met`, and metaf's `.af`.
 
 mod af;
+mod edit;
 mod nav;
 mod spells;
 mod value;
 
+use std::ops::Range;
 use std::path::Path;
 
+use self::edit::{Editor, Layout};
 use crate::{Action, Error, Mode, Result, Route};
 
 /// The largest metas are under 1 MiB.
@@ -26,12 +29,7 @@ pub enum Format {
 
 /// Reads the routes in a file of up to 64 MiB, as [`parse`] does.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Route>> {
-    let path = path.as_ref();
-    let file = acmotion_text::read(path, MOST_MEBIBYTES).map_err(Error::in_whole_file);
-    file.and_then(|file| routes_in(&file.text)).map_err(|error| match error {
-        Error::File { line, cause, .. } => Error::File { path: Some(path.into()), line, cause },
-        other => other,
-    })
+    Ok(RouteFile::read(path)?.contents.routes)
 }
 
 /// Reads the routes in a `.nav`, an `.af` or a `.met` file, which it tells apart by their text.
@@ -39,34 +37,162 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Route>> {
 /// The text may be UTF-8, marked UTF-16 or Windows-1252, with any line ends, blank lines, letter case and
 /// decimal mark. A meta may hold no route.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Route>> {
-    routes_in(&acmotion_text::decode(bytes.to_vec()).map_err(Error::in_whole_file)?.text)
+    Ok(RouteFile::parse(bytes)?.contents.routes)
 }
 
-fn routes_in(text: &str) -> Result<Vec<Route>> {
-    // DOS tools end a file with control-Z.
-    let text = text.trim_end_matches('\u{1A}');
-    let mut filled = lines(text).map(|line| line.text.trim()).filter(|line| !line.is_empty());
-    match (filled.next(), filled.next()) {
-        (None, _) => Err(Error::in_whole_file("the file is empty")),
-        (Some(first), _) if nav::is_header(first) => Ok(vec![nav::read(lines(text))?]),
-        (Some("1"), Some(second)) if second.eq_ignore_ascii_case("CondAct") => {
-            nav::read_embedded(lines(text))
+/// A route file with all that it holds, so that its routes can be changed and the rest kept.
+#[derive(Clone, Debug)]
+pub struct RouteFile {
+    bytes: Vec<u8>,
+    text: String,
+    format: Option<Format>,
+    contents: Contents,
+}
+
+/// A part of a [`RouteFile`] that is not understood, and that may hold or alter a route.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Where it starts, counted from 1.
+    pub line: usize,
+    /// What is there, in words.
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Contents {
+    routes: Vec<Route>,
+    layouts: Vec<Layout>,
+    skipped: Vec<Skipped>,
+    is_meta: bool,
+}
+
+impl Contents {
+    fn push(&mut self, (route, layout): (Route, Layout)) {
+        self.routes.push(route);
+        self.layouts.push(layout);
+    }
+
+    fn skip(&mut self, line: usize, cause: String) {
+        if self.skipped.len() < MOST_NODES {
+            self.skipped.push(Skipped { line, cause });
         }
-        _ => af::read(lines(text)),
     }
 }
 
-#[derive(Clone, Copy)]
+impl RouteFile {
+    /// Reads a file as [`read`] does.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = acmotion_text::read_bytes(path, MOST_MEBIBYTES).map_err(Error::in_whole_file);
+        bytes.and_then(Self::parse).map_err(|error| match error {
+            Error::File { line, cause, .. } => Error::File { path: Some(path.into()), line, cause },
+            other => other,
+        })
+    }
+
+    /// Reads a file's bytes as [`parse`] does.
+    pub fn parse(bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        let bytes = bytes.into();
+        let mut text = acmotion_text::decode(bytes.clone()).map_err(Error::in_whole_file)?.text;
+        // DOS tools end a file with control-Z.
+        text.truncate(text.trim_end_matches('\u{1A}').len());
+        let start: Vec<_> =
+            lines(&text).filter(Line::is_filled).take(2).map(|it| it.text.trim()).collect();
+        let (format, contents) = match start[..] {
+            [] => return Err(Error::in_whole_file("the file is empty")),
+            [first, ..] if nav::is_header(first) => (Some(Format::Nav), nav::read(lines(&text))?),
+            ["1", second] if second.eq_ignore_ascii_case("CondAct") => {
+                (None, nav::read_meta(lines(&text))?)
+            }
+            _ => (Some(Format::Af), af::read(lines(&text))?),
+        };
+        Ok(Self { bytes, text, format, contents })
+    }
+
+    /// Its routes, in order.
+    pub fn routes(&self) -> &[Route] {
+        &self.contents.routes
+    }
+
+    /// The parts that are not understood, in order. A meta's rules are not among them.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.contents.skipped
+    }
+
+    /// Its format, by its text. `None` for a `.met`.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    /// Whether it has states and rules besides its routes.
+    pub fn is_meta(&self) -> bool {
+        self.contents.is_meta
+    }
+
+    /// The bytes of the file with `routes` in place of its own, which keep their names. Only an `.af`
+    /// can take more routes than it has, and none can take fewer.
+    ///
+    /// All else stays byte for byte: states, comments, the encoding, and the nodes that are kept.
+    pub fn with_routes(&self, routes: &[Route]) -> Result<Vec<u8>> {
+        let Contents { routes: own, layouts, .. } = &self.contents;
+        let edit = || {
+            check_routes(routes)?;
+            if routes.len() < own.len()
+                || routes.len() > own.len() && self.format != Some(Format::Af)
+            {
+                return Err(format!(
+                    "the file has a place for {} routes, not {}",
+                    own.len(),
+                    routes.len()
+                ));
+            }
+            let mut editor = Editor::new(&self.text);
+            for ((layout, old), new) in layouts.iter().zip(own).zip(routes) {
+                if (old.mode, &old.nodes) != (new.mode, &new.nodes) {
+                    editor.replace(layout, old, new)?;
+                }
+            }
+            editor.insert(self.text.len(), &af::write(routes, own.len())?);
+            acmotion_text::splice(&self.bytes, &editor.edits)
+                .ok_or_else(|| "the file's encoding lacks a letter of the new route".into())
+        };
+        edit().map_err(Error::Unwritable)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 struct Line<'a> {
     number: usize,
     text: &'a str,
+    /// The bytes at which it and the next line start.
+    start: usize,
+    end: usize,
+}
+
+impl Line<'_> {
+    fn is_filled(&self) -> bool {
+        !self.text.trim().is_empty()
+    }
+
+    /// Where its text is, without the line end.
+    fn span(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
 }
 
 /// Splits at LF, CRLF, CR CR LF and CR.
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let texts =
-        text.split_terminator('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    texts.zip(1..).map(|(text, number)| Line { number, text })
+    let offset = move |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+    let parts = text.split_inclusive('\n').flat_map(move |whole| {
+        let trimmed = whole.trim_end_matches(['\n', '\r']);
+        trimmed.split('\r').map(move |part| {
+            let stop = offset(part) + part.len();
+            let is_last = stop == offset(trimmed) + trimmed.len();
+            (part, if is_last { offset(whole) + whole.len() } else { stop + 1 })
+        })
+    });
+    parts.zip(1..).map(move |((text, end), number)| Line { number, text, start: offset(text), end })
 }
 
 impl Format {
@@ -86,18 +212,22 @@ impl Format {
     /// break in a name, is an [`Error::Unwritable`].
     pub fn write(self, routes: &[Route]) -> Result<String> {
         let write = || {
-            routes.iter().try_for_each(check_following)?;
-            check_count(routes.len(), routes.iter().map(|route| route.nodes.len()).sum())?;
+            check_routes(routes)?;
             match (self, routes) {
                 (Self::Nav, [route]) => nav::write(route),
                 (Self::Nav, _) => Err(format!("a .nav file holds one route, not {}", routes.len())),
                 (Self::Af, []) => Err("there is no route to write".into()),
-                (Self::Af, _) => af::write(routes),
+                (Self::Af, _) => af::write(routes, 0),
             }
         };
         // Both are files of Windows programs.
         write().map(|lines| lines.join("\r\n") + "\r\n").map_err(Error::Unwritable)
     }
+}
+
+fn check_routes(routes: &[Route]) -> Result<(), String> {
+    routes.iter().try_for_each(check_following)?;
+    check_count(routes.len(), routes.iter().map(|route| route.nodes.len()).sum())
 }
 
 fn check_count(routes: usize, nodes: usize) -> Result<(), String> {

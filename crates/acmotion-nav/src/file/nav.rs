@@ -1,7 +1,8 @@
 //! VTank's format: one value a line.
 
+use super::edit::{Layout, Style};
 use super::value::{self, Values, quoted};
-use super::{Line, check_count, spells};
+use super::{Contents, Line, check_count, spells};
 use crate::{Action, Error, Known, MapPoint, Mode, Node, Result, Route, Sought};
 
 const HEADER: &str = "uTank2 NAV 1.2";
@@ -11,52 +12,84 @@ pub(super) fn is_header(line: &str) -> bool {
     line.trim_start().get(..10).is_some_and(|start| start.eq_ignore_ascii_case(&HEADER[..10]))
 }
 
-pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<Route> {
-    let read =
-        |blank_is_text| Reader { lines: lines.clone(), line: 0, nodes: 0, blank_is_text }.file();
+pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<Contents> {
+    let read = |blank_is_text| {
+        let mut contents = Contents::default();
+        Reader::new(lines.clone(), &mut contents, blank_is_text).file()?;
+        Ok(contents)
+    };
     // A blank line in the place of a name is an empty name, unless the file then makes no sense.
-    read(true).or_else(|first| {
+    read(true).or_else(|first: Error| {
         read(false).map_err(|second| if second.line() > first.line() { second } else { first })
     })
 }
 
-/// A meta holds each route as a `.nav` file, after a line with its name and one with its length.
+/// Reads a `.nav` within another file into `contents`, and gives its number of nodes.
 pub(super) fn read_embedded<'a>(
-    lines: impl Iterator<Item = Line<'a>> + Clone,
-) -> Result<Vec<Route>> {
-    let mut reader = Reader { lines, line: 0, nodes: 0, blank_is_text: true };
-    let (mut routes, mut before) = (Vec::new(), ["", ""]);
-    while let Some(line) = reader.lines.next() {
-        if is_header(line.text) {
-            reader.line = line.number;
-            routes.push(Route { name: Some(before[0].into()), ..reader.route(line.text)? });
-            check_count(routes.len(), reader.nodes).map_err(|cause| reader.error(cause))?;
-        }
-        before = [before[1], line.text];
-    }
-    Ok(routes)
+    header: Line<'a>,
+    lines: &mut impl Iterator<Item = Line<'a>>,
+    (name, style): (&str, Style),
+    contents: &mut Contents,
+) -> Result<usize> {
+    let mut reader = Reader::new(std::iter::once(header).chain(lines), contents, true);
+    let (route, layout) = reader.route(style)?;
+    let count = route.nodes.len();
+    contents.push((Route { name: Some(name.into()), ..route }, layout));
+    Ok(count)
 }
 
-struct Reader<L> {
+/// A `.met` holds each route as the lines `ba`, its length, its name and its number of nodes, and
+/// then a `.nav` file.
+pub(super) fn read_meta<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Contents> {
+    let mut contents = Contents { is_meta: true, ..Contents::default() };
+    let (mut lines, mut before, mut nodes) = (lines, [Line::default(); 4], 0);
+    let number = |line: Line| line.text.trim().parse::<u32>().ok();
+    while let Some(line) = lines.find(Line::is_filled) {
+        let [tag, length, name, count] = before;
+        if is_header(line.text) {
+            // A blank name is not among the lines before.
+            let (length, name) = if length.text == "ba" { (name, "") } else { (length, name.text) };
+            let style = Style::Met { length: length.span(), node_count: count.span() };
+            nodes += read_embedded(line, &mut lines, (name, style), &mut contents)?;
+            check_count(contents.routes.len(), nodes)
+                .map_err(|it| Error::at_line(line.number, it))?;
+        } else if tag.text == "ba"
+            && number(length).is_some()
+            && number(count) > Some(0)
+            // A view is held in the same way.
+            && !name.text.starts_with('<')
+        {
+            let name = quoted(name.text);
+            contents.skip(line.number, format!("the route {name} does not start with `{HEADER}`"));
+        }
+        before = [length, name, count, line];
+    }
+    Ok(contents)
+}
+
+struct Reader<'a, 'c, L> {
     lines: L,
-    /// The number of the last line that was read.
-    line: usize,
-    /// How many the routes so far have announced.
-    nodes: usize,
+    last: Line<'a>,
+    contents: &'c mut Contents,
     blank_is_text: bool,
 }
 
-impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
-    fn file(&mut self) -> Result<Route> {
-        let header = self.next("the header", false)?;
-        let route = self.route(header)?;
-        let Ok(extra) = self.next("", false) else { return Ok(route) };
-        let (extra, count) = (quoted(extra), route.nodes.len());
+impl<'a, 'c, L: Iterator<Item = Line<'a>>> Reader<'a, 'c, L> {
+    fn new(lines: L, contents: &'c mut Contents, blank_is_text: bool) -> Self {
+        Self { lines, last: Line::default(), contents, blank_is_text }
+    }
+
+    fn file(&mut self) -> Result<()> {
+        let (route, layout) = self.route(Style::Nav)?;
+        let count = route.nodes.len();
+        self.contents.push((route, layout));
+        let Ok(extra) = self.next("", false).map(quoted) else { return Ok(()) };
         Err(self
             .error(format!("{extra} comes after the last node, of {count} by the file's count")))
     }
 
-    fn route(&mut self, header: &str) -> Result<Route> {
+    fn route(&mut self, style: Style) -> Result<(Route, Layout)> {
+        let header = self.next("the header", false)?;
         if !header.trim().eq_ignore_ascii_case(HEADER) {
             return Err(
                 self.error(format!("the header must be `{HEADER}`, not {}", quoted(header)))
@@ -65,26 +98,34 @@ impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
         let mode = self.value("the mode", "from 1 to 4", |word| {
             Mode::ALL.get(word.parse::<usize>().ok()?.checked_sub(1)?).copied()
         })?;
-        if mode == Mode::Follow {
-            let followed = Known { name: self.text("the name")?, id: self.id()? };
-            return Ok(Route::new(
-                mode,
-                [Node::new(MapPoint::default(), Action::Follow(followed))],
-            ));
+        let head_start = self.last.start;
+        let count: usize = match mode {
+            Mode::Follow => 1,
+            _ => self.value("the number of nodes", "a whole number", |word| word.parse().ok())?,
+        };
+        check_count(1, count).map_err(|cause| self.error(cause))?;
+        let (head, body) = (head_start..self.last.span().end, self.last.end);
+        let (mut route, mut layout) =
+            (Route::new(mode, []), Layout { style, head, body, nodes: vec![] });
+        for number in 1..=count {
+            let start = self.last.end;
+            route.nodes.push(match mode {
+                Mode::Follow => self.follow()?,
+                _ => self.node().map_err(|error| match error {
+                    Error::File { cause, .. } => {
+                        self.error(format!("node {number} of {count}: {cause}"))
+                    }
+                    other => other,
+                })?,
+            });
+            layout.nodes.push(start..self.last.end);
         }
-        let count: usize =
-            self.value("the number of nodes", "a whole number", |word| word.parse().ok())?;
-        self.nodes = self.nodes.saturating_add(count);
-        check_count(1, self.nodes).map_err(|cause| self.error(cause))?;
-        let nodes = (1..=count).map(|number| {
-            self.node().map_err(|error| match error {
-                Error::File { cause, .. } => {
-                    self.error(format!("node {number} of {count}: {cause}"))
-                }
-                other => other,
-            })
-        });
-        Ok(Route::new(mode, nodes.collect::<Result<Vec<_>>>()?))
+        Ok((route, layout))
+    }
+
+    fn follow(&mut self) -> Result<Node> {
+        let followed = Known { name: self.text("the name")?, id: self.id()? };
+        Ok(Node::new(MapPoint::default(), Action::Follow(followed)))
     }
 
     fn node(&mut self) -> Result<Node> {
@@ -116,7 +157,11 @@ impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
 
     fn sought(&mut self) -> Result<Sought> {
         let (name, class) = (self.text("the name")?, self.class()?);
-        self.truth("the line after the class")?;
+        if !self.truth("the line after the class")? {
+            let cause =
+                "`False` after an object's class is not understood, and is taken for `True`";
+            self.contents.skip(self.last.number, cause.into());
+        }
         Ok(Sought { at: self.point()?, class, name })
     }
 
@@ -132,18 +177,18 @@ impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
     }
 
     fn next(&mut self, what: &str, may_be_blank: bool) -> Result<&'a str> {
-        let line = self.lines.find(|line| may_be_blank || !line.text.trim().is_empty());
+        let line = self.lines.find(|line| may_be_blank || line.is_filled());
         let line = line.ok_or_else(|| self.error(format!("the file ends before {what}")))?;
-        self.line = line.number;
+        self.last = line;
         Ok(line.text)
     }
 
     fn error(&self, cause: String) -> Error {
-        Error::at_line(self.line, cause)
+        Error::at_line(self.last.number, cause)
     }
 }
 
-impl<'a, L: Iterator<Item = Line<'a>>> Values for Reader<L> {
+impl<'a, L: Iterator<Item = Line<'a>>> Values for Reader<'a, '_, L> {
     fn value<T>(&mut self, what: &str, kind: &str, read: fn(&str) -> Option<T>) -> Result<T> {
         let word = self.next(what, false)?.trim();
         read(word).ok_or_else(|| self.error(format!("{what} must be {kind}, not {}", quoted(word))))
@@ -151,18 +196,21 @@ impl<'a, L: Iterator<Item = Line<'a>>> Values for Reader<L> {
 }
 
 pub(super) fn write(route: &Route) -> Result<Vec<String>, String> {
-    let mode = 1 + Mode::ALL.iter().take_while(|&&mode| mode != route.mode).count();
-    let mut lines = vec![HEADER.into(), mode.to_string()];
-    if route.mode != Mode::Follow {
-        lines.push(route.nodes.len().to_string());
-    }
+    let mut lines = [vec![HEADER.into()], head_lines(route)].concat();
     for node in &route.nodes {
         lines.extend(node_lines(node)?);
     }
     Ok(lines)
 }
 
-fn node_lines(node: &Node) -> Result<Vec<String>, String> {
+/// The mode, and the number of nodes unless the route follows someone.
+pub(super) fn head_lines(route: &Route) -> Vec<String> {
+    let mode = 1 + Mode::ALL.iter().take_while(|&&mode| mode != route.mode).count();
+    let count = (route.mode != Mode::Follow).then_some(route.nodes.len());
+    [mode].into_iter().chain(count).map(|number| number.to_string()).collect()
+}
+
+pub(super) fn node_lines(node: &Node) -> Result<Vec<String>, String> {
     let id = |id: u32| id.cast_signed().to_string();
     let sought = |object: &Sought| -> Result<_, String> {
         let first = [value::text(&object.name)?, object.class.to_string(), value::truth(true)];

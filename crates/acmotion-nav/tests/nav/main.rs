@@ -1,11 +1,13 @@
 //! Route files, checking, finding and jumps, through the public API.
 
 mod checking;
+mod editing;
 mod files;
 mod finding;
 mod fixtures;
 mod following;
 mod jumping;
+mod legs;
 mod moves;
 mod properties;
 
