@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use acmotion::Assets;
@@ -78,14 +78,60 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Writes a whole file or nothing: the bytes go to a neighbour, which is then renamed.
+/// Refuses a file that is marked read-only. A rename would replace it all the same.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let is_read_only = path.metadata().is_ok_and(|it| it.permissions().readonly());
+    ensure!(!is_read_only, "{} is read-only, and will not be overwritten", path.display());
+    Ok(())
+}
+
+/// Writes a whole file or nothing: the bytes go to a neighbour, which is then renamed. A file that
+/// is there already keeps its links, its owner and its mode.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    check_writable(path)?;
     let write = || -> io::Result<()> {
+        let former = path.metadata().ok();
+        if former.as_ref().is_some_and(|it| !it.is_file() || has_hard_links(it)) {
+            return std::fs::write(path, bytes);
+        }
+        let path = link_target(path)?;
         let mut draft = tempfile::Builder::new()
-            .make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
+            .make_in(folder_of(&path), |path| std::fs::File::create_new(path))?;
+        if let Some(former) = &former {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away, and anyone else's own files need no change.
+                let _ = fchown(draft.as_file(), Some(former.uid()), Some(former.gid()));
+            }
+            draft.as_file().set_permissions(former.permissions())?;
+        }
         draft.write_all(bytes)?;
+        if former.is_some() {
+            draft.as_file().sync_all()?;
+        }
         draft.persist(path)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where symbolic links lead, whether or not a file is there yet.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path = folder_of(&path).join(target);
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+#[cfg(unix)]
+fn has_hard_links(metadata: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+#[cfg(not(unix))]
+fn has_hard_links(_: &std::fs::Metadata) -> bool {
+    false
 }

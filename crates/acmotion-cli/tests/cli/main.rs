@@ -10,5 +10,6 @@ mod limits;
 mod locate;
 mod replay;
 mod route;
+mod route_files;
 mod sim;
 mod support;

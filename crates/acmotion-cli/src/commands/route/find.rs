@@ -1,7 +1,6 @@
 //! `acmotion route find`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use acmotion::Position;
 use acmotion_nav::{MapPoint, Navigator, Path, Search};
@@ -9,7 +8,7 @@ use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::outputs::Outputs;
+use super::outputs::{Out, Outputs};
 use super::setting::{self, Setting, Spawn, note_shift};
 use super::{Common, location, show};
 use crate::output::{self, counted, json_line, print};
@@ -27,9 +26,8 @@ pub struct Args {
     from: String,
     /// Where it ends
     to: String,
-    /// Save it as a .nav or an .af file
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
     /// Give up after visiting this many places
     #[arg(long, value_name = "N", default_value_t = Navigator::DEFAULT_BUDGET)]
     budget: u32,
@@ -49,7 +47,7 @@ struct Row<'a> {
 
 pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let mut setting = args.setting.open(common)?;
-    let outputs = Outputs::new(args.out.as_deref(), common.plot.as_deref(), &setting.inputs())?;
+    let outputs = Outputs::new(Some(&args.out), common.plot.as_deref(), &setting.inputs())?;
     let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
     setting.navigator.set_budget(args.budget);
     let search = setting.navigator.find(from, to)?;

@@ -1,15 +1,14 @@
 //! `acmotion route jump`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use acmotion::Position;
-use acmotion_nav::{Jump, Jumps, Slack};
-use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
+use acmotion_nav::{Action, Jump, Jumps, Miss, Mode, Node, Route, Slack};
+use acmotion_plot::{Colour, Line, Mark, Plot, SideView, Symbol};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::outputs::Outputs;
+use super::outputs::{Out, Outputs};
 use super::setting::{self, Setting, note_shift};
 use super::{Common, location, millimetres};
 use crate::output::{self, json_line, print};
@@ -17,7 +16,8 @@ use crate::output::{self, json_line, print};
 /// Find the heading, gait and charge of a jump that lands on a target
 ///
 /// It gives a line for each gait that lands within 0.5 m, with the slack: the charges, and the degrees
-/// to either side, that land there too. FROM and TO are as for `route find`.
+/// to either side, that land there too. FROM and TO are as for `route find`. Without a hit, it names
+/// the obstacle and the skill that is needed. --out saves the first jump that the route can hold.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   acmotion route jump start \"0xA9B40023 [106 66 50]\" --dat demo
@@ -27,9 +27,11 @@ pub struct Args {
     from: String,
     /// Where it should land
     to: String,
-    /// Save the first walking or running jump as a .nav or an .af file
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    /// Give each jump as UtilityBelt's chat line, and save that in place of a jump node
+    #[arg(long)]
+    chat: bool,
+    #[command(flatten)]
+    out: Out,
     #[command(flatten)]
     setting: setting::Args,
 }
@@ -46,26 +48,29 @@ struct Row {
     most_ms: u32,
     heading_slack: f32,
     holds_at_other_steps: bool,
+    chat: Option<String>,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let mut setting = args.setting.open(common)?;
-    let outputs = Outputs::new(args.out.as_deref(), common.plot.as_deref(), &setting.inputs())?;
+    let outputs = Outputs::new(Some(&args.out), common.plot.as_deref(), &setting.inputs())?;
     let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
     let jumps = setting.navigator.jump(from, to)?;
+    let miss =
+        jumps.hits.is_empty().then(|| setting.navigator.explain_miss(from, to)).transpose()?;
     let is_whole = setting.warn();
     if let Some(start) = tries(&jumps).next().and_then(|jump| jump.flight.first()) {
         note_shift("FROM", &from, start);
     }
-    if jumps.hits.is_empty() {
-        output::note(why_not(&jumps, common));
-    }
-    outputs.save(jumps.hits.iter().find_map(Jump::route))?;
-    outputs.draw(Some(&setting.world), || Ok(plot(&setting, &jumps, [from, to], common)))?;
+    let why_not = miss.map(|miss| why_not(&setting, &jumps, miss, common));
+    why_not.iter().for_each(output::note);
+    outputs.save(jumps.hits.iter().find_map(if args.chat { chat_route } else { Jump::route }))?;
+    let subtitle = why_not.or(jumps.hits.first().map(describe)).unwrap_or_default();
+    outputs.draw(Some(&setting.world), || Ok(plot(&setting, &jumps, [from, to], subtitle)))?;
     let rows: Vec<_> = jumps.hits.iter().filter_map(row).collect();
     print(|out| match common.json {
         true => rows.iter().try_for_each(|row| json_line(out, row)),
-        false => print_table(out, &rows),
+        false => print_table(out, &rows, args.chat),
     })?;
     Ok(is_whole && !rows.is_empty())
 }
@@ -78,15 +83,29 @@ fn describe(jump: &Jump) -> String {
     format!("{}, {} ms, heading {}°", jump.gait.name(), jump.ms, jump.heading)
 }
 
-fn why_not(jumps: &Jumps, common: &Common) -> String {
-    match &jumps.nearest_miss {
-        Some(jump) => {
-            let (how, miss, lands) = (describe(jump), jump.miss, location(&jump.lands));
-            format!("no jump: the nearest ({how}) lands {miss:.1} m off, at {lands}")
-        }
-        None if !common.skills().can_jump() => "no jump: a burden of 200% forbids one".into(),
-        None => "no jump: the walker cannot stand at FROM, or cannot take off there".into(),
-    }
+/// Goes to the take-off, types the jump, and goes on to where it lands.
+fn chat_route(jump: &Jump) -> Option<Route> {
+    let (from, to) = ((*jump.flight.first()?).into(), jump.lands.into());
+    let nodes = [(from, Action::Point), (from, Action::Chat(jump.chat()?)), (to, Action::Point)];
+    Some(Route::new(Mode::Once, nodes.map(|(at, action)| Node::new(at, action))))
+}
+
+fn why_not(setting: &Setting, jumps: &Jumps, miss: Miss, common: &Common) -> String {
+    let Some(jump) = &jumps.nearest_miss else {
+        return match common.skills().can_jump() {
+            true => "no jump: the walker cannot stand at FROM, or cannot take off there".into(),
+            false => "no jump: a burden of 200% forbids one".into(),
+        };
+    };
+    let remedy = match miss.needs {
+        _ if miss.has_no_footing => "the walker cannot stand at TO".into(),
+        Some(it) if it.run == common.run_skill => format!("it takes a jump skill of {}", it.jump),
+        Some(it) => format!("it takes a run skill of {} and a jump skill of {}", it.run, it.jump),
+        None => "no skills of up to 1000 land there".into(),
+    };
+    let obstacle = miss.obstacle.map_or(String::new(), |it| format!(", {}", setting.cause(it)));
+    let (how, off, lands) = (describe(jump), jump.miss, location(&jump.lands));
+    format!("no jump: the nearest ({how}) lands {off:.1} m off, at {lands}{obstacle}; {remedy}")
 }
 
 fn row(jump: &Jump) -> Option<Row> {
@@ -102,10 +121,11 @@ fn row(jump: &Jump) -> Option<Row> {
         most_ms: *ms.end(),
         heading_slack: *degrees,
         holds_at_other_steps: *holds_at_other_steps,
+        chat: jump.chat(),
     })
 }
 
-fn print_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
+fn print_table(out: &mut dyn Write, rows: &[Row], as_chat: bool) -> io::Result<()> {
     if !rows.is_empty() {
         writeln!(out, "gait   heading    ms  miss    slack                   lands")?;
     }
@@ -113,25 +133,32 @@ fn print_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
         let slack = format!("{least_ms} to {most_ms} ms, ±{heading_slack:.1}°");
         writeln!(out, "{gait:5}  {heading:6.1}°  {ms:4}  {miss:.2} m  {slack:22}  {lands}")?;
     }
+    for Row { gait, chat, .. } in rows.iter().filter(|_| as_chat) {
+        let none = "no chat line: it takes whole degrees, and this jump is too fine for them";
+        writeln!(out, "{gait:5}  {}", chat.as_deref().unwrap_or(none))?;
+    }
     for row in rows.iter().filter(|row| !row.holds_at_other_steps) {
         writeln!(out, "The {} jump may miss at other frame rates than 60 a second.", row.gait)?;
     }
     Ok(())
 }
 
-fn plot(setting: &Setting, jumps: &Jumps, [from, to]: [Position; 2], common: &Common) -> Plot {
-    let mut plot = Plot::new("Jump");
-    plot.subtitle(jumps.hits.first().map_or_else(|| why_not(jumps, common), describe));
-    plot.mark(Mark::new(from, Symbol::Dot, Colour::BLACK).labelled("from"));
-    plot.mark(Mark::new(to, Symbol::Ring, Colour::BLACK).labelled("to"));
+fn plot(setting: &Setting, jumps: &Jumps, [from, to]: [Position; 2], subtitle: String) -> Plot {
+    let mut side = SideView::new("The jump", &[from, to]);
+    side.marks.push(Mark::new(from, Symbol::Dot, Colour::BLACK).labelled("from"));
+    side.marks.push(Mark::new(to, Symbol::Ring, Colour::BLACK).labelled("to"));
     for (index, jump) in tries(jumps).enumerate() {
         let (symbol, colour) = match jump.slack {
             Some(_) => (Symbol::Dot, Colour::series(index)),
             None => (Symbol::Cross, Colour::RED),
         };
-        plot.line(Line::new(jump.flight.iter().copied(), colour).named(describe(jump)));
-        plot.mark(Mark::new(jump.lands, symbol, colour));
+        side.lines.push(Line::new(jump.flight.iter().copied(), colour).named(describe(jump)));
+        side.marks.push(Mark::new(jump.lands, symbol, colour));
     }
+    let mut plot = Plot::new("Jump");
+    side.lines.iter().for_each(|line| _ = plot.line(line.clone()));
+    side.marks.iter().for_each(|mark| _ = plot.mark(mark.clone()));
+    plot.subtitle(subtitle).side_view(side);
     setting.mark_fixtures(&mut plot, &[], &[from, to]);
     plot
 }

@@ -1,11 +1,14 @@
 //! `acmotion route`
 
 mod check;
+mod convert;
 mod find;
 mod jump;
 mod outputs;
+mod save;
 mod setting;
 mod show;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,11 +16,11 @@ use std::process::ExitCode;
 use acmotion::{Position, Skills};
 use acmotion_nav::Route;
 use acmotion_text::printable;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::output::{self, counted};
 
-/// Show, check and find a bot's routes, and aim its jumps
+/// Show, check, find and convert a bot's routes, and aim its jumps
 ///
 /// It reads VTank's .nav and .met files and metaf's .af files. The exit status is 0 if all is well,
 /// 1 if a leg sticks, there is no way or the map has a damaged record, and 2 if the input cannot be read.
@@ -25,6 +28,7 @@ use crate::output::{self, counted};
 #[command(after_help = "Examples:
   acmotion route show hunt.nav
   acmotion route check hunt.nav --dat GAME --plot hunt.png
+  acmotion route convert hunt.nav hunt.af
   acmotion route find start cellar --dat demo --out cellar.nav
   acmotion route jump start \"0xA9B40023 [106 66 50]\" --dat demo")]
 pub struct Args {
@@ -40,6 +44,7 @@ enum Command {
     Check(check::Args),
     Find(find::Args),
     Jump(jump::Args),
+    Convert(convert::Args),
 }
 
 #[derive(clap::Args)]
@@ -68,6 +73,7 @@ pub fn run(Args { command, common }: Args) -> Result<ExitCode> {
         Command::Check(args) => check::run(&args, &common),
         Command::Find(args) => find::run(&args, &common),
         Command::Jump(args) => jump::run(&args, &common),
+        Command::Convert(args) => convert::run(&args, &common),
     };
     is_well.map(output::status)
 }
@@ -88,37 +94,9 @@ fn burden(text: &str) -> Result<f32, &'static str> {
     share.ok_or("give a share from 0 to 5, such as 1.5, or a percentage, such as 150%")
 }
 
-/// A route file, and which of its routes to take.
-#[derive(clap::Args)]
-struct RouteFile {
-    /// A .nav, .af or .met file
-    file: PathBuf,
-    /// Only the route with this name, of the several in a meta
-    #[arg(long, value_name = "NAME")]
-    route: Option<String>,
-}
-
-impl RouteFile {
-    fn read(&self) -> Result<Vec<Route>> {
-        let routes = acmotion_nav::read(&self.file)?;
-        let Some(wanted) = &self.route else { return Ok(routes) };
-        let (chosen, others): (Vec<_>, Vec<_>) = routes.into_iter().partition(|route| {
-            route.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
-        });
-        let names: Vec<_> = others.iter().filter_map(|route| route.name.as_deref()).collect();
-        ensure!(
-            !chosen.is_empty(),
-            "{} has no route called {}; it names {:.400}",
-            shown(&self.file),
-            printable(wanted),
-            printable(if names.is_empty() { "none".into() } else { names.join(", ") })
-        );
-        Ok(chosen)
-    }
-
-    fn title(&self) -> String {
-        shown(self.file.file_name().map_or(&self.file, Path::new))
-    }
+/// A plot's title.
+fn title(path: &Path) -> String {
+    shown(path.file_name().map_or(path, Path::new))
 }
 
 fn shown(path: &Path) -> String {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use acmotion::{Assets, Location, MotionTableId, Position, SetupId, World};
 use acmotion_audit::{Class, Content, Placement, PlacementKind};
-use acmotion_nav::{Fixture, FixtureKind, Navigator, Walker};
+use acmotion_nav::{Cause, Fixture, FixtureKind, Navigator, Walker};
 use acmotion_plot::{Colour, Mark, Plot, Symbol};
 use acmotion_text::printable;
 use anyhow::{Context, Result, bail};
@@ -128,6 +128,14 @@ impl Setting {
         let Spawn { name, guid, wcid, .. } = self.spawn(fixture);
         let name = name.map_or(format!("weenie {wcid}"), |name| printable(name).to_string());
         guid.map_or(name.clone(), |guid| format!("{name} ({guid})"))
+    }
+
+    /// What stops a walker, with a fixture by its name.
+    pub fn cause(&self, cause: Cause) -> String {
+        match cause {
+            Cause::Fixture(fixture) => format!("blocked by {}", self.name(fixture)),
+            cause => cause.to_string(),
+        }
     }
 
     /// What must be open, for a table.

@@ -1,16 +1,18 @@
 //! `acmotion route show`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use acmotion::{Assets, Position, World};
-use acmotion_nav::{Action, Navigator, Node, Route, Walker};
+use acmotion_nav::{Action, JumpCommand, Navigator, Node, Route, RouteFile, Walker};
 use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
 use acmotion_text::printable;
 use anyhow::Result;
 use serde::Serialize;
 
 use super::outputs::Outputs;
-use super::{Common, RouteFile, heading, shown};
+use super::sources::{self, Choice};
+use super::{Common, heading, shown, title};
 use crate::dat_arg::OptionalDatArg;
 use crate::output::{self, counted, json_line, print};
 
@@ -22,8 +24,10 @@ use crate::output::{self, counted, json_line, print};
   acmotion route show hunt.nav
   acmotion route show quest.af --route nav3 --plot nav3.png")]
 pub struct Args {
+    /// A .nav, .af or .met file
+    file: PathBuf,
     #[command(flatten)]
-    file: RouteFile,
+    choice: Choice,
     #[command(flatten)]
     dat: OptionalDatArg,
 }
@@ -46,13 +50,18 @@ struct Row<'a> {
     shift: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direction: Option<&'static str>,
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<bool> {
-    let outputs = Outputs::new(None, common.plot.as_deref(), &[&args.file.file])?;
-    let routes = args.file.read()?;
+    let outputs = Outputs::new(None, common.plot.as_deref(), &[&args.file])?;
+    let file = RouteFile::read(&args.file)?;
+    args.choice.ensure_among(&args.file, file.routes().iter())?;
+    sources::warn_of_skipped(&args.file, &file);
+    let routes: Vec<_> = file.routes().iter().filter(|it| args.choice.takes(it)).cloned().collect();
     if routes.is_empty() {
-        output::note(format_args!("note: {} is a meta without routes", shown(&args.file.file)));
+        output::note(format_args!("note: {} is a meta without routes", shown(&args.file)));
     }
     if common.plot.is_some() {
         let world = args.dat.open()?.map(|dats| World::new(Assets::new(dats)));
@@ -74,11 +83,8 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
 
 fn row(route: &Route, index: usize) -> Row<'_> {
     let node = &route.nodes[index];
-    let (heading, shift, ms) = match node.action {
-        Action::Pause(ms) => (None, None, Some(ms)),
-        Action::Jump { heading, shift, ms } => (Some(heading), Some(shift), Some(ms)),
-        _ => (None, None, None),
-    };
+    let jump = jump_node(node);
+    let pause = if let Action::Pause(ms) = node.action { Some(ms) } else { None };
     Row {
         route: route.name.as_deref(),
         mode: route.mode.name(),
@@ -88,10 +94,16 @@ fn row(route: &Route, index: usize) -> Row<'_> {
         north: node.place().map(|place| place.north),
         z: node.place().map(|place| place.z() as f32),
         text: node.action.text(),
-        heading,
-        shift,
-        ms,
+        heading: jump.and_then(|jump| jump.heading),
+        shift: jump.map(|jump| jump.shift),
+        ms: jump.map(|jump| jump.ms).or(pause),
+        direction: jump.map(|jump| jump.direction()),
     }
+}
+
+/// A chat line is shown as its text, even if it is a jump.
+fn jump_node(node: &Node) -> Option<JumpCommand> {
+    node.action.jump().filter(|_| matches!(node.action, Action::Jump { .. }))
 }
 
 fn print_table(out: &mut dyn Write, route: &Route) -> io::Result<()> {
@@ -112,20 +124,25 @@ fn print_table(out: &mut dyn Write, route: &Route) -> io::Result<()> {
     Ok(())
 }
 
-fn detail(node: &Node) -> String {
+pub fn detail(node: &Node) -> String {
+    if let Some(jump @ JumpCommand { heading: Some(heading), shift, ms, .. }) = jump_node(node) {
+        let side =
+            jump.sidestep.map_or(String::new(), |_| format!(", to the {}", jump.direction()));
+        return format!(
+            "heading {heading}°, {ms} ms{side}{}",
+            if shift { ", with shift" } else { "" }
+        );
+    }
     match node.action {
         Action::Portal(id) => format!("0x{id:08X}"),
         Action::Pause(ms) => format!("{ms} ms"),
-        Action::Jump { heading, shift, ms } => {
-            format!("heading {heading}°, {ms} ms{}", if shift { ", with shift" } else { "" })
-        }
         _ => printable(node.action.text().unwrap_or_default()).to_string(),
     }
 }
 
 fn plot(args: &Args, routes: &[Route], world: Option<&World>) -> Result<Plot> {
     let navigator = world.map(|world| Navigator::new(world, Walker::HUMAN)).transpose()?;
-    let mut plot = Plot::new(args.file.title());
+    let mut plot = Plot::new(title(&args.file));
     plot.subtitle(match routes {
         [route] => heading(route),
         _ => counted(routes.len(), "route"),
