@@ -2,7 +2,7 @@
 
 use acmotion::Position;
 
-use crate::{Action, Error, Gait, Leap, Mode, Navigator, Result, Route};
+use crate::{Action, Error, Gait, JumpCommand, Leap, Mode, Navigator, Result, Route};
 
 /// What a node asks of a follower.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,12 +34,7 @@ impl Itinerary {
             Ok(match node.action {
                 _ if node.is_point() => Errand::Go(position.ok_or(Error::OffTheMap(index))?),
                 Action::Pause(ms) if ms.is_finite() => Errand::Pause(ms / 1000.0),
-                Action::Jump { heading, shift, ms } if heading.is_finite() => Errand::Jump(Leap {
-                    heading: (heading % 360.0) as f32,
-                    gait: if shift { Gait::Walk } else { Gait::Run },
-                    ms: (ms as u32).clamp(1, 1000),
-                }),
-                _ => Errand::Tell,
+                _ => node.action.jump().and_then(leap).map_or(Errand::Tell, Errand::Jump),
             })
         });
         Ok(Self { errands: errands.collect::<Result<_>>()?, mode: route.mode, begun: 0 })
@@ -73,4 +68,11 @@ impl Itinerary {
         };
         (node < nodes).then_some(node as usize)
     }
+}
+
+/// A follower jumps straight ahead at a heading. Any other jump is its owner's to make.
+fn leap(jump: JumpCommand) -> Option<Leap> {
+    let heading = jump.heading.filter(|it| it.is_finite() && jump.direction() == "ahead")?;
+    let gait = if jump.shift { Gait::Walk } else { Gait::Run };
+    Some(Leap { heading: (heading % 360.0) as f32, gait, ms: (jump.ms as u32).clamp(1, 1000) })
 }

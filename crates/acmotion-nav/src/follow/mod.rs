@@ -126,8 +126,8 @@ impl Follower {
 
     /// A follower that takes `body` through a route's nodes, and finds its own way to each point.
     ///
-    /// It makes the route's pauses and jumps itself, and tells its owner of every other node. A
-    /// circular or a linear route never ends.
+    /// It makes the route's pauses and its [jumps](crate::Action::jump) ahead at a heading, and tells
+    /// its owner of every other node. A circular or a linear route never ends.
     pub fn along(body: BodyId, route: &Route, navigator: &Navigator) -> Result<Self> {
         Ok(Self { itinerary: Some(Itinerary::new(route, navigator)?), ..Self::idle(body) })
     }
