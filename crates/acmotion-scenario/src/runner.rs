@@ -10,6 +10,11 @@ use crate::following::Following;
 use crate::schedule::{Due, Schedule};
 use crate::{Actor, Command, Error, Kind, Result, Scenario, Target};
 
+/// Every so many ticks, landblocks over so many metres from all bodies are freed, so that a long
+/// journey holds its memory level.
+const UNLOAD_EVERY: u32 = 1024;
+const UNLOAD_BEYOND: f32 = 2000.0;
+
 /// A scenario in progress. A clone is a snapshot, which goes on exactly as the original would.
 #[derive(Clone)]
 pub struct Runner {
@@ -89,6 +94,9 @@ impl Runner {
     pub fn step_with(&mut self, extra: &[(usize, Command)]) -> Result<()> {
         self.tick = self.tick.saturating_add(1);
         self.remarks.clear();
+        if self.tick.is_multiple_of(UNLOAD_EVERY) {
+            self.world.unload_beyond(UNLOAD_BEYOND, &[]);
+        }
         let cast = Arc::clone(&self.cast);
         let mut extra: Vec<_> = extra.iter().collect();
         extra.sort_by_key(|(body, _)| body);
