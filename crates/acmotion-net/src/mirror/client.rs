@@ -12,6 +12,9 @@ use crate::{ClientReport, Message, RawState, Stamps, WireAction};
 const REPORT_INTERVAL: f64 = 1.0;
 /// The least seconds between reports of moves that the keys do not show, such as a snapped turn.
 const UNSHOWN_MOVE_INTERVAL: f64 = 0.2;
+/// Metres after which the player reports sooner, outdoors and indoors. The leash begins to slow it
+/// at 10 and 5 m from the server's last echo, and others would see it run on at full speed.
+const REPORT_DISTANCES: [f32; 2] = [8.5, 4.0];
 /// If nobody takes the outgoing messages, only so many of the newest are kept.
 const MAX_OUTGOING: usize = 1024;
 /// Retail's tolerance for calling two positions or planes the same.
@@ -61,6 +64,8 @@ pub(super) struct Client {
     /// When the keys or the position were last told, and when the position was.
     told_at: f64,
     told_place_at: f64,
+    /// Metres moved since the last position that the server will echo.
+    travelled: f32,
     has_unshown_move: bool,
     /// Whether the player is in the air from a jump that was told.
     is_jumping: bool,
@@ -121,6 +126,8 @@ impl Client {
     /// Tells what has come of a step.
     pub fn report_step(&mut self, player: Player) {
         let body = player.body;
+        self.travelled +=
+            self.observed.map_or(0.0, |last| last.position.distance_to(&body.position()));
         self.told_standing_long_jump &= body.is_standing_long_jump();
         // ACE broadcasts a standing figure with each jump, so keys that are still down are news.
         let has_landed = body.on_ground() && std::mem::take(&mut self.is_jumping);
@@ -186,7 +193,12 @@ impl Client {
         }
         let (position, stamps) = (player.body.position(), player.stamps);
         let report = ClientReport { action_seq: self.next_action_seq(), position, stamps };
-        self.outgoing.push_back(message(report));
+        let message = message(report);
+        // ACE takes no position from a jump.
+        if !matches!(message, Message::Jump { .. }) {
+            self.travelled = 0.0;
+        }
+        self.outgoing.push_back(message);
     }
 
     /// Retail reports only from the ground: at once in a new cell or on a new slope, and otherwise
@@ -201,6 +213,7 @@ impl Client {
         });
         let has_waited = player.time - self.told_at > REPORT_INTERVAL
             || self.has_unshown_move && player.time - self.told_place_at > UNSHOWN_MOVE_INTERVAL;
-        told.cell != now.cell || !is_same_ground || has_waited && has_moved()
+        let is_far = self.travelled > REPORT_DISTANCES[usize::from(now.cell.is_indoors())];
+        told.cell != now.cell || is_far || !is_same_ground || has_waited && has_moved()
     }
 }

@@ -251,3 +251,20 @@ fn the_jump_that_ace_reads_has_no_position() {
     jump.write_json(None, &mut line);
     assert!(line.contains("\"teleport_seq\":3") && !line.contains("cell"), "{line}");
 }
+
+#[test]
+fn a_fast_runner_reports_before_the_leash_slows_it() {
+    let mut scene = Scene::new();
+    scene.mirror.set_skills(Skills::default().with_run_rate(4.0)).unwrap();
+    scene.mirror.player_mut().unwrap().press(Motion::WALK_FORWARD, Hold::Run).unwrap();
+    let (mut free, mut seq) = (scene.mirror.clone(), 0);
+    for _ in 0..120 {
+        for message in scene.mirror.take_outgoing() {
+            seq += 1;
+            scene.hear(place(PLAYER, update(seq, message.client_report().unwrap().position)));
+        }
+        scene.wait(TICK);
+        free.tick(TICK).unwrap();
+    }
+    assert_near(scene.metres_from(PLAYER, free.player_mut().unwrap().position()), 0.0, 1e-3);
+}
