@@ -53,6 +53,7 @@ impl Place {
 pub struct Model {
     drawn: Mesh,
     collider: Collider,
+    lights: Vec<dat::Light>,
 }
 
 /// The engine uses only one kind of shape of a thing.
@@ -74,19 +75,23 @@ impl From<Mesh> for Model {
 impl Model {
     /// A mesh that is drawn and stops nothing.
     pub fn decoration(drawn: Mesh) -> Self {
-        Self { drawn, collider: Collider::None }
+        Self { drawn, ..Self::default() }
     }
 
     /// An upright collision cylinder that stands on the model's origin.
     pub fn cylinder(radius: f32, height: f32) -> Self {
         let collider = Collider::Cylinder(dat::Cylinder { base: [0.0; 3], radius, height });
-        Self { drawn: shapes::turned(12, &[[radius, 0.0], [radius, height]]), collider }
+        Self {
+            drawn: shapes::turned(12, &[[radius, 0.0], [radius, height]]),
+            collider,
+            lights: Vec::new(),
+        }
     }
 
     /// A collision sphere around the model's origin.
     pub fn sphere(radius: f32) -> Self {
         let collider = Collider::Sphere(dat::Sphere { center: [0.0; 3], radius });
-        Self { drawn: shapes::egg([0.0; 3], [radius; 3], 10), collider }
+        Self { drawn: shapes::egg([0.0; 3], [radius; 3], 10), collider, lights: Vec::new() }
     }
 
     /// Draws another mesh, and collides as before.
@@ -99,7 +104,16 @@ impl Model {
         Self { collider: Collider::Polygons(solid), ..self }
     }
 
-    /// Its mesh as `mesh_id`, and a setup as `setup_id` if it has a shape that only a setup can hold.
+    /// Adds a point light of this colour, which reaches `reach` metres. It lights rooms.
+    pub fn with_light(mut self, at: Point, [red, green, blue]: [u8; 3], reach: f32) -> Self {
+        let (frame, color) = (dat::Frame::at(at), u32::from_be_bytes([0xFF, red, green, blue]));
+        let light =
+            dat::Light { frame, color, intensity: 100.0, falloff: reach, ..Default::default() };
+        self.lights.push(dat::Light { key: self.lights.len() as u32, ..light });
+        self
+    }
+
+    /// Its mesh as `mesh_id`, and a setup as `setup_id` if it has what only a setup can hold.
     pub(crate) fn records(&self, mesh_id: u32, setup_id: u32) -> Result<(Baked, Option<Setup>)> {
         let setup = |radius: f32, height: f32| -> Result<Setup> {
             for size in [radius, height] {
@@ -120,12 +134,19 @@ impl Model {
                 height,
                 sorting_sphere: bounds,
                 selection_sphere: bounds,
+                lights: self.lights.clone(),
                 ..Setup::default()
             })
         };
+        for light in &self.lights {
+            let [x, y, z] = light.frame.origin;
+            check_numbers(&[x, y, z, light.falloff]).map_err(|flaw| flaw.at("light"))?;
+        }
+        // No body is made of it, so its size is never used.
+        let for_lights = || (!self.lights.is_empty()).then(|| setup(0.1, 0.1)).transpose();
         let (solid, setup) = match self.collider {
-            Collider::None => (Vec::new(), None),
-            Collider::Polygons(ref mesh) => (mesh.faces()?, None),
+            Collider::None => (Vec::new(), for_lights()?),
+            Collider::Polygons(ref mesh) => (mesh.faces()?, for_lights()?),
             Collider::Cylinder(shape) => (
                 Vec::new(),
                 Some(Setup { cylinders: vec![shape], ..setup(shape.radius, shape.height)? }),

@@ -110,7 +110,7 @@ impl MeshTables {
                 self.paints.push(paint);
                 check_count(self.paints.len(), u8::MAX.into(), "paints")?;
             }
-            stored.stippling = 0;
+            stored.stippling = dat::Polygon::FRONT_REPEATS;
             stored.front_surface = index as i16;
             stored.front_uvs = vec![0; stored.vertices.len()];
         }

@@ -1,13 +1,14 @@
 //! The building that a journey enters, with its roof and its near walls taken away.
 
-use acmotion::{Frame, Landblock, ThingKind, Vec3, World};
-use acmotion_dat::Source;
+use acmotion::{Frame, ThingKind, Vec3, World};
+use acmotion_mesh::{Block, Library, face_normal};
 
 use crate::canvas::{Canvas, Font};
 use crate::overlay::Ink;
-use crate::stage::{Camera, Solid, Stage, normal};
+use crate::rasteriser::{Camera, Rasteriser};
+use crate::solid::Solid;
 use crate::viewport::bounds;
-use crate::{Colour, Poster, Result, Sample, Symbol, overlay};
+use crate::{Colour, Poster, Sample, Symbol, overlay};
 
 /// How far outside the building the journey is still shown, in metres.
 const APPROACH: f32 = 1.5;
@@ -19,17 +20,17 @@ const TRIM: f32 = 0.1;
 pub fn draw(
     poster: &Poster,
     world: &World,
-    parts: &[Solid],
+    library: &mut Library,
     [width, height]: [u32; 2],
-) -> Result<Canvas> {
+) -> Canvas {
     let mut canvas = Canvas::new(width, height, Colour::PANEL);
     let samples = &poster.samples;
     let entered = samples.iter().map(|sample| sample.position.cell).find(|cell| cell.is_indoors());
     let Some(landblock) = entered.and_then(|cell| world.landblock(cell.landblock()).ok()?) else {
-        return Ok(canvas);
+        return canvas;
     };
     let camera = Camera::new(163.0, 9.0);
-    let building = opened(&landblock, world.assets().source(), &camera)?;
+    let building = opened(&library.landblock(&landblock), &camera);
     let [min, max] = bounds(building.corners().map(|corner| [corner.x, corner.y]));
     let point = |sample: &Sample| sample.position.origin_in(landblock.id());
     let is_near = |sample: &Sample| {
@@ -41,20 +42,21 @@ pub fn draw(
     let camera =
         camera.fitted(building.corners().chain(near.clone().map(point)), canvas.size(), 16.0);
 
-    let mut stage = Stage::new(canvas.size());
-    stage.draw(&building, &camera);
+    let mut rasteriser = Rasteriser::new(canvas.size());
+    rasteriser.draw(&building, &camera);
     for pair in samples.windows(2).filter(|pair| pair.iter().all(is_near)) {
         let ends = [&pair[0], &pair[1]].map(|sample| point(sample) + Vec3::Z * 0.25);
-        stage.line(ends, pair[1].pace.0, 3.5, &camera);
+        rasteriser.line(ends, pair[1].pace.0, 3.5, &camera);
     }
     let moments =
         poster.numbered_moments().map(|(number, index, label)| (number, &samples[index], label));
     let moments: Vec<_> = moments.filter(|(_, sample, _)| is_near(sample)).collect();
+    let figure = library.model(poster.setup.0);
     for (_, sample, _) in &moments {
-        let figure = Solid::posed(parts, sample.pose.iter().copied());
-        stage.draw(&figure.placed(Frame::new(point(sample), sample.position.rotation)), &camera);
+        let frame = Frame::new(point(sample), sample.position.rotation);
+        rasteriser.draw(&Solid::posed(&figure, &sample.pose, frame), &camera);
     }
-    stage.show(&mut canvas);
+    rasteriser.show(&mut canvas);
     let overhead = |sample| camera.pixel(point(sample) + Vec3::Z * 2.35);
     for &(number, sample, _) in &moments {
         overlay::symbol(&mut canvas, overhead(sample), Symbol::Number(number), Colour::BLACK);
@@ -63,20 +65,20 @@ pub fn draw(
     let labelled = moments.iter().map(|&(_, sample, label)| (overhead(sample), label));
     overlay::labels(&mut canvas, labelled, &Ink::of([&path[..]].into_iter()));
     canvas.label("Indoors, from the north", [12.0, 23.0], Font::PLAIN);
-    Ok(canvas)
+    canvas
 }
 
-fn opened(landblock: &Landblock, source: &dyn Source, camera: &Camera) -> Result<Solid> {
+fn opened(block: &Block, camera: &Camera) -> Solid {
     let (mut building, mut furniture) = (Solid::default(), Vec::new());
-    for room in landblock.rooms() {
-        let [room, contents] = Solid::room(source, room.id().0)?;
-        building.0.extend(without_near_walls(room, camera).0);
-        furniture.extend(contents.0);
+    for room in &block.rooms {
+        let walls = Solid::mesh(&room.mesh, room.frame, Vec3::new(1.0, 1.0, 1.0));
+        building.0.extend(without_near_walls(walls, camera).0);
+        furniture.extend(room.objects.iter().flat_map(|object| Solid::object(object).0));
     }
     let top = building.corners().map(|corner| corner.z).fold(f32::MIN, f32::max);
     // Of its outside, only what can be stood on: the roof would hide the rest.
-    for shell in landblock.things().iter().filter(|thing| thing.kind == ThingKind::Building) {
-        let faces = Solid::model(source, shell.model)?.placed(shell.frame).0.into_iter();
+    for shell in block.objects.iter().filter(|object| object.kind == ThingKind::Building) {
+        let faces = Solid::object(shell).0.into_iter();
         building.0.extend(faces.filter(|(corners, _)| is_floor(corners) && corners[0].z < top));
     }
     let floors = building.0.iter().filter(|(corners, _)| is_floor(corners));
@@ -84,7 +86,7 @@ fn opened(landblock: &Landblock, source: &dyn Source, camera: &Camera) -> Result
         .flat_map(|(corners, colour)| rim(corners).map(|face| (face, colour.lit(0.72))))
         .collect();
     building.0.extend(rims.into_iter().chain(furniture));
-    Ok(building)
+    building
 }
 
 /// A wall's back is never drawn, but its windows would be left hanging in the air.
@@ -92,7 +94,7 @@ fn without_near_walls(mut room: Solid, camera: &Camera) -> Solid {
     let near_wall = |(corners, _): &(Vec<Vec3>, Colour)| {
         let [[low, _], [high, _]] = bounds(corners.iter().map(|corner| [corner.z, 0.0]));
         let normal =
-            normal(corners).filter(|&normal| normal.z.abs() < 0.1 && !camera.faces(normal))?;
+            face_normal(corners).filter(|&normal| normal.z.abs() < 0.1 && !camera.faces(normal))?;
         (high - low > 2.0).then_some((corners[0], normal))
     };
     let walls: Vec<_> = room.0.iter().filter_map(near_wall).collect();
@@ -108,7 +110,7 @@ fn without_near_walls(mut room: Solid, camera: &Camera) -> Solid {
 /// Whether a body could stand on a face, and it is wide enough for one.
 fn is_floor(corners: &[Vec3]) -> bool {
     let [min, max] = bounds(corners.iter().map(|corner| [corner.x, corner.y]));
-    normal(corners).is_some_and(|normal| normal.z > 0.85)
+    face_normal(corners).is_some_and(|normal| normal.z > 0.85)
         && (0..2).all(|axis| max[axis] - min[axis] > 1.0)
 }
 

@@ -3,12 +3,14 @@
 use std::ops::RangeInclusive;
 
 use acmotion::{Frame, Position, SetupId, World};
+use acmotion_mesh::{Library, Model};
 
 use crate::canvas::{Canvas, Font};
 use crate::map::Framing;
 use crate::overlay::Legend;
 use crate::plot::{GAP, HEADER, MARGIN};
-use crate::stage::{Camera, Solid, Stage};
+use crate::rasteriser::{Camera, Rasteriser};
+use crate::solid::Solid;
 use crate::{Colour, Line, Mark, Plot, Result, Symbol, area, cutaway, map, profile};
 
 const WIDTH: u32 = 1440;
@@ -48,7 +50,8 @@ impl Poster {
     /// Draws it, with the map and the models of `world`.
     pub fn png(&self, world: &World) -> Result<Vec<u8>> {
         let plot = self.plot();
-        let parts = Solid::parts(world.assets().source(), self.setup.0)?;
+        let mut library = Library::new(world.assets().clone());
+        let figure = library.model(self.setup.0);
         let (full, profile_top) = (WIDTH - 2 * MARGIN, HEADER + MAP[1] + GAP);
         let strip_top = profile_top + PROFILE_HEIGHT + GAP;
         let mut page = plot.page(WIDTH, strip_top + STRIP_HEIGHT + MARGIN);
@@ -61,10 +64,10 @@ impl Poster {
                 [MARGIN, HEADER],
             );
         }
-        let cutaway = cutaway::draw(self, world, &parts, [full - MAP[0] - GAP, MAP[1]])?;
+        let cutaway = cutaway::draw(self, world, &mut library, [full - MAP[0] - GAP, MAP[1]]);
         page.paste(cutaway, [MARGIN + MAP[0] + GAP, HEADER]);
         page.paste(profile::draw(self, world, [full, PROFILE_HEIGHT]), [MARGIN, profile_top]);
-        page.paste(self.strip(&parts, [full, STRIP_HEIGHT]), [MARGIN, strip_top]);
+        page.paste(self.strip(&figure, [full, STRIP_HEIGHT]), [MARGIN, strip_top]);
         page.png()
     }
 
@@ -104,10 +107,10 @@ impl Poster {
         plot
     }
 
-    fn strip(&self, parts: &[Solid], [width, height]: [u32; 2]) -> Canvas {
+    fn strip(&self, figure: &Model, [width, height]: [u32; 2]) -> Canvas {
         const SPACE_BETWEEN: f32 = 0.5;
         let mut canvas = Canvas::new(width, height, Colour::PANEL);
-        let mut stage = Stage::new(canvas.size());
+        let mut rasteriser = Rasteriser::new(canvas.size());
         let slots: f32 =
             self.strips.iter().map(|(indices, _)| indices.len() as f32 + SPACE_BETWEEN).sum();
         let (pitch, floor) = (width as f32 / slots, height as f32 - 38.0);
@@ -126,12 +129,12 @@ impl Poster {
                     3.5,
                 );
                 camera.origin = [start + pitch / 2.0, floor];
-                stage.draw(&Solid::posed(parts, sample.pose.iter().copied()), &camera);
+                rasteriser.draw(&Solid::posed(figure, &sample.pose, Frame::IDENTITY), &camera);
             }
             canvas.centred_text(caption, [left.midpoint(right), floor + 28.0], Font::PLAIN);
             left = right + pitch * SPACE_BETWEEN;
         }
-        stage.show(&mut canvas);
+        rasteriser.show(&mut canvas);
         canvas
     }
 }

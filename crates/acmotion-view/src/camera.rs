@@ -43,6 +43,7 @@ pub struct Lens {
     pub landblock: LandblockId,
     /// The cell that holds `focus`.
     pub cell: CellId,
+    pub eye_cell: CellId,
     pub focus: Vec3,
     pub eye: Vec3,
     pub right: Vec3,
@@ -109,11 +110,13 @@ impl Camera {
             now.distance *= hit.fraction;
         }
         self.lagging = Some(now);
+        let eye = focus - forward * now.distance;
         Lens {
             landblock,
             cell,
+            eye_cell: world.cell_at(body.cell, eye).ok().flatten().unwrap_or(cell),
             focus,
-            eye: focus - forward * now.distance,
+            eye,
             right,
             up: right.cross(forward),
             forward,
@@ -149,6 +152,7 @@ impl Default for Lens {
         Self {
             landblock: LandblockId(0),
             cell: CellId(1),
+            eye_cell: CellId(1),
             focus: Vec3::Y,
             eye: Vec3::ZERO,
             right: Vec3::X,

@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use acmotion::{Frame, Vec3};
+use acmotion_mesh::{Light, Mesh, Part, Primitive, Rgba, sort_far_to_near};
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
-use crate::art::{Mesh, Rgba};
 use crate::camera::Lens;
 
 /// Shadows fall within this many metres of the camera's focus.
@@ -18,20 +18,23 @@ pub const SHADOW_REACH: f32 = 32.0;
 const DAY_FOG: f32 = 370.0;
 const DUNGEON_FOG: f32 = 90.0;
 
+/// The most of the files' lights that shine at once. The shader has the same number.
+pub const MAX_LAMPS: usize = 16;
+
 /// One appearance of a mesh.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    origin: [f32; 3],
+    pub origin: [f32; 3],
     rotation: [f32; 4],
     scale: [f32; 3],
     indoors: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Light {
+pub enum Lighting {
     Sun,
-    Lamp,
+    Lamps,
 }
 
 /// A mesh and all its appearances.
@@ -39,6 +42,14 @@ pub struct Batch {
     pub mesh: Arc<Mesh>,
     /// Those that only cast a shadow, those that are seen too, and those that are only seen.
     pub instances: [Vec<Instance>; 3],
+}
+
+/// One appearance of a translucent or additive primitive.
+pub struct Blended {
+    pub batch: usize,
+    pub primitive: usize,
+    pub instance: Instance,
+    centre: Vec3,
 }
 
 /// A corner of a filled overlay.
@@ -75,7 +86,10 @@ pub struct DrawList {
     /// Drives the ripples on water.
     pub seconds: f32,
     pub ink: Ink,
+    /// What lights the rooms.
+    pub lamps: Vec<Light>,
     batches: Vec<Batch>,
+    blended: Vec<Blended>,
     by_address: FxHashMap<usize, usize>,
 }
 
@@ -97,8 +111,8 @@ impl Batch {
 
 impl DrawList {
     pub fn new(lens: Lens) -> Self {
-        let (ink, batches, by_address) = Default::default();
-        Self { lens, daylight: true, seconds: 0.0, ink, batches, by_address }
+        let (ink, lamps, batches, blended, by_address) = Default::default();
+        Self { lens, daylight: true, seconds: 0.0, ink, lamps, batches, blended, by_address }
     }
 
     /// Empties the list for another frame. It keeps the memory of the meshes that were just drawn.
@@ -110,9 +124,28 @@ impl DrawList {
             batch.instances.iter_mut().for_each(Vec::clear);
             self.by_address.insert(Arc::as_ptr(&batch.mesh).addr(), index);
         }
+        self.lamps.clear();
+        self.blended.clear();
         self.ink.fills.clear();
         self.ink.lines.clear();
         self.ink.marks.clear();
+    }
+
+    /// Sorts what is blended, and keeps the lamps that reach nearest to the focus.
+    pub fn finish(&mut self) {
+        sort_far_to_near(&mut self.blended, self.lens.eye, |blended| blended.centre);
+        let (lens, range) = (self.lens, self.fog_end());
+        let gap = |lamp: &Light| (lamp.position - lens.focus).length() - lamp.reach;
+        self.lamps.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        // One stays even if it is out of view, as the shader tells a lit place by that.
+        let mut is_first = true;
+        self.lamps
+            .retain(|it| std::mem::take(&mut is_first) || lens.sees(it.position, it.reach, range));
+        self.lamps.truncate(MAX_LAMPS);
+    }
+
+    pub fn blended(&self) -> &[Blended] {
+        &self.blended
     }
 
     pub fn batches(&self) -> &[Batch] {
@@ -123,10 +156,17 @@ impl DrawList {
         if self.daylight { DAY_FOG } else { DUNGEON_FOG }
     }
 
+    /// Adds a part at the level of detail for its distance.
+    pub fn add_part(&mut self, part: &Part, frame: Frame, scale: Vec3, lighting: Lighting) {
+        if let Some((mesh, frame)) = part.seen_from(self.lens.eye, frame) {
+            self.add(mesh, frame, scale, lighting);
+        }
+    }
+
     /// Adds `mesh`, unless neither it nor its shadow can be seen.
-    pub fn add(&mut self, mesh: &Arc<Mesh>, frame: Frame, scale: Vec3, light: Light) {
+    pub fn add(&mut self, mesh: &Arc<Mesh>, frame: Frame, scale: Vec3, lighting: Lighting) {
         let largest = scale.x.abs().max(scale.y.abs()).max(scale.z.abs());
-        let centre = frame.to_outer(scaled(mesh.centre, scale));
+        let centre = frame.to_outer(scaled(mesh.center, scale));
         let radius = mesh.radius * largest;
         let seen = self.lens.sees(centre, radius, self.fog_end());
         let reach = 1.5 * SHADOW_REACH + radius;
@@ -141,12 +181,18 @@ impl DrawList {
             self.batches.push(Batch { mesh: mesh.clone(), instances: Default::default() });
             self.batches.len() - 1
         });
-        self.batches[index].instances[role].push(Instance {
+        let instance = Instance {
             origin: frame.origin.into(),
             rotation: frame.rotation.into(),
             scale: scale.into(),
-            indoors: f32::from(light == Light::Lamp),
-        });
+            indoors: f32::from(lighting == Lighting::Lamps),
+        };
+        self.batches[index].instances[role].push(instance);
+        let is_blended = |(_, it): &(_, &Primitive)| seen && it.material.blend.needs_sorting();
+        for (primitive, it) in mesh.primitives.iter().enumerate().rev().take_while(is_blended) {
+            let centre = frame.to_outer(scaled(it.center, scale));
+            self.blended.push(Blended { batch: index, primitive, instance, centre });
+        }
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
+use acmotion_mesh::{Image, Rgba};
 use rustc_hash::FxHashMap;
 
-use crate::art::{Image, Rgba};
 use crate::{Error, Result};
 
 pub fn png(image: &Image) -> Result<Vec<u8>> {
-    let rgb: Vec<u8> = image.pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+    let rgb: Vec<u8> = image.pixels().iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header().map_err(Error::graphics)?;
     writer.write_image_data(&rgb).and_then(|()| writer.finish()).map_err(Error::graphics)?;
@@ -43,9 +43,9 @@ impl Gif {
             let is_near = |&index: &u8| gap(colors[usize::from(index)], pixel) <= SMEAR.pow(2);
             *left.insert(left.filter(is_near).unwrap_or_else(|| entries[&family(pixel)]))
         };
-        let indices: Vec<u8> = image.pixels.iter().map(index).collect();
+        let indices: Vec<u8> = image.pixels().iter().map(index).collect();
         let colors: Vec<u8> = colors.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-        let (width, height) = (image.width as u16, image.height as u16);
+        let (width, height) = (image.width() as u16, image.height() as u16);
         let mut frame = gif::Frame::from_palette_pixels(width, height, indices, colors, None);
         frame.delay = hundredths;
         self.0.write_frame(&frame).map_err(Error::graphics)
@@ -68,7 +68,7 @@ fn family(color: Rgba) -> Family {
 /// colours leave wide areas of one, which pack far smaller than under a closely fitted palette.
 fn palette(image: &Image) -> (Vec<Rgba>, FxHashMap<Family, u8>) {
     let mut sums = FxHashMap::<Family, (u64, [u64; 4])>::default();
-    for &pixel in &image.pixels {
+    for &pixel in &image.pixels() {
         let (count, sum) = sums.entry(family(pixel)).or_default();
         *count += 1;
         sum.iter_mut().zip(pixel).for_each(|(sum, value)| *sum += u64::from(value));

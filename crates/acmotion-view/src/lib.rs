@@ -8,16 +8,16 @@
 //! ```text
 //! keys ─► playback ─► session (the engine) ─► poses ─┐
 //!                                                    ├─► scene ─► draw list ─► gpu
-//!         records ─► art ─► stage (its own thread) ──┘
+//!             records ─► acmotion-mesh ─► streamer ──┘
 //! ```
 
-mod art;
 mod camera;
 mod controls;
 mod draw_list;
 mod encode;
 mod error;
 mod gpu;
+mod landblock;
 mod offscreen;
 mod overlay;
 mod panel;
@@ -25,7 +25,7 @@ mod playback;
 mod poses;
 mod scene;
 mod session;
-mod stage;
+mod streamer;
 mod stride;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::art::Image;
+use acmotion_mesh::Image;
+
 use crate::encode::{self, Gif};
 use crate::gpu::{Canvas, Gpu, Renderer};
 use crate::session::Session;

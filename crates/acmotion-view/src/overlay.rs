@@ -2,10 +2,11 @@
 
 use acmotion::geometry::{Cylinder, Plane, Sphere};
 use acmotion::{Body, CellId, Outline, Position, Support, SweepStep, Vec3};
+use acmotion_mesh::{Rgba, face_normal};
 
-use crate::art::{Block, Rgba, face_normal};
 use crate::camera::Lens;
 use crate::draw_list::{Ink, circle};
+use crate::landblock::Block;
 use crate::session::{Session, is_incident};
 
 /// Overlays reach this many metres from the body in view.
@@ -77,7 +78,7 @@ impl Pen<'_> {
                 });
                 let terrain = block.baked.terrain();
                 let daylight = self.daylight;
-                for face in block.terrain.triangles().filter(|_| daylight) {
+                for face in block.drawn.terrain.triangles().filter(|_| daylight) {
                     self.ground(&shifted(&face, shift), !terrain.is_open_sea());
                 }
             }

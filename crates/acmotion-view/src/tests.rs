@@ -268,6 +268,43 @@ fn a_missing_or_broken_model_or_texture_draws_a_stand_in_and_warns_once() {
 }
 
 #[test]
+fn a_static_plays_its_default_animation_and_a_marker_is_not_drawn() {
+    use acmotion_dat::records::{self, Animation, DegradeLevel, DegradeTable, GfxObj, KeyFrame};
+    let mut records = demo::world();
+    let mut info: LandBlockInfo = records.get(0xA9B4_FFFE).unwrap().unwrap();
+    let limb = records.get::<Setup>(SetupId::HUMAN.0).unwrap().unwrap().parts[0];
+    let mesh = GfxObj { id: 0x0100_7000, ..records.get(limb).unwrap().unwrap() };
+    let key = |z| KeyFrame { parts: vec![records::Frame::at([0.0, 0.0, z])], hooks: Vec::new() };
+    let frames = (0..60).map(|frame| key(frame as f32 / 30.0)).collect();
+    let (id, parts, default_animation) = (0x0200_7000, vec![mesh.id], 0x0300_7000);
+    let rising = Animation { id: default_animation, part_count: 1, frames, ..Default::default() };
+    let frame = records::Frame::at([100.0, 72.0, 50.0]);
+    info.objects.push(records::StaticObject { model: id, frame });
+    records.insert(&info).unwrap();
+    records.insert(&mesh).unwrap();
+    records.insert(&rising).unwrap();
+    records.insert(&Setup { id, parts, default_animation, ..Setup::default() }).unwrap();
+
+    let heights = |records: &RecordSet| {
+        let mut log = Log::default();
+        let mut viewer = play(World::new(Assets::new(records.clone())), "start", &mut log);
+        [0, 30].map(|ticks| {
+            viewer.run(ticks);
+            viewer.compose_whole(0.0, 1.8);
+            let all = viewer.scene.list.batches().iter().flat_map(|it| it.instances.concat());
+            let mut origins = all.map(|instance| instance.origin);
+            origins.find(|at| at[..2] == [100.0, 72.0]).map(|at| at[2].round())
+        })
+    };
+    assert_eq!(heights(&records), [Some(50.0), Some(51.0)]);
+
+    let levels = vec![DegradeLevel { model: mesh.id, mode: 1, ..DegradeLevel::default() }];
+    records.insert(&DegradeTable { id: 0x1100_0001, levels }).unwrap();
+    records.insert(&GfxObj { degrade: Some(0x1100_0001), ..mesh }).unwrap();
+    assert_eq!(heights(&records), [None; 2]);
+}
+
+#[test]
 fn a_hidden_body_is_not_drawn() {
     let instances = |is_hidden| {
         let at: Location = demo::place("start").unwrap().parse().unwrap();

@@ -71,7 +71,7 @@ impl<'a> Viewer<'a> {
     }
 
     pub fn renderer(&self, gpu: &Arc<Gpu>, format: wgpu::TextureFormat, samples: u32) -> Renderer {
-        self.scene.stage.upload_to(gpu);
+        self.scene.streamer.upload_to(gpu);
         Renderer::new(gpu.clone(), format, samples, &self.scene.grounds)
     }
 
@@ -85,13 +85,13 @@ impl<'a> Viewer<'a> {
     /// Builds a frame from what has been loaded so far.
     pub fn compose(&mut self, seconds: f32, aspect: f32) {
         self.scene.compose(&self.playback, seconds, aspect);
-        self.scene.stage.take_warnings().into_iter().for_each(|warning| self.warn(warning));
+        self.scene.streamer.take_warnings().into_iter().for_each(|warning| self.warn(warning));
     }
 
     /// Builds a frame with nothing missing, however long that takes.
     pub fn compose_whole(&mut self, seconds: f32, aspect: f32) {
         self.compose(seconds, aspect);
-        while self.scene.stage.settle() {
+        while self.scene.streamer.settle() {
             self.compose(0.0, aspect);
         }
     }

@@ -100,7 +100,7 @@ impl ApplicationHandler for App<'_, '_> {
 
     // The surface must go before the connection to the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.viewer.scene.stage.stop();
+        self.viewer.scene.streamer.stop();
         self.screen = None;
     }
 }

@@ -1,16 +1,34 @@
 //! The dungeon. Like the game's own it lies south of its landblock, under ground of height 0.
 
 use super::house::barrel;
-use super::textures::STONE;
+use super::textures::{FLAME, STONE};
 use crate::landblock::Landblock;
 use crate::mesh::{Mesh, Paint, Side};
 use crate::model::Model;
 use crate::room::Room;
-use crate::shapes::turned;
+use crate::shapes::{egg, turned};
 
 const FLAGSTONES: Paint = Paint::Colour([120, 112, 104]);
 const VAULT: Paint = Paint::Colour([80, 76, 76]);
 const MARBLE: Paint = Paint::Colour([200, 196, 184]);
+
+const FIRE: [u8; 3] = [255, 176, 96];
+const GHOSTLY: [u8; 3] = [110, 220, 190];
+
+/// Where each room's lamps hang from its ceiling, and their colours.
+const LAMPS: [&[([f32; 3], [u8; 3])]; 11] = [
+    &[([13.0, -7.0, 4.0], FIRE)],
+    &[([22.0, -9.0, 3.0], FIRE)],
+    &[],
+    &[([44.0, -10.0, 2.0], FIRE), ([52.0, -10.0, 2.0], FIRE)],
+    &[],
+    &[([45.0, -32.0, -5.0], FIRE)],
+    &[([32.0, -45.0, -5.0], FIRE)],
+    &[([11.0, -27.0, 3.0], FIRE)],
+    &[],
+    &[([49.0, -36.0, -5.0], FIRE)],
+    &[([7.0, -46.0, -3.5], GHOSTLY), ([16.0, -46.0, -3.5], GHOSTLY)],
+];
 
 pub fn landblock() -> Landblock {
     let pillars = [[40.0, -6.0], [48.0, -6.0], [40.0, -14.0], [48.0, -14.0]];
@@ -35,11 +53,21 @@ pub fn landblock() -> Landblock {
             .with_static(tomb.clone(), [7.0, -47.5, -8.0])
             .with_static(tomb, [14.0, -47.5, -8.0]),
     ];
-    Landblock::flat(0x01D9, 0.0)
-        .with_rooms(rooms.map(|room| room.painted(FLAGSTONES, STONE, VAULT).open()))
+    let rooms = rooms.into_iter().zip(LAMPS).map(|(room, lamps)| {
+        let lit = lamps.iter().fold(room, |room, &(at, colour)| room.with_static(lamp(colour), at));
+        lit.painted(FLAGSTONES, STONE, VAULT).open()
+    });
+    Landblock::flat(0x01D9, 0.0).with_rooms(rooms)
 }
 
 fn pillar() -> Model {
     let outline = [[0.8, 0.0], [0.8, 0.3], [0.6, 0.5], [0.55, 5.5], [0.85, 6.0]];
     Model::cylinder(0.7, 6.0).drawn_as(turned(10, &outline).painted(MARBLE))
+}
+
+/// It hangs from its origin, and stops nothing.
+fn lamp(colour: [u8; 3]) -> Model {
+    let shade = turned(6, &[[0.2, -0.5], [0.02, -0.35], [0.02, 0.0]]).painted(VAULT);
+    let flame = egg([0.0, 0.0, -0.58], [0.12, 0.12, 0.16], 6).painted(FLAME);
+    Model::decoration(shade.and(flame)).with_light([0.0, 0.0, -0.8], colour, 9.0)
 }

@@ -10,6 +10,8 @@ pub const PLASTER: Paint = Paint::Surface(1);
 pub const STONE: Paint = Paint::Surface(2);
 pub const PLANKS: Paint = Paint::Surface(3);
 pub const TILES: Paint = Paint::Surface(4);
+/// A colour that glows.
+pub const FLAME: Paint = Paint::Surface(5);
 
 const SIZE: u32 = 64;
 const PALETTE: u32 = 0x0400_0001;
@@ -65,6 +67,14 @@ pub fn add(records: &mut RecordSet) -> Result<()> {
             ..Surface::default()
         })?;
     }
+    let paint = dat::Paint::Color(0xFFFF_D890);
+    records.insert(&Surface {
+        id: 0x0800_0005,
+        flags: 1,
+        paint,
+        luminosity: 1.0,
+        ..Surface::default()
+    })?;
     Ok(())
 }
 

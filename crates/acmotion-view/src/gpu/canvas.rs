@@ -1,7 +1,8 @@
 //! Somewhere to draw with no display.
 
+use acmotion_mesh::Image;
+
 use super::{Gpu, describe};
-use crate::art::Image;
 use crate::{Error, Result};
 
 /// A texture that can be drawn to and read back.
@@ -46,6 +47,7 @@ impl Canvas {
         }
         drop(bytes);
         self.readable.unmap();
-        Ok(Image { width: size.width, height: size.height, pixels })
+        Image::new(size.width, size.height, pixels)
+            .ok_or_else(|| Error::graphics("the frame is empty"))
     }
 }

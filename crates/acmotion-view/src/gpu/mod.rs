@@ -1,17 +1,18 @@
-//! The graphics adapter: opening it, and copying meshes and pictures to it.
+//! The graphics adapter: opening it, and drawing with it.
 
 mod canvas;
 mod pipelines;
 mod renderer;
+mod uploads;
 
 use std::sync::{Arc, OnceLock};
 
-use wgpu::util::DeviceExt;
+use acmotion_mesh::{Mesh, Texture};
 
 pub use canvas::Canvas;
 pub use renderer::{Interface, Renderer};
 
-use crate::art::{Image, Mesh, Picture};
+use self::uploads::{Copies, UploadedMesh};
 use crate::{Error, Result};
 
 /// An open adapter. The thread that loads landblocks shares it with the one that draws.
@@ -20,6 +21,12 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     layouts: pipelines::Layouts,
+    clamp: wgpu::Sampler,
+    repeat: wgpu::Sampler,
+    white: OnceLock<wgpu::BindGroup>,
+    meshes: Copies<Mesh, Arc<UploadedMesh>>,
+    /// Each clamped, and repeating.
+    textures: Copies<Texture, [wgpu::BindGroup; 2]>,
     /// The first thing that went wrong on the adapter, such as running out of memory.
     fault: Arc<OnceLock<String>>,
 }
@@ -45,7 +52,29 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, cause| _ = on_loss.set(cause));
         let layouts = pipelines::Layouts::new(&device);
-        Ok(Arc::new(Self { adapter, device, queue, layouts, fault }))
+        let [clamp, repeat] =
+            [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat].map(|mode| {
+                device.create_sampler(&wgpu::SamplerDescriptor {
+                    address_mode_u: mode,
+                    address_mode_v: mode,
+                    mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                    anisotropy_clamp: if is_software(&adapter) { 1 } else { 8 },
+                    ..smooth_sampler()
+                })
+            });
+        let (white, meshes, textures) = Default::default();
+        Ok(Arc::new(Self {
+            adapter,
+            device,
+            queue,
+            layouts,
+            clamp,
+            repeat,
+            white,
+            meshes,
+            textures,
+            fault,
+        }))
     }
 
     /// Opens an adapter with no display.
@@ -61,49 +90,7 @@ impl Gpu {
 
     /// Whether the processor itself does the drawing.
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
-    }
-
-    /// The adapter's copy of `mesh` and its pictures, made now if there is none.
-    pub fn mesh<'a>(&self, mesh: &'a Mesh) -> &'a [wgpu::Buffer; 2] {
-        mesh.uploaded.get_or_init(|| {
-            for picture in mesh.pieces.iter().filter_map(|piece| piece.picture.as_ref()) {
-                self.picture(picture);
-            }
-            let vertices = (bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX);
-            let indices = (bytemuck::cast_slice(&mesh.indices), wgpu::BufferUsages::INDEX);
-            [vertices, indices].map(|(contents, usage)| {
-                let buffer = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-                self.device.create_buffer_init(&buffer)
-            })
-        })
-    }
-
-    fn picture<'a>(&self, picture: &'a Picture) -> &'a wgpu::BindGroup {
-        picture.uploaded.get_or_init(|| {
-            let view = self.texture(std::slice::from_ref(picture), wgpu::TextureViewDimension::D2);
-            self.bind(&self.layouts.picture, [wgpu::BindingResource::TextureView(&view)])
-        })
-    }
-
-    /// A texture with a layer for each picture. They must be of one size.
-    fn texture(
-        &self,
-        layers: &[Picture],
-        dimension: wgpu::TextureViewDimension,
-    ) -> wgpu::TextureView {
-        let Image { width, height, .. } = layers[0].levels[0];
-        let levels = layers.iter().flat_map(|layer| &layer.levels);
-        let bytes = levels.map(|level| level.pixels.as_flattened()).collect::<Vec<_>>().concat();
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let mut texture = describe([width, height], wgpu::TextureFormat::Rgba8Unorm, usage);
-        texture.size.depth_or_array_layers = layers.len() as u32;
-        texture.mip_level_count = layers[0].levels.len() as u32;
-        let order = wgpu::util::TextureDataOrder::LayerMajor;
-        let view = wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() };
-        self.device
-            .create_texture_with_data(&self.queue, &texture, order, &bytes)
-            .create_view(&view)
+        is_software(&self.adapter)
     }
 
     fn bind<'a>(
@@ -125,6 +112,15 @@ impl Gpu {
             mapped_at_creation: false,
         })
     }
+}
+
+fn is_software(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
+fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
+    let linear = wgpu::FilterMode::Linear;
+    wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }
 }
 
 /// A flat texture with one layer, one level and one sample.

@@ -2,7 +2,7 @@
 
 use wgpu::{CompareFunction, PrimitiveTopology, VertexStepMode};
 
-use crate::art::{Finish, Vertex};
+use super::uploads::Vertex;
 use crate::draw_list::{Dot, Instance, Line};
 
 pub const SHADER: &str = include_str!("scene.wgsl");
@@ -18,8 +18,10 @@ pub struct Layouts {
 pub struct Pipelines {
     pub shadow: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
-    pub solid: [(Finish, wgpu::RenderPipeline); 2],
-    pub blended: [(Finish, wgpu::RenderPipeline); 2],
+    pub solid: wgpu::RenderPipeline,
+    pub terrain: wgpu::RenderPipeline,
+    pub translucent: wgpu::RenderPipeline,
+    pub additive: wgpu::RenderPipeline,
     pub fill: wgpu::RenderPipeline,
     pub line: wgpu::RenderPipeline,
     /// Lines that show through whatever is in front of them.
@@ -56,7 +58,10 @@ impl Layouts {
                 BindingType::Sampler(SamplerBindingType::Filtering),
                 texture(colors, TextureViewDimension::D2Array),
             ]),
-            picture: layout(&[texture(colors, TextureViewDimension::D2)]),
+            picture: layout(&[
+                texture(colors, TextureViewDimension::D2),
+                BindingType::Sampler(SamplerBindingType::Filtering),
+            ]),
             shadow: layout(&[
                 texture(TextureSampleType::Depth, TextureViewDimension::D2),
                 BindingType::Sampler(SamplerBindingType::Comparison),
@@ -150,14 +155,10 @@ impl Pipelines {
                 buffers: &[],
                 ..mesh
             }),
-            solid: [
-                (Finish::Solid, make(mesh)),
-                (Finish::Terrain, make(Recipe { fragment: "terrain_fragment", ..mesh })),
-            ],
-            blended: [
-                (Finish::Translucent, make(Recipe { fragment: "translucent_fragment", ..blended })),
-                (Finish::Additive, make(Recipe { fragment: "additive_fragment", ..blended })),
-            ],
+            solid: make(mesh),
+            terrain: make(Recipe { fragment: "terrain_fragment", ..mesh }),
+            translucent: make(Recipe { fragment: "translucent_fragment", ..blended }),
+            additive: make(Recipe { fragment: "additive_fragment", ..blended }),
             fill: make(fill),
             line: make(line),
             mark: make(Recipe { depth_test: CompareFunction::Always, ..line }),

@@ -3,14 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use acmotion_mesh::{Blend, Ground};
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, TextureUsages};
 
 use super::pipelines::{DEPTH_FORMAT, Pipelines};
-use super::{Gpu, describe};
-use crate::art::{Finish, GROUND_KINDS, Grounds, Image, Picture};
+use super::uploads::UploadedMesh;
+use super::{Gpu, describe, smooth_sampler};
 use crate::camera::NEAR;
-use crate::draw_list::{Batch, DrawList, SHADOW_REACH};
+use crate::draw_list::{Batch, DrawList, MAX_LAMPS, SHADOW_REACH};
 
 /// The side of the shadow map. The shader has the same number.
 const SHADOW_PIXELS: u32 = 2048;
@@ -31,7 +32,9 @@ struct Globals {
     shadow_reach: f32,
     pixels: [f32; 2],
     line_width: f32,
-    padding: f32,
+    lamp_count: u32,
+    /// Each one's place and reach, then its colour and intensity.
+    lamps: [[f32; 8]; MAX_LAMPS],
 }
 
 /// The panel, as triangles and changes to its fonts.
@@ -49,7 +52,6 @@ pub struct Renderer {
     globals_group: wgpu::BindGroup,
     shadow_map: wgpu::TextureView,
     shadow_group: wgpu::BindGroup,
-    white: Picture,
     targets: Option<Targets>,
     stream: Stream,
     panel: egui_wgpu::Renderer,
@@ -68,6 +70,9 @@ struct Stream {
     buffer: wgpu::Buffer,
 }
 
+/// A batch, its mesh on the adapter, and its instances.
+type Sent<'a> = (&'a Batch, Arc<UploadedMesh>, Span);
+
 /// Where some items are in the stream.
 #[derive(Clone, Copy)]
 struct Span {
@@ -81,30 +86,20 @@ impl Renderer {
         gpu: Arc<Gpu>,
         format: wgpu::TextureFormat,
         samples: u32,
-        grounds: &Grounds,
+        grounds: &[Ground],
     ) -> Self {
         let device = &gpu.device;
-        let smooth = wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        };
-        let repeat = device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: if gpu.is_software() { 1 } else { 8 },
-            ..smooth.clone()
-        });
         let compare = Some(wgpu::CompareFunction::GreaterEqual);
-        let nearer = device.create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth });
+        let nearer =
+            device.create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
 
-        let tiling: [[f32; 4]; GROUND_KINDS] = grounds.tiling.map(|repeats| [repeats; 4]);
-        let size = size_of::<Globals>() + size_of_val(&tiling);
+        let tiling: Vec<_> = grounds.iter().map(|ground| [ground.tiling as f32; 4]).collect();
+        let size = size_of::<Globals>() + size_of_val(&tiling[..]);
         let globals = gpu.buffer(size, wgpu::BufferUsages::UNIFORM);
         let tiling = bytemuck::cast_slice(&tiling);
         gpu.queue.write_buffer(&globals, size_of::<Globals>() as u64, tiling);
-        let grounds = gpu.texture(&grounds.pictures, wgpu::TextureViewDimension::D2Array);
+        let images: Vec<_> = grounds.iter().map(|ground| &ground.image).collect();
+        let grounds = gpu.texture(&images, wgpu::TextureViewDimension::D2Array);
 
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let shadow_map = device.create_texture(&describe([SHADOW_PIXELS; 2], DEPTH_FORMAT, usage));
@@ -116,7 +111,7 @@ impl Renderer {
                 &gpu.layouts.globals,
                 [
                     globals.as_entire_binding(),
-                    BindingResource::Sampler(&repeat),
+                    BindingResource::Sampler(&gpu.repeat),
                     BindingResource::TextureView(&grounds),
                 ],
             ),
@@ -126,7 +121,6 @@ impl Renderer {
                 [BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&nearer)],
             ),
             shadow_map,
-            white: Picture::new(Image::flat([255; 4])),
             targets: None,
             stream: Stream {
                 bytes: Vec::new(),
@@ -147,14 +141,15 @@ impl Renderer {
         let targets = (self.targets.take().filter(|targets| targets.size == target.size()))
             .unwrap_or_else(|| Targets::new(&self.gpu, target, self.samples));
         self.write_globals(list, target);
-        let (batches, ink) = self.stream.fill(&self.gpu, list);
+        self.gpu.drop_unused();
+        let (batches, blended, ink) = self.stream.fill(&self.gpu, list);
         let view = target.create_view(&Default::default());
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
 
         if list.daylight {
             let mut pass = self.begin(&mut encoder, &[], &self.shadow_map);
             pass.set_pipeline(&self.pipelines.shadow);
-            self.meshes(&mut pass, &batches, Finish::Solid, Batch::casting_shadows);
+            self.meshes(&mut pass, &batches, false, Batch::casting_shadows);
         }
 
         let color = wgpu::RenderPassColorAttachment {
@@ -165,6 +160,7 @@ impl Renderer {
         };
         let mut pass = self.begin(&mut encoder, &[Some(color)], &targets.depth);
         self.scene(&mut pass, &batches);
+        self.blended(&mut pass, list, &batches, blended);
         self.overlays(&mut pass, ink);
         drop(pass);
 
@@ -188,7 +184,14 @@ impl Renderer {
             shadow_reach: SHADOW_REACH,
             pixels,
             line_width: (pixels[1] / 480.0).max(1.2),
-            padding: 0.0,
+            lamp_count: list.lamps.len() as u32,
+            lamps: std::array::from_fn(|index| {
+                list.lamps.get(index).map_or([0.0; 8], |lamp| {
+                    let (at, [r, g, b]) =
+                        (lamp.position, lamp.color.map(|it| f32::from(it) / 255.0));
+                    [at.x, at.y, at.z, lamp.reach, r, g, b, lamp.intensity]
+                })
+            }),
         };
         self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&globals));
     }
@@ -209,48 +212,61 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.globals_group, &[]);
-        pass.set_bind_group(1, self.gpu.picture(&self.white), &[]);
+        pass.set_bind_group(1, self.gpu.white(), &[]);
         pass
     }
 
-    fn scene(&self, pass: &mut wgpu::RenderPass, batches: &[(&Batch, Span)]) {
+    fn scene(&self, pass: &mut wgpu::RenderPass, batches: &[Sent]) {
         pass.set_bind_group(2, &self.shadow_group, &[]);
-        for (finish, pipeline) in &self.pipelines.solid {
-            pass.set_pipeline(pipeline);
-            self.meshes(pass, batches, *finish, Batch::in_view);
-        }
+        pass.set_pipeline(&self.pipelines.solid);
+        self.meshes(pass, batches, false, Batch::in_view);
+        pass.set_pipeline(&self.pipelines.terrain);
+        self.meshes(pass, batches, true, Batch::in_view);
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
-        for (finish, pipeline) in &self.pipelines.blended {
-            pass.set_pipeline(pipeline);
-            self.meshes(pass, batches, *finish, Batch::in_view);
-        }
     }
 
-    /// One call for each piece of each mesh, however many times the mesh appears.
+    /// One call for each texture of each mesh, however many times the mesh appears.
     fn meshes(
         &self,
         pass: &mut wgpu::RenderPass,
-        batches: &[(&Batch, Span)],
-        finish: Finish,
+        batches: &[Sent],
+        is_terrain: bool,
         choose: fn(&Batch) -> Range<u32>,
     ) {
-        for &(batch, span) in batches {
+        for (batch, mesh, span) in batches {
             let instances = choose(batch);
-            let mut pieces = batch.mesh.pieces.iter().filter(|p| p.finish == finish).peekable();
-            if instances.is_empty() || pieces.peek().is_none() {
+            let mut calls = mesh.calls.iter().filter(|it| it.is_terrain == is_terrain).peekable();
+            if instances.is_empty() || calls.peek().is_none() {
                 continue;
             }
-            let [vertices, indices] = self.gpu.mesh(&batch.mesh);
-            pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.set_vertex_buffer(1, self.stream.buffer.slice(span.offset..));
-            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            for piece in pieces {
-                let picture = piece.picture.as_deref().unwrap_or(&self.white);
-                pass.set_bind_group(1, self.gpu.picture(picture), &[]);
-                pass.draw_indexed(piece.indices.clone(), 0, instances.clone());
+            self.set_buffers(pass, mesh, *span);
+            for call in calls {
+                pass.set_bind_group(1, &call.picture, &[]);
+                pass.draw_indexed(call.indices.clone(), 0, instances.clone());
             }
         }
+    }
+
+    /// One call for each appearance of each primitive, in the list's order.
+    fn blended(&self, pass: &mut wgpu::RenderPass, list: &DrawList, batches: &[Sent], span: Span) {
+        for (instance, blended) in (0..).zip(list.blended()) {
+            let (batch, mesh, _) = &batches[blended.batch];
+            let primitive = &batch.mesh.primitives[blended.primitive];
+            pass.set_pipeline(match primitive.material.blend {
+                Blend::Additive => &self.pipelines.additive,
+                _ => &self.pipelines.translucent,
+            });
+            self.set_buffers(pass, mesh, span);
+            pass.set_bind_group(1, &mesh.pictures[blended.primitive], &[]);
+            pass.draw_indexed(primitive.indices.clone(), 0, instance..instance + 1);
+        }
+    }
+
+    fn set_buffers(&self, pass: &mut wgpu::RenderPass, mesh: &UploadedMesh, instances: Span) {
+        pass.set_vertex_buffer(0, mesh.vertices.slice(..));
+        pass.set_vertex_buffer(1, self.stream.buffer.slice(instances.offset..));
+        pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
     }
 
     fn overlays(&self, pass: &mut wgpu::RenderPass, [fills, lines, marks]: [Span; 3]) {
@@ -313,11 +329,13 @@ impl Targets {
 }
 
 impl Stream {
-    /// Sends the list's instances, and then its fills, lines and marks.
-    fn fill<'a>(&mut self, gpu: &Gpu, list: &'a DrawList) -> (Vec<(&'a Batch, Span)>, [Span; 3]) {
+    /// Sends the list's batches, its blended instances, and its fills, lines and marks.
+    fn fill<'a>(&mut self, gpu: &Gpu, list: &'a DrawList) -> (Vec<Sent<'a>>, Span, [Span; 3]) {
         self.bytes.clear();
-        let batches =
-            (list.batches().iter()).map(|batch| (batch, self.push(&batch.instances))).collect();
+        let send = |batch: &'a Batch| (batch, gpu.mesh(&batch.mesh), self.push(&batch.instances));
+        let batches = list.batches().iter().map(send).collect();
+        let blended: Vec<_> = list.blended().iter().map(|blended| blended.instance).collect();
+        let blended = self.push(&[blended]);
         let ink = &list.ink;
         let ink = [self.push(&[&ink.fills]), self.push(&[&ink.lines]), self.push(&[&ink.marks])];
         if self.bytes.len() as u64 > self.buffer.size() {
@@ -325,7 +343,7 @@ impl Stream {
             self.buffer = gpu.buffer(size, wgpu::BufferUsages::VERTEX);
         }
         gpu.queue.write_buffer(&self.buffer, 0, &self.bytes);
-        (batches, ink)
+        (batches, blended, ink)
     }
 
     fn push<T: Pod>(&mut self, lists: &[impl AsRef<[T]>]) -> Span {

@@ -1,6 +1,13 @@
 // Positions are in metres from the south-west corner of the landblock in view: x east, y north, z up.
 // Colours stay in the files' own gamma space, as they do in the game.
 
+struct Lamp {
+    place: vec3f,
+    reach: f32,
+    color: vec3f,
+    intensity: f32,
+}
+
 struct Globals {
     eye: vec3f,
     seconds: f32,
@@ -16,6 +23,8 @@ struct Globals {
     shadow_reach: f32,
     pixels: vec2f,
     line_width: f32,
+    lamp_count: u32,
+    lamps: array<Lamp, 16>,
     // The repeats of each ground texture along a square's side, in x.
     tiling: array<vec4f, 33>,
 }
@@ -24,6 +33,7 @@ struct Globals {
 @group(0) @binding(1) var repeat: sampler;
 @group(0) @binding(2) var grounds: texture_2d_array<f32>;
 @group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(1) var picture_sampler: sampler;
 @group(2) @binding(0) var shadow_map: texture_depth_2d;
 @group(2) @binding(1) var nearer: sampler_comparison;
 
@@ -68,13 +78,32 @@ fn sunlit(place: vec3f, normal: vec3f) -> f32 {
     return mix(lit / 4.0, 1.0, smoothstep(0.8, 1.0, edge));
 }
 
+// As in the game, the files' lights cast no shadows, and none is brighter than its own colour.
+fn lamplight(place: vec3f, normal: vec3f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < globals.lamp_count; i++) {
+        let lamp = globals.lamps[i];
+        let way = lamp.place - place;
+        let metres = length(way);
+        if metres < lamp.reach {
+            let facing = saturate(0.3 + 0.7 * dot(normal, way) / max(metres, 0.01));
+            let strength = min(lamp.intensity / (1.0 + metres * metres), 1.5);
+            sum += lamp.color * min(strength * facing * (1.0 - metres / lamp.reach), 1.0);
+        }
+    }
+    return sum;
+}
+
 fn light(place: vec3f, normal: vec3f, indoors: f32) -> vec3f {
     // Each direction gets its own shade, so that corners show where no sun reaches.
     let around = 0.5 + dot(normal, vec3f(0.05, -0.09, 0.1));
     if indoors > 0.5 {
         let to_lamp = mix(globals.focus, globals.eye, 0.5) + vec3f(0.0, 0.0, 0.3) - place;
         let facing = 0.35 + 0.65 * max(dot(normal, normalize(to_lamp)), 0.0);
-        return vec3f(around) + vec3f(0.62, 0.54, 0.42) * facing / (1.0 + dot(to_lamp, to_lamp) / 40.0);
+        let carried = vec3f(around) + vec3f(0.62, 0.54, 0.42) * facing / (1.0 + dot(to_lamp, to_lamp) / 40.0);
+        // A dungeon that has lights of its own is dark between them.
+        let is_lit = globals.lamp_count > 0u && globals.daylight < 0.5;
+        return carried * select(vec3f(1.0), vec3f(0.42, 0.46, 0.58), is_lit) + 1.25 * lamplight(place, normal);
     }
     let sun = max(dot(normal, SUN), 0.0) * sunlit(place, normal);
     return vec3f(1.04, 1.1, 1.22) * around + vec3f(0.56, 0.51, 0.4) * sun;
@@ -141,13 +170,13 @@ fn shadow_vertex(corner: Corner, instance: Instance) -> Fragment {
 
 @fragment
 fn shadow_fragment(in: Fragment) {
-    if textureSample(picture, repeat, in.uv).a < 0.5 {
+    if textureSample(picture, picture_sampler, in.uv).a < 0.5 {
         discard;
     }
 }
 
 fn shaded(in: Fragment) -> vec4f {
-    let paint = textureSample(picture, repeat, in.uv) * vec4f(in.color) / 255.0;
+    let paint = textureSample(picture, picture_sampler, in.uv) * vec4f(in.color) / 255.0;
     return vec4f(paint.rgb * max(light(in.place, normalize(in.normal), in.indoors), vec3f(in.glow)), paint.a);
 }
 

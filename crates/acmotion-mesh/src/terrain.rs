@@ -1,48 +1,60 @@
 //! The ground of a landblock, with holes where rooms pass through it.
 
 use acmotion::geometry::{Plane, Terrain};
-use acmotion::{CellId, Vec3};
+use acmotion::{CellId, Frame, Vec3};
+use acmotion_dat::records::{Bsp, BspNode};
 
-use super::mesh::{Finish, Material, Mesh, MeshBuilder, Vertex, face_normal};
+use crate::builder::MeshBuilder;
+use crate::{Material, Mesh, Square, Vertex, face_normal};
 
 /// Ground this close under a floor is cut away too, or the two would flicker.
 const UNDER_FLOOR: f32 = 0.1;
 
 /// The space that a room fills: all that is in front of each of its planes.
-pub struct Hollow(pub Vec<Plane>);
+pub struct Hollow(Vec<Plane>);
 
 /// Builds the ground. The game hides it indoors by drawing rooms through their doorways; cutting
 /// it once gives the same picture with one depth buffer.
-pub fn terrain_mesh(terrain: &Terrain, hollows: &[Hollow]) -> Mesh {
-    let material = Material { finish: Finish::Terrain, ..Material::plain([255; 4]) };
+pub fn terrain_mesh(
+    terrain: &Terrain,
+    hollows: &[Hollow],
+    mut material: impl FnMut(Square) -> Material,
+) -> Mesh {
     let mut builder = MeshBuilder::default();
     for (index, triangle) in terrain.triangles().enumerate() {
         let (column, row) = (index / 16, index / 2 % 8);
-        let kinds = [0, 9, 1, 10].map(|corner| {
-            let word = terrain.words()[9 * column + row + corner];
-            (word >> 2 & 31) as u8 | u8::from(word & 3 != 0) << 7
-        });
+        let words = [0, 9, 1, 10].map(|corner| terrain.words()[9 * column + row + corner]);
+        let material = material(Square::of(words));
         // Lit flat, as bodies feel it.
         let normal = face_normal(&triangle).unwrap_or(Vec3::Z).into();
         let vertex = |at: Vec3| Vertex {
             position: at.into(),
             normal,
             uv: [at.x / CellId::SIZE - column as f32, at.y / CellId::SIZE - row as f32],
-            color: kinds,
-            glow: 0.0,
         };
         let mut faces = vec![triangle.to_vec()];
         for hollow in hollows {
             faces = faces.into_iter().flat_map(|face| hollow.cut_from(face)).collect();
         }
         for face in faces {
-            builder.face(&material, face.into_iter().map(vertex));
+            builder.face(&material, face.into_iter().map(vertex).collect());
         }
     }
     builder.finish()
 }
 
 impl Hollow {
+    /// The inside of a room. Its cell tree is a chain of planes down the positive side.
+    pub fn new(tree: &Bsp, frame: Frame) -> Self {
+        let next = |node: &&BspNode| tree.nodes.get(node.positive? as usize);
+        let chain = std::iter::successors(tree.nodes.first(), next).take(tree.nodes.len());
+        let planes = chain.filter(|node| !node.is_leaf()).map(|node| {
+            let normal = Vec3::from(node.plane.normal);
+            Plane::new(frame.rotation * normal, frame.to_outer(normal * -node.plane.d))
+        });
+        Self(planes.collect())
+    }
+
     /// What is left of a convex face, in convex pieces.
     fn cut_from(&self, face: Vec<Vec3>) -> Vec<Vec<Vec3>> {
         let (mut inside, mut outside) = (face.clone(), Vec::new());
@@ -90,7 +102,8 @@ mod tests {
     }
 
     fn area_cut(hollow: Hollow) -> f64 {
-        let mesh = terrain_mesh(&Terrain::new(LandblockId(0xA9B4), [20.0; 81]), &[hollow]);
+        let terrain = Terrain::new(LandblockId(0xA9B4), [20.0; 81]);
+        let mesh = terrain_mesh(&terrain, &[hollow], |_| Material::STAND_IN);
         let area = |corners: &[u32; 3]| {
             let [a, b, c] = corners.map(|i| Vec3::from(mesh.vertices[i as usize].position));
             f64::from((b - a).cross(c - a).z) / 2.0

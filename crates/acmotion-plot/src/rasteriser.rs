@@ -1,121 +1,15 @@
 //! Solid things, drawn from one side without perspective: figures, and buildings cut open.
 
-use acmotion::geometry::Polygon;
-use acmotion::{Frame, Quat, Vec3};
-use acmotion_dat::Source;
-use acmotion_dat::records::{self as dat, EnvCell, Environment, GfxObj, Paint, Setup, Surface};
+use acmotion::{Quat, Vec3};
+use acmotion_mesh::face_normal;
 
+use crate::Colour;
 use crate::canvas::{Canvas, Pixel};
+use crate::solid::Solid;
 use crate::viewport::bounds;
-use crate::{Colour, Result};
 
 /// Each pixel is the mean of this many samples across and down.
 const FINENESS: usize = 3;
-
-/// Faces with their colours. Only their fronts are drawn, so a room's near walls do not hide it.
-#[derive(Clone, Default)]
-pub struct Solid(pub Vec<(Vec<Vec3>, Colour)>);
-
-impl Solid {
-    /// A GfxObj, or a Setup at rest. What the source lacks is left out.
-    pub fn model(source: &dyn Source, id: u32) -> Result<Self> {
-        let Some(setup) = source.get::<Setup>(id)? else { return Self::mesh(source, id) };
-        let pose = setup.placement(0).into_iter().flat_map(|pose| &pose.parts).map(frame);
-        Ok(Self::posed(&Self::parts(source, id)?, pose))
-    }
-
-    /// The mesh of each part of a Setup.
-    pub fn parts(source: &dyn Source, setup: u32) -> Result<Vec<Self>> {
-        let parts = source.get::<Setup>(setup)?.unwrap_or_default().parts;
-        parts.into_iter().map(|id| Self::mesh(source, id)).collect()
-    }
-
-    pub fn posed(parts: &[Self], pose: impl Iterator<Item = Frame>) -> Self {
-        Self(
-            parts.iter().zip(pose).flat_map(|(part, frame)| part.clone().placed(frame).0).collect(),
-        )
-    }
-
-    /// A room, and apart from it its furniture, in its landblock's axes.
-    pub fn room(source: &dyn Source, id: u32) -> Result<[Self; 2]> {
-        let cell = source.get::<EnvCell>(id)?.unwrap_or_default();
-        let environment = source.get::<Environment>(cell.environment)?.unwrap_or_default();
-        let Some(shape) = environment.shape(cell.shape) else { return Ok(Default::default()) };
-        let room = Self::new(source, &shape.polygons, &shape.vertices, &cell.surfaces)?
-            .placed(frame(&cell.frame));
-        let mut furniture = Self::default();
-        for object in cell.statics.iter().flatten() {
-            furniture.0.extend(Self::model(source, object.model)?.placed(frame(&object.frame)).0);
-        }
-        Ok([room, furniture])
-    }
-
-    pub fn placed(mut self, frame: Frame) -> Self {
-        self.0
-            .iter_mut()
-            .flat_map(|face| &mut face.0)
-            .for_each(|corner| *corner = frame.to_outer(*corner));
-        self
-    }
-
-    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
-        self.0.iter().flat_map(|face| face.0.iter().copied())
-    }
-
-    fn mesh(source: &dyn Source, id: u32) -> Result<Self> {
-        let model = source.get::<GfxObj>(id)?.unwrap_or_default();
-        Self::new(
-            source,
-            &model.drawing.unwrap_or_default().polygons,
-            &model.vertices,
-            &model.surfaces,
-        )
-    }
-
-    fn new(
-        source: &dyn Source,
-        polygons: &[dat::Polygon],
-        vertices: &[dat::Vertex],
-        surfaces: &[u32],
-    ) -> Result<Self> {
-        let surfaces: Vec<Option<Surface>> =
-            surfaces.iter().map(|&id| source.get(id)).collect::<Result<_, _>>()?;
-        let positions: std::collections::HashMap<_, _> =
-            vertices.iter().map(|vertex| (vertex.id, vertex.position)).collect();
-        let face = |polygon: &dat::Polygon| {
-            let corners: Vec<Vec3> = polygon
-                .vertices
-                .iter()
-                .filter_map(|id| Some((*positions.get(id)?).into()))
-                .collect();
-            let colour =
-                match surfaces.get(usize::try_from(polygon.front_surface).ok()?)?.as_ref()?.paint {
-                    Paint::Color(argb) => {
-                        Colour::rgb((argb >> 16) as u8, (argb >> 8) as u8, argb as u8)
-                    }
-                    // Textures would be noise at this size.
-                    Paint::Texture { .. } if normal(&corners)?.z > 0.5 => {
-                        Colour::rgb(206, 170, 124)
-                    }
-                    Paint::Texture { .. } => Colour::rgb(240, 230, 208),
-                };
-            Some((corners, colour))
-        };
-        let drawn =
-            polygons.iter().filter(|polygon| polygon.stippling & dat::Polygon::NO_FRONT_UVS == 0);
-        Ok(Self(drawn.filter_map(face).collect()))
-    }
-}
-
-fn frame(stored: &dat::Frame) -> Frame {
-    Frame::new(stored.origin.into(), stored.placed_rotation().into())
-}
-
-pub fn normal(corners: &[Vec3]) -> Option<Vec3> {
-    // Scaled up, since the engine gives no plane to a face as small as a fingertip.
-    let large: Vec<Vec3> = corners.iter().map(|&corner| (corner - corners[0]) * 100.0).collect();
-    Some(Polygon::new(&large)?.plane().normal)
-}
 
 /// Looks along its own +y.
 #[derive(Clone, Copy)]
@@ -163,12 +57,12 @@ impl Camera {
 }
 
 /// Samples, each with the colour and depth of the nearest thing drawn there.
-pub struct Stage {
+pub struct Rasteriser {
     width: usize,
     samples: Vec<(f32, Colour)>,
 }
 
-impl Stage {
+impl Rasteriser {
     pub fn new(size: Pixel) -> Self {
         let [width, height] = size.map(|side| side as usize * FINENESS);
         Self { width, samples: vec![(f32::INFINITY, Colour::BLACK); width * height] }
@@ -177,7 +71,7 @@ impl Stage {
     pub fn draw(&mut self, solid: &Solid, camera: &Camera) {
         let sun = Vec3::new(-0.45, -0.6, 0.66);
         for (corners, colour) in &solid.0 {
-            let facing = normal(corners).map(|normal| camera.to_own_axes * normal);
+            let facing = face_normal(corners).map(|normal| camera.to_own_axes * normal);
             if let Some(facing) = facing.filter(|facing| facing.y < 0.0) {
                 let points: Vec<_> = corners
                     .iter()

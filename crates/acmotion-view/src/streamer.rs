@@ -7,55 +7,67 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use acmotion::{CellId, LandblockId, SetupId, World};
+use acmotion_mesh::{Appearance, Ground, Library, Model};
 use rustc_hash::FxHashMap;
 
-use crate::art::{Block, Grounds, Library, Model};
 use crate::gpu::Gpu;
+use crate::landblock::{Block, meshes_of};
 
 /// Landblocks up to this many columns and rows away are loaded, and one further are kept.
 const RADIUS: i32 = 2;
 
-pub struct Stage {
+/// A model that no frame has asked for is kept for this many more.
+const KEPT_FRAMES: u64 = 600;
+
+pub struct Streamer {
     /// `None` where the world has no landblock.
     blocks: BTreeMap<LandblockId, Option<Block>>,
-    /// `None` until it arrives.
-    models: FxHashMap<SetupId, Option<Arc<Model>>>,
+    models: FxHashMap<Appearance, FxHashMap<SetupId, Wanted>>,
+    frame: u64,
     centre: Option<LandblockId>,
     warnings: Vec<String>,
     loader: Option<(Sender<Request>, JoinHandle<()>)>,
     results: Receiver<Loaded>,
 }
 
+#[derive(Default)]
+struct Wanted {
+    /// `None` until it arrives.
+    model: Option<Arc<Model>>,
+    last_frame: u64,
+}
+
 enum Request {
     /// Replaces the landblocks that are still to load.
     Blocks(VecDeque<LandblockId>),
-    Model(SetupId),
+    Model(SetupId, Appearance),
     UploadTo(Arc<Gpu>),
 }
 
 enum Loaded {
     Block(LandblockId, Option<Box<Block>>),
-    Model(SetupId, Arc<Model>),
+    Model(SetupId, Appearance, Arc<Model>),
     Warning(String),
 }
 
-impl Stage {
+impl Streamer {
     /// A clone of a world shares its map, so what is baked here is ready for bodies too.
-    pub fn new(world: &World) -> (Self, Grounds) {
-        let mut library = Library::new(world.assets().source());
+    pub fn new(world: &World) -> (Self, Arc<[Ground]>) {
+        let mut library = Library::new(world.assets().clone());
         let grounds = library.grounds();
         let ((requests, inbox), (outbox, results)) = (channel(), channel());
         let shared = world.clone();
-        let thread = std::thread::spawn(move || _ = load(&shared, &inbox, &outbox));
-        let stage = Self {
+        let thread = std::thread::spawn(move || _ = load(&shared, library, &inbox, &outbox));
+        let streamer = Self {
             blocks: BTreeMap::new(),
             models: FxHashMap::default(),
             centre: None,
-            warnings: library.take_warnings(),
+            frame: 0,
+            warnings: Vec::new(),
             loader: Some((requests, thread)),
             results,
         };
-        (stage, grounds)
+        (streamer, grounds)
     }
 
     pub fn upload_to(&self, gpu: &Arc<Gpu>) {
@@ -67,6 +79,11 @@ impl Stage {
         while let Ok(loaded) = self.results.try_recv() {
             self.receive(loaded);
         }
+        self.frame += 1;
+        self.models.retain(|_, setups| {
+            setups.retain(|_, wanted| self.frame - wanted.last_frame < KEPT_FRAMES);
+            !setups.is_empty()
+        });
         if self.centre.replace(centre) != Some(centre) {
             self.blocks.retain(|&id, _| steps_between(id, centre) <= RADIUS + 1);
             self.ask(Request::Blocks(self.missing().collect()));
@@ -76,7 +93,7 @@ impl Stage {
     /// Waits for all that has been asked for. False if nothing was outstanding.
     pub fn settle(&mut self) -> bool {
         let mut waited = false;
-        while (self.missing().next().is_some() || self.models.values().any(Option::is_none))
+        while (self.missing().next().is_some() || self.awaits_a_model())
             && let Ok(loaded) = self.results.recv()
         {
             self.receive(loaded);
@@ -96,11 +113,14 @@ impl Stage {
     }
 
     /// `None` while it is on its way.
-    pub fn model(&mut self, id: SetupId) -> Option<&Model> {
-        if !self.models.contains_key(&id) {
-            self.ask(Request::Model(id));
+    pub fn model(&mut self, id: SetupId, appearance: &Appearance) -> Option<&Model> {
+        if !self.models.get(appearance).is_some_and(|setups| setups.contains_key(&id)) {
+            self.ask(Request::Model(id, appearance.clone()));
+            self.models.entry(appearance.clone()).or_default().insert(id, Wanted::default());
         }
-        self.models.entry(id).or_default().as_deref()
+        let wanted = self.models.get_mut(appearance)?.get_mut(&id)?;
+        wanted.last_frame = self.frame;
+        wanted.model.as_deref()
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {
@@ -124,6 +144,10 @@ impl Stage {
         }
     }
 
+    fn awaits_a_model(&self) -> bool {
+        self.models.values().flat_map(FxHashMap::values).any(|wanted| wanted.model.is_none())
+    }
+
     /// Nearest first.
     fn missing(&self) -> impl Iterator<Item = LandblockId> + '_ {
         let square = || (-RADIUS..=RADIUS).flat_map(|x| (-RADIUS..=RADIUS).map(move |y| (x, y)));
@@ -136,13 +160,16 @@ impl Stage {
     fn receive(&mut self, loaded: Loaded) {
         match loaded {
             Loaded::Block(id, block) => _ = self.blocks.insert(id, block.map(|block| *block)),
-            Loaded::Model(id, model) => _ = self.models.insert(id, Some(model)),
+            Loaded::Model(id, appearance, model) => {
+                let wanted = Wanted { model: Some(model), last_frame: self.frame };
+                self.models.entry(appearance).or_default().insert(id, wanted);
+            }
             Loaded::Warning(warning) => self.warnings.push(warning),
         }
     }
 }
 
-impl Drop for Stage {
+impl Drop for Streamer {
     fn drop(&mut self) {
         self.stop();
     }
@@ -153,9 +180,13 @@ pub fn steps_between(a: LandblockId, b: LandblockId) -> i32 {
     a.x().abs_diff(b.x()).max(a.y().abs_diff(b.y())).into()
 }
 
-/// Serves requests until the stage goes away.
-fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Option<()> {
-    let mut library = Library::new(world.assets().source());
+/// Serves requests until the streamer goes away.
+fn load(
+    world: &World,
+    mut library: Library,
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Loaded>,
+) -> Option<()> {
     let (mut queue, mut gpu) = (VecDeque::new(), None::<Arc<Gpu>>);
     loop {
         let request = match inbox.try_recv() {
@@ -172,7 +203,10 @@ fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Op
                 gpu = Some(adapter);
                 continue;
             }
-            Some(Request::Model(id)) => Loaded::Model(id, library.model(id.0)),
+            Some(Request::Model(id, appearance)) => {
+                let model = library.model_with(id.0, &appearance);
+                Loaded::Model(id, appearance, model)
+            }
             None => {
                 let id = queue.pop_front()?;
                 // One that cannot be read is among the engine's faults.
@@ -183,11 +217,9 @@ fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Op
         if let Some(gpu) = &gpu {
             loaded.upload(gpu);
         }
-        // Last, so that a record which has a stand-in is not named a second time.
-        if queue.is_empty() {
-            world.assets().faults().iter().for_each(|fault| library.tell(fault.to_string()));
-        }
-        for result in library.take_warnings().into_iter().map(Loaded::Warning).chain([loaded]) {
+        // Last, so that a record which has a stand-in is named for that, and not as a fault.
+        let warnings = if queue.is_empty() { library.take_warnings() } else { Vec::new() };
+        for result in warnings.into_iter().map(Loaded::Warning).chain([loaded]) {
             outbox.send(result).ok()?;
         }
     }
@@ -196,10 +228,8 @@ fn load(world: &World, inbox: &Receiver<Request>, outbox: &Sender<Loaded>) -> Op
 impl Loaded {
     fn upload(&self, gpu: &Gpu) {
         match self {
-            Self::Block(_, Some(block)) => {
-                block.under_sky.iter().chain(&block.dungeon).for_each(|it| _ = gpu.mesh(&it.mesh));
-            }
-            Self::Model(_, model) => model.parts.iter().for_each(|part| _ = gpu.mesh(&part.mesh)),
+            Self::Block(_, Some(block)) => block.meshes().for_each(|mesh| _ = gpu.mesh(mesh)),
+            Self::Model(.., model) => meshes_of(model).for_each(|mesh| _ = gpu.mesh(mesh)),
             Self::Block(_, None) | Self::Warning(_) => {}
         }
     }
