@@ -39,7 +39,7 @@ pub struct Library {
     warned: FxHashSet<u32>,
     /// The engine's faults that have been passed on.
     told: FxHashSet<String>,
-    warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 fn names(text: &str, id: u32) -> bool {

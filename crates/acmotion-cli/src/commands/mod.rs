@@ -4,6 +4,7 @@ mod audit;
 mod completions;
 mod decode;
 mod demo;
+mod export;
 mod inspect;
 mod locate;
 #[cfg(feature = "window")]
@@ -44,6 +45,7 @@ commands! {
     // Game files
     Verify => verify,
     Inspect => inspect,
+    Export => export,
 
     // Captures
     Decode => decode,

@@ -4,6 +4,7 @@ mod audit;
 mod conventions;
 mod decode;
 mod demo;
+mod export;
 mod files;
 mod help;
 mod limits;

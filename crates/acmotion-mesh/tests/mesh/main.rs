@@ -1,6 +1,7 @@
 //! The mesh layer, through its public API.
 
 mod blocks;
+mod export;
 mod models;
 
 use acmotion::{Assets, LandblockId, World};

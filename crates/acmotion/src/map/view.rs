@@ -156,6 +156,14 @@ impl Thing {
     }
 }
 
+impl crate::Assets {
+    /// What bodies collide with of a Setup or a GfxObj at rest, in its own axes.
+    pub fn outlines(&self, model: u32) -> crate::Result<Vec<Outline>> {
+        let model = self.model(model)?;
+        Ok(Outline::of(model.shapes(Frame::IDENTITY, 1.0, &model.rest_pose)))
+    }
+}
+
 impl Outline {
     pub(crate) fn of(shapes: impl Iterator<Item = Shape>) -> Vec<Self> {
         let outlines = shapes.flat_map(|shape| match shape {

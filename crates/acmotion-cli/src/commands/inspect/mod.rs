@@ -1,7 +1,10 @@
-//! `acmotion inspect`: shows one record.
+//! `acmotion inspect`: shows one record, or lists ids.
 
+mod list;
+mod names;
 mod summary;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -15,18 +18,25 @@ use serde::Serialize;
 use crate::dat_arg::DatArg;
 use crate::output;
 
-/// Show a record of the game's files, as a summary or as JSON
+/// Show a record of the game's files, as a summary or as JSON, or list ids
 ///
 /// If several files have a record with the id, each is shown.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   acmotion inspect 0x02000001 --dat demo          the human Setup
   acmotion inspect 0x09000001 --dat demo --json   its motion table, in full
-  acmotion inspect A9B4                           Holtburg's terrain and what stands on it")]
+  acmotion inspect A9B4                           Holtburg's terrain and what stands on it
+  acmotion inspect --list --dat demo              how many records there are of each type
+  acmotion inspect --list setup --dat demo        the id of every Setup")]
 pub struct Args {
     /// The record's id in hex, or the four digits of a landblock
-    #[arg(value_parser = parse_id)]
-    id: Wanted,
+    #[arg(value_parser = parse_id, required_unless_present = "list")]
+    id: Option<Wanted>,
+    /// List the ids of this type, or those that start with these hex digits [default: count each
+    /// type]
+    #[arg(long, value_name = "TYPE|DIGITS", num_args = 0..=1, default_missing_value = "")]
+    #[arg(value_parser = list::parse, conflicts_with = "id")]
+    list: Option<list::Filter>,
     #[command(flatten)]
     dat: DatArg,
     /// Print every field, as one line of JSON for each record
@@ -38,7 +48,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy)]
-enum Wanted {
+pub enum Wanted {
     Record(u32),
     Landblock(u32),
 }
@@ -69,11 +79,14 @@ struct Found {
     r#type: Option<&'static str>,
     bytes: usize,
     record: Option<AnyRecord>,
+    /// The names of the numbers in `record`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    names: BTreeMap<String, String>,
     #[serde(skip)]
     lines: Vec<summary::Line>,
 }
 
-fn parse_id(text: &str) -> Result<Wanted> {
+pub fn parse_id(text: &str) -> Result<Wanted> {
     let CellId(id) = text.parse()?;
     let digits = text.trim().trim_start_matches("0x").trim_start_matches("0X").len();
     Ok(if digits == 4 { Wanted::Landblock(id << 16) } else { Wanted::Record(id) })
@@ -81,7 +94,11 @@ fn parse_id(text: &str) -> Result<Wanted> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let dats = args.dat.open()?;
-    let (ids, only) = match args.id {
+    let Some(wanted) = args.id else {
+        list::run(&dats, &args.list.unwrap_or(list::Filter::Counts), args.file, args.json)?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let (ids, only) = match wanted {
         Wanted::Record(id) => (vec![id], args.file),
         Wanted::Landblock(base) => {
             (vec![base | 0xFFFF, base | 0xFFFE], args.file.or(Some(File::Cell)))
@@ -140,6 +157,7 @@ fn read(name: File, file: &DatFile, id: u32) -> Result<Option<Found>> {
         file_name: Path::new(file.name()).file_name().unwrap_or_default().display().to_string(),
         r#type: kind.map(RecordKind::name),
         bytes: bytes.len(),
+        names: record.as_ref().map(names::of).unwrap_or_default(),
         lines: record.as_ref().map_or_else(|| summary::of_bytes(&bytes), summary::of),
         record,
     }))

@@ -24,6 +24,7 @@ pub fn of(record: &AnyRecord) -> Vec<Line> {
         AnyRecord::LandBlockInfo(info) => land_block_info(info),
         AnyRecord::Region(record) => region(record),
         AnyRecord::Scene(scene) => rows("objects", scene.objects.iter().map(scene_object)),
+        AnyRecord::DegradeTable(table) => rows("levels", table.levels.iter().map(degrade_level)),
         AnyRecord::Surface(record) => surface(record),
         AnyRecord::SurfaceTexture(record) => vec![("textures", ids(&record.textures))],
         AnyRecord::Texture(record) => texture(record),
@@ -48,6 +49,7 @@ fn gfx_obj(model: &GfxObj) -> Vec<Line> {
         ("physics", model.physics.as_ref().map_or("none".into(), mesh)),
         ("drawing", model.drawing.as_ref().map_or("none".into(), mesh)),
         ("surfaces", ids(&model.surfaces)),
+        ("degrade table", id(model.degrade.unwrap_or(0))),
     ]
 }
 
@@ -185,6 +187,14 @@ fn scene_object(object: &SceneObject) -> String {
     format!("{}: chance {frequency}, scale {min_scale} to {max_scale}{placer}", id(object.model))
 }
 
+fn degrade_level(level: &DegradeLevel) -> String {
+    let turns = if (2..=5).contains(&level.mode) { ", turned to the viewer" } else { "" };
+    match level.max_distance {
+        f32::MAX => format!("{} from there on{turns}", id(level.model)),
+        metres => format!("{} to {metres} m{turns}", id(level.model)),
+    }
+}
+
 fn surface(surface: &Surface) -> Vec<Line> {
     let mut lines = match surface.paint {
         Paint::Color(color) => vec![("colour", format!("0x{color:08X}"))],
@@ -198,10 +208,8 @@ fn surface(surface: &Surface) -> Vec<Line> {
 }
 
 fn texture(texture: &Texture) -> Vec<Line> {
-    let format = match texture.format.to_le_bytes() {
-        letters @ [b'D', b'X', b'T', _] => letters.escape_ascii().to_string(),
-        _ => texture.format.to_string(),
-    };
+    let name = acmotion_mesh::format_name(texture.format);
+    let format = name.map_or_else(|| texture.format.to_string(), str::to_owned);
     vec![
         ("size", format!("{} x {}", texture.width, texture.height)),
         ("format", format),
