@@ -116,7 +116,7 @@ macro_rules! kinds {
 
 kinds! {
     GfxObj Setup Animation Palette SurfaceTexture Texture Surface MotionTable Environment Scene Region
-    LandBlock LandBlockInfo EnvCell Iterations DegradeTable
+    LandBlock LandBlockInfo EnvCell Iterations DegradeTable SoundTable
 }
 
 impl RecordKind {
@@ -146,6 +146,7 @@ impl RecordKind {
             0x11 => Self::DegradeTable,
             0x12 => Self::Scene,
             0x13 => Self::Region,
+            0x20 => Self::SoundTable,
             _ => return None,
         })
     }

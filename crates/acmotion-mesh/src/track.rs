@@ -79,7 +79,8 @@ impl Track {
             Some(Target::Action(to) | Target::Cycle(to) | Target::Stance(to, _)) => to,
             None => self.from,
         };
-        self.name.eq_ignore_ascii_case(text.trim()) || text.parse::<Motion>().is_ok_and(|it| it == motion)
+        self.name.eq_ignore_ascii_case(text.trim())
+            || text.parse::<Motion>().is_ok_and(|it| it == motion)
     }
 
     /// Plays it. `None` if the game cannot: the table has no way to it, or none of its animations.

@@ -28,6 +28,7 @@
 //! | check a move that a client reports | [`World::check_move`] |
 //! | ask about the map | [`World::cell_at`], [`World::floor_below`], [`World::cast`], [`World::line_of_sight`], [`World::free_place`], [`World::arc`], [`World::landblock`] |
 //! | simulate bodies | [`World::spawn`], commands on a [`BodyMut`], [`World::tick`], then [`Body`] and [`World::events`] |
+//! | draw them smoothly, with what they hold | [`Poses`], [`BodyMut::attach`] |
 //! | learn why something stopped | [`World::explain`], [`BodyMut::explain`] |
 //! | read or print a location | [`Location`], [`Position`] |
 //! | use the collision primitives | [`geometry`] |
@@ -53,6 +54,7 @@ mod anim;
 mod assets;
 mod body;
 mod crowd;
+mod draw;
 mod error;
 pub mod geometry;
 mod hash;
@@ -78,6 +80,7 @@ pub use anim::{Clip, Hook, Rig};
 pub use assets::Assets;
 pub use body::{Body, BodyDef, BodyKind, Event, EventKind, Support};
 pub use crowd::Pk;
+pub use draw::{Pose, Poses};
 pub use error::{Error, Result};
 pub use map::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
 pub use motion::{Action, Hold, Inputs, Key, KeyState, Motion, MotionState, Skills};
@@ -86,4 +89,4 @@ pub use sequencer::{Animations, Sequencer};
 pub use space::*;
 pub use steer::{Goal, MoveFailure, MoveParams};
 pub use sweep::{Mover, Obstacle, Response, Surface, SweepStep};
-pub use world::{BodyMut, World};
+pub use world::{BodyMut, HoldingLocation, World};

@@ -1,10 +1,10 @@
 //! The figure's body: its meshes and its setup.
 
 use acmotion_dat::RecordSet;
-use acmotion_dat::records::{Placement, Setup, Sphere};
+use acmotion_dat::records::{Attachment, Frame, KeyFrame, Placement, Setup, Sphere};
 
 use super::gait::{ANKLE, FOREARM, HEEL, Pose, SHIN, THIGH, TOE, UPPER_ARM};
-use super::{SETUP, clips};
+use super::{SETUP, SWORD, clips};
 use crate::assemble::{Assembly, MESHES, Numbering};
 use crate::error::Result;
 use crate::mesh::{Mesh, Paint};
@@ -20,6 +20,10 @@ const TUNIC: Paint = Paint::Colour([192, 56, 48]);
 const TROUSERS: Paint = Paint::Colour([56, 72, 104]);
 const LEATHER: Paint = Paint::Colour([104, 72, 40]);
 const EYES: Paint = Paint::Colour([32, 32, 40]);
+const STEEL: Paint = Paint::Colour([200, 208, 216]);
+
+/// The game's holding locations of the right hand and the left, each with its part.
+const HANDS: [(u32, i32); 2] = [(1, 14), (2, 8)];
 
 /// The figure with `parts` parts, its motion table and its animations.
 pub fn records(parts: usize) -> Result<RecordSet> {
@@ -28,6 +32,7 @@ pub fn records(parts: usize) -> Result<RecordSet> {
     for (id, mesh) in (MESHES + 1..).zip(meshes()) {
         ids.push(assembly.mesh(Baked::new(id, &mesh.faces()?, &[], &[], &[])?)?);
     }
+    let blade = assembly.mesh(Baked::new(MESHES + 10, &sword().faces()?, &[], &[], &[])?)?;
     let (trunk, limbs) = ids.split_at(3);
     let sphere = |z, radius| Sphere { center: [0.0, 0.0, z], radius };
     let mut records = assembly.into_records()?;
@@ -36,6 +41,9 @@ pub fn records(parts: usize) -> Result<RecordSet> {
         id: SETUP,
         parts: [trunk, limbs, limbs].concat().into_iter().cycle().take(parts).collect(),
         placements: vec![Placement { key: 0, pose: clips::key_frame(&Pose::idle(0.0), parts) }],
+        holding_locations: (HANDS.into_iter())
+            .map(|(key, part)| Attachment { key, part, frame: Frame::at([0.0, 0.0, -0.06]) })
+            .collect(),
         spheres: vec![sphere(0.475, 0.48), sphere(1.35, 0.48)],
         height: 1.835,
         radius: 0.679,
@@ -43,6 +51,18 @@ pub fn records(parts: usize) -> Result<RecordSet> {
         step_down: 1.5,
         sorting_sphere: sphere(0.92, 1.1),
         selection_sphere: sphere(0.92, 1.1),
+        ..Setup::default()
+    })?;
+    let pose = KeyFrame { parts: vec![Frame::IDENTITY], hooks: Vec::new() };
+    records.insert(&Setup {
+        id: SWORD,
+        parts: vec![blade],
+        placements: vec![Placement { key: 0, pose }],
+        spheres: vec![sphere(0.05, 0.1)],
+        height: 0.15,
+        radius: 0.1,
+        sorting_sphere: sphere(0.0, 0.9),
+        selection_sphere: sphere(0.0, 0.9),
         ..Setup::default()
     })?;
     let (table, animations) = clips::motions(parts);
@@ -94,4 +114,10 @@ fn boot() -> Mesh {
     let ring =
         |z, front| vec![[-0.048, heel, z], [0.048, heel, z], [0.048, front, z], [-0.048, front, z]];
     Mesh::loft(&[ring(sole, toe), ring(sole + 0.04, toe), ring(0.015, 0.04)]).painted(LEATHER)
+}
+
+fn sword() -> Mesh {
+    let blade = egg([0.0, 0.48, 0.0], [0.012, 0.42, 0.04], 6).painted(STEEL);
+    let guard = egg([0.0, 0.08, 0.0], [0.02, 0.02, 0.11], 6);
+    blade.and(egg([0.0; 3], [0.02, 0.11, 0.02], 6).and(guard).painted(LEATHER))
 }

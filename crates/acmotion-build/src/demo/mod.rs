@@ -29,6 +29,9 @@ const SETUP: u32 = 0x0200_0001;
 /// The figure's motion table, which has the id of the game's human's.
 const MOTION_TABLE: u32 = 0x0900_0001;
 
+/// The setup of a sword, which the figure can hold in either hand. Its blade runs 0.9 m along its +y.
+pub const SWORD: u32 = 0x0200_0002;
+
 /// Places to stand, each with its name and its location as the game's `/loc` prints it.
 ///
 /// | Name | Where |
@@ -64,7 +67,7 @@ pub fn world() -> RecordSet {
     furnished(figure(), &landblocks).expect("the demo world is sound, as its tests show")
 }
 
-/// The figure alone: its setup of 15 parts, their meshes, and its motion table.
+/// The figure alone: its setup of 15 parts, their meshes, its motion table and its [`SWORD`].
 ///
 /// It has the ids, collision spheres and step heights of the game's human, and the speeds measured in
 /// the retail client. It stands, walks, runs, turns, sidesteps, falls and waves.

@@ -29,6 +29,7 @@ mod old_pictures;
 mod primitives;
 mod reader;
 mod region;
+mod sound;
 mod textures;
 mod writer;
 

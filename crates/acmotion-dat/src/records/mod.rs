@@ -31,6 +31,7 @@ mod motion_table;
 mod region;
 mod scene;
 mod setup;
+mod sound;
 mod space;
 mod texture;
 
@@ -47,6 +48,7 @@ pub use motion_table::*;
 pub use region::*;
 pub use scene::*;
 pub use setup::*;
+pub use sound::*;
 pub use space::*;
 pub use texture::*;
 

@@ -16,6 +16,7 @@ mod folder;
 mod layouts;
 mod models;
 mod old_file;
+mod sounds;
 mod world;
 mod writing;
 

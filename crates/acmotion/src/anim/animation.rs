@@ -102,7 +102,7 @@ impl Animation {
 }
 
 /// A stored frame with its rotation normalised, unless its origin is out of all reason.
-pub(super) fn sound_frame(frame: &records::Frame) -> Option<Frame> {
+pub(crate) fn sound_frame(frame: &records::Frame) -> Option<Frame> {
     let origin = Vec3::from(frame.origin);
     let rotation = Quat::from(frame.rotation).try_normalize().unwrap_or_default();
     (origin.length() <= REACH).then_some(Frame::new(origin, rotation))

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use acmotion_dat::records::HookKind;
 
-use super::blend::{LANES, blend};
+use super::blend::LANES;
 use super::pending::{Command, Pending};
+use super::playhead::Span;
 use super::sequence::Sequence;
 use super::table::{MotionTable, Stretch};
 use super::{Clip, Hook};
@@ -133,7 +134,7 @@ impl Animator {
     }
 
     #[inline]
-    fn head(&self) -> Option<(&Stretch, f64)> {
+    pub(super) fn head(&self) -> Option<(&Stretch, f64)> {
         let (stretch, _) = self.sequence.queue.clips(&self.table.stretches).next()?;
         Some((stretch, self.sequence.queue.cursor()))
     }
@@ -156,19 +157,12 @@ impl Animator {
 
     /// As [`Self::key_pose`], but blended with the next frame for drawing.
     pub fn pose(&self, rest: &[Frame], scale: f32, out: &mut [Frame]) {
-        let mut posed = 0;
-        if let Some((stretch, cursor)) = self.head() {
-            let frame = cursor as u32;
-            let next = match frame < stretch.high {
-                true => frame + 1,
-                false if self.sequence.queue.len() == 1 => stretch.low,
-                false => frame,
-            };
-            let (animation, t) = (&stretch.animation, (cursor - f64::from(frame)) as f32);
-            posed = animation.part_count.min(rest.len()).min(out.len());
-            blend(animation.pose(frame), animation.pose(next), t, scale, &mut out[..posed]);
-        }
-        for part in posed..rest.len().min(out.len()) {
+        let count = rest.len().min(out.len());
+        let posed = self.head().map_or(0, |(stretch, cursor)| {
+            let span = Span::new(stretch, self.sequence.queue.len() == 1);
+            span.pose(&stretch.animation, cursor, scale, &mut out[..count])
+        });
+        for part in posed..count {
             out[part] = scaled(rest[part], scale);
         }
     }
@@ -186,6 +180,6 @@ fn stop(bans_jump: bool) -> Command {
     Command { motion: Motion::READY, speed: 1.0, bans_jump }
 }
 
-fn scaled(frame: Frame, scale: f32) -> Frame {
+pub(crate) fn scaled(frame: Frame, scale: f32) -> Frame {
     Frame::new(frame.origin * scale, frame.rotation)
 }

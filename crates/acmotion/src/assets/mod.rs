@@ -6,13 +6,14 @@ mod landblocks;
 mod layer;
 mod model;
 mod room_shape;
+mod sounds;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use acmotion_dat::records::{Environment, Region, Scene};
+use acmotion_dat::records::{Environment, Region, Scene, SoundTable};
 use acmotion_dat::{Dats, Record, Source};
 
 use self::cache::Cache;
@@ -46,6 +47,9 @@ struct Shared {
     regions: Cache<Region>,
     landblocks: LandblockCache,
     memory_budget: AtomicUsize,
+    sound_tables: Cache<SoundTable>,
+    /// By setup.
+    default_sound_tables: Cache<u32>,
     /// By their text, so that each is listed once and in an order that no thread decides.
     faults: Arc<Mutex<BTreeMap<String, Error>>>,
 }
@@ -74,6 +78,8 @@ impl Assets {
             regions: Cache::default(),
             landblocks: LandblockCache::default(),
             memory_budget: DEFAULT_MEMORY_BUDGET.into(),
+            sound_tables: Cache::default(),
+            default_sound_tables: Cache::default(),
             faults,
         }))
     }

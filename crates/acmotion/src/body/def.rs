@@ -200,6 +200,7 @@ impl BodyDef {
             is_creature,
             is_ethereal: self.is_ethereal,
             is_missile,
+            is_held: false,
             aimed_at: self.aimed_at,
         };
         let mut mover = Mover::HUMAN.shaped_as(&model, scale).meeting_bodies(true);

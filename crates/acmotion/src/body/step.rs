@@ -44,7 +44,7 @@ impl Body {
         target: Option<&Target>,
         events: &mut Vec<Event>,
     ) -> Wish {
-        if self.is_hidden {
+        if self.is_hidden || self.is_held() {
             return Wish { by: None, rotation: self.position().rotation };
         }
         let mut offset = self.animate(dt, events);

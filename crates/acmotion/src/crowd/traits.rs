@@ -30,6 +30,8 @@ pub(crate) struct Traits {
     pub(crate) is_ethereal: bool,
     /// Until its first hit.
     pub(crate) is_missile: bool,
+    /// Nobody meets a body that another holds.
+    pub(crate) is_held: bool,
     pub(crate) aimed_at: Option<BodyId>,
 }
 
@@ -58,7 +60,7 @@ impl Traits {
         let flies_past = self.is_missile
             && self.aimed_at != other.id
             && (other.is_ethereal || other.is_creature && self.aimed_at.is_some());
-        if players_pass || flies_past || other.is_missile {
+        if players_pass || flies_past || other.is_missile || other.is_held {
             Meeting::None
         } else if self.is_ethereal || other.is_ethereal {
             Meeting::Touch
@@ -70,7 +72,7 @@ impl Traits {
 
 impl Hashed for Traits {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { id, pk, is_creature, is_ethereal, is_missile, aimed_at } = self;
+        let Self { id, pk, is_creature, is_ethereal, is_missile, aimed_at, is_held: _ } = self;
         hash_all!(feed; id, pk.map(|pk| pk as u32), is_creature, is_ethereal, is_missile, aimed_at);
     }
 }

@@ -140,7 +140,7 @@ impl World {
         self.crowd.all_in(disc, |slot| slots.push(slot));
         slots.sort_unstable();
         for other in slots.into_iter().filter_map(|slot| self.crowd.at(slot)) {
-            if self.body(other.id).is_ok_and(blocks) {
+            if !other.traits.is_held && self.body(other.id).is_ok_and(blocks) {
                 let local = piece.shifted(other.position.cell.landblock().offset_to(home));
                 for shape in other.meshes().iter().cloned().chain(other.round_shapes()) {
                     first.offer(

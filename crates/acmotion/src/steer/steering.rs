@@ -101,6 +101,12 @@ impl Steering {
         })
     }
 
+    /// Whether a correction or sticking moves the body, in place of its animation.
+    pub fn replaces_root_motion(&self) -> bool {
+        let replaces = |it: &State| matches!(it.task, Task::Stick(_)) || !it.corrections.is_idle();
+        self.0.as_deref().is_some_and(replaces)
+    }
+
     /// Whether a move-to or turn-to is in progress.
     pub fn is_steering(&self) -> bool {
         self.0.as_deref().is_some_and(|state| matches!(state.task, Task::MoveTo(_)))

@@ -52,6 +52,7 @@ impl Mover {
             pk: Some(Pk::Peaceful),
             is_creature: true,
             is_ethereal: false,
+            is_held: false,
             is_missile: false,
             aimed_at: None,
         },

@@ -18,8 +18,8 @@ use crate::{Error, Result};
 ///
 /// Keys, jumps and server states each cancel a move-to or a turn-to.
 pub struct BodyMut<'w> {
-    world: &'w mut World,
-    id: BodyId,
+    pub(super) world: &'w mut World,
+    pub(super) id: BodyId,
 }
 
 impl<'w> BodyMut<'w> {
@@ -28,7 +28,7 @@ impl<'w> BodyMut<'w> {
     }
 
     #[inline]
-    fn split(&mut self) -> (&mut Body, Stage<'_>) {
+    pub(super) fn split(&mut self) -> (&mut Body, Stage<'_>) {
         let World { map, crowd, roster, coming_events, time, turns, .. } = &mut *self.world;
         let body = roster.get_mut(self.id).expect("the handle was checked");
         *turns += 1;

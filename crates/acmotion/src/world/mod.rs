@@ -2,6 +2,7 @@
 
 mod command;
 mod crew;
+mod holding;
 mod landblocks;
 mod roster;
 mod tick;
@@ -10,7 +11,10 @@ use std::fmt;
 
 pub use self::command::BodyMut;
 use self::crew::Crew;
+use self::holding::Attachment;
+pub use self::holding::HoldingLocation;
 use self::roster::Roster;
+pub(crate) use self::tick::SHORTEST_STEP;
 use crate::assets::Assets;
 use crate::body::{Body, BodyDef, Event, Stage};
 use crate::crowd::Crowd;
@@ -32,6 +36,8 @@ pub struct World {
     pub(crate) map: Map,
     pub(crate) crowd: Crowd,
     roster: Roster,
+    /// The bodies that are held, each after its holder.
+    attachments: Vec<(BodyId, Attachment)>,
     time: f64,
     /// Counts every step and command, which gives the order of the bodies in a cell.
     turns: u64,
@@ -48,6 +54,7 @@ impl World {
             map: Map::new(assets),
             crowd: Crowd::new(),
             roster: Roster::default(),
+            attachments: Vec::new(),
             time: 0.0,
             turns: 0,
             events: Vec::new(),
@@ -84,10 +91,12 @@ impl World {
         Ok(id)
     }
 
-    /// Takes a body out. Its handle goes stale, and the moves of those who follow it fail.
+    /// Takes a body out. Its handle goes stale, the moves of those who follow it fail, and what
+    /// it holds is [let go](BodyMut::detach).
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.body(id)?;
         self.lose_followers(id);
+        self.end_holds(id);
         self.roster.remove(id);
         self.crowd.remove(id.index);
         Ok(())
@@ -133,6 +142,7 @@ impl World {
         let feed = &mut |word: u32| hasher.update(&word.to_le_bytes());
         self.bodies().for_each(|body| body.hash(feed));
         self.crowd.hash(feed);
+        self.hash_holds(feed);
         hasher.digest()
     }
 

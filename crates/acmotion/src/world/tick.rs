@@ -7,7 +7,7 @@ use crate::error::within;
 use crate::{Error, Result};
 
 /// Retail steps once more than this has gathered.
-const SHORTEST_STEP: f64 = (1.0_f32 / 30.0) as f64;
+pub(crate) const SHORTEST_STEP: f64 = (1.0_f32 / 30.0) as f64;
 const LONGEST_STEP: f32 = 0.2;
 /// A longer gap is dropped.
 const LONGEST_GAP: f64 = 2.0;
@@ -105,6 +105,7 @@ impl World {
         let stage = &mut Stage { map, crowd, events, now: self.time, turn: self.turns };
         step_all(crew, roster.places_mut(), stage);
         self.turns = stage.turn;
+        self.carry();
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod collisions;
 mod corrections;
+mod drawing;
 mod falling;
 mod field;
 mod ground;
 mod hashing;
+mod holding;
 mod invariants;
 mod jumps;
 mod keys;
