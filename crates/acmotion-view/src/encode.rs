@@ -68,7 +68,7 @@ fn family(color: Rgba) -> Family {
 /// colours leave wide areas of one, which pack far smaller than under a closely fitted palette.
 fn palette(image: &Image) -> (Vec<Rgba>, FxHashMap<Family, u8>) {
     let mut sums = FxHashMap::<Family, (u64, [u64; 4])>::default();
-    for &pixel in &image.pixels() {
+    for &pixel in image.pixels() {
         let (count, sum) = sums.entry(family(pixel)).or_default();
         *count += 1;
         sum.iter_mut().zip(pixel).for_each(|(sum, value)| *sum += u64::from(value));
@@ -101,7 +101,7 @@ mod tests {
         let mut pixels: Vec<Rgba> = (0..1100).map(|_| [(); 4].map(|()| random.u8(..))).collect();
         pixels.extend(common.repeat(50));
         let mut gif = Gif::new([40, 30]).unwrap();
-        gif.push(&Image { width: 40, height: 30, pixels }, 6).unwrap();
+        gif.push(&Image::new(40, 30, pixels).unwrap(), 6).unwrap();
         let bytes = gif.finish().unwrap();
 
         let mut options = gif::DecodeOptions::new();

@@ -22,8 +22,8 @@ const LEATHER: Paint = Paint::Colour([104, 72, 40]);
 const EYES: Paint = Paint::Colour([32, 32, 40]);
 const STEEL: Paint = Paint::Colour([200, 208, 216]);
 
-/// The game's holding locations of the right hand and the left, each with its part.
-const HANDS: [(u32, i32); 2] = [(1, 14), (2, 8)];
+/// The part that has each of the game's holding locations, from 1, which is the right hand.
+const HOLDING_PARTS: [i32; 9] = [14, 8, 7, 0, 1, 1, 2, 8, 8];
 
 /// The figure with `parts` parts, its motion table and its animations.
 pub fn records(parts: usize) -> Result<RecordSet> {
@@ -41,7 +41,7 @@ pub fn records(parts: usize) -> Result<RecordSet> {
         id: SETUP,
         parts: [trunk, limbs, limbs].concat().into_iter().cycle().take(parts).collect(),
         placements: vec![Placement { key: 0, pose: clips::key_frame(&Pose::idle(0.0), parts) }],
-        holding_locations: (HANDS.into_iter())
+        holding_locations: ((1..).zip(HOLDING_PARTS))
             .map(|(key, part)| Attachment { key, part, frame: Frame::at([0.0, 0.0, -0.06]) })
             .collect(),
         spheres: vec![sphere(0.475, 0.48), sphere(1.35, 0.48)],

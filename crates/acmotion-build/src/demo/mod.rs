@@ -29,7 +29,7 @@ const SETUP: u32 = 0x0200_0001;
 /// The figure's motion table, which has the id of the game's human's.
 const MOTION_TABLE: u32 = 0x0900_0001;
 
-/// The setup of a sword, which the figure can hold in either hand. Its blade runs 0.9 m along its +y.
+/// The setup of a sword, for the figure to hold. Its blade runs 0.9 m along its +y.
 pub const SWORD: u32 = 0x0200_0002;
 
 /// Places to stand, each with its name and its location as the game's `/loc` prints it.

@@ -113,12 +113,12 @@ fn a_chain_follows_in_one_tick_and_a_loop_is_refused() {
 fn a_missing_location_is_the_holders_middle_with_one_fault() {
     let (mut world, me, sword) = swordsman();
     for _ in 0..2 {
-        world.body_mut(sword).unwrap().attach(me, HoldingLocation::MOUTH, 0).unwrap();
+        world.body_mut(sword).unwrap().attach(me, HoldingLocation(77), 0).unwrap();
     }
     let middle = world.position(me).unwrap().origin + Vec3::Z * (1.835 / 2.0);
     assert_near(world.position(sword).unwrap().origin, middle);
     let faults: Vec<_> = world.assets().faults().iter().map(ToString::to_string).collect();
-    assert!(matches!(&faults[..], [only] if only.contains("no holding location 7")), "{faults:?}");
+    assert!(matches!(&faults[..], [only] if only.contains("no holding location 77")), "{faults:?}");
 }
 
 #[test]
