@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use acmotion::{Frame, Hook, HookKind, Motion, MotionTableId, Sequencer, SetupId};
+use acmotion::{Clip, Frame, Hook, HookKind, Motion, MotionTableId, Sequencer, SetupId, Vec3};
 use acmotion_dat::FileKind;
 use acmotion_dat::records::{Animation, ClipRef, MotionData, MotionTable, Setup};
 
@@ -44,6 +44,8 @@ enum Target {
 pub struct Keys {
     /// One for each key frame, and one for where it ends. The first is at 0 s.
     pub keys: Vec<Key>,
+    /// The clips that it plays, in order.
+    pub clips: Vec<Clip>,
     /// Each hook, with the seconds at which it fires.
     pub hooks: Vec<(f32, Hook)>,
 }
@@ -67,20 +69,33 @@ impl Track {
         &self.name
     }
 
+    /// The stance that it starts in.
+    pub fn stance(&self) -> Motion {
+        self.stance
+    }
+
+    /// The cycle that it starts in.
+    pub fn start(&self) -> Motion {
+        self.from
+    }
+
+    /// The cycle, action or stance that it is or leads to.
+    pub fn motion(&self) -> Motion {
+        match self.to {
+            Some(Target::Action(to) | Target::Cycle(to) | Target::Stance(to, _)) => to,
+            None => self.from,
+        }
+    }
+
     /// Whether it is a lap of a cycle, and so ends in the pose that it starts in.
     pub fn loops(&self) -> bool {
         self.to.is_none()
     }
 
-    /// Whether `text` is its name, or that of the cycle, action or stance that it is or leads to.
-    /// Letter case does not matter.
+    /// Whether `text` is its name or that of its [motion](Self::motion), in any letter case.
     pub fn answers_to(&self, text: &str) -> bool {
-        let motion = match self.to {
-            Some(Target::Action(to) | Target::Cycle(to) | Target::Stance(to, _)) => to,
-            None => self.from,
-        };
         self.name.eq_ignore_ascii_case(text.trim())
-            || text.parse::<Motion>().is_ok_and(|it| it == motion)
+            || text.parse::<Motion>().is_ok_and(|motion| motion == self.motion())
     }
 
     /// Plays it. `None` if the game cannot: the table has no way to it, or none of its animations.
@@ -103,7 +118,9 @@ impl Track {
 
         let parts = sequencer.advance(0.0).ok()?.to_vec();
         let mut key = Key { seconds: 0.0, root: Frame::IDENTITY, parts };
-        let mut played = Keys { keys: vec![key.clone()], hooks: Vec::new() };
+        let count = if self.loops() { 1 } else { sequencer.clips().len().saturating_sub(1) };
+        let clips = sequencer.clips().take(count).collect();
+        let mut played = Keys { keys: vec![key.clone()], clips, hooks: Vec::new() };
         let lap = sequencer.clips().next().filter(|clip| clip.rate != 0.0);
         let lap = lap.map_or(HELD_STEPS, |clip| (clip.high - clip.low + 1) as usize);
         for step in 0..MAX_KEYS {
@@ -141,6 +158,11 @@ impl Keys {
         self.keys.last().map_or(0.0, |last| last.seconds)
     }
 
+    /// The mean of its root motion, in m/s and in the axes that the figure starts with.
+    pub fn velocity(&self) -> Vec3 {
+        self.keys.last().map_or(Vec3::ZERO, |last| last.root.origin / last.seconds)
+    }
+
     /// The figure at any moment, blended between keys as a glTF player blends them.
     pub fn at(&self, seconds: f32) -> Option<Key> {
         let next = self.keys.partition_point(|key| key.seconds <= seconds);
@@ -160,8 +182,8 @@ impl Keys {
 
 impl Library {
     /// A setup's default animation if it has one, and every motion of `table`, or else of the
-    /// setup's own table. The default stance comes first, and in each stance cycles come before
-    /// actions, and those before other links. What cannot be read is left out, with a warning.
+    /// setup's own table. The default stance comes first, and in each stance its rest, then other
+    /// cycles, then actions, then other links. What cannot be read is left out, with a warning.
     pub fn tracks(&mut self, setup: SetupId, table: Option<MotionTableId>) -> Vec<Track> {
         let Ok(record) = self.read::<Setup>(setup.0) else {
             if let Some(MotionTableId(id)) = table {
@@ -208,7 +230,17 @@ impl Library {
     fn table_tracks(&mut self, setup: SetupId, id: MotionTableId) -> Result<Vec<Track>, String> {
         let table: MotionTable = self.read(id.0)?;
         let at_rest = Sequencer::from_assets(&self.assets, setup, id).map_err(|e| e.to_string())?;
-        self.warn_of_missing_animations(&table);
+        Ok(self.tracks_of(&table, &at_rest))
+    }
+
+    /// As [`Self::tracks`], for a table with no figure: the keys have root motion, and no parts.
+    pub fn tracks_of_table(&mut self, table: &MotionTable) -> acmotion::Result<Vec<Track>> {
+        let at_rest = Sequencer::new(&Setup::default(), table, self.assets.source())?;
+        Ok(self.tracks_of(table, &at_rest))
+    }
+
+    fn tracks_of(&mut self, table: &MotionTable, at_rest: &Sequencer) -> Vec<Track> {
+        self.warn_of_missing_animations(table);
         let rest_of = |stance: Motion| {
             let found = table.style_defaults.iter().rfind(|(other, _)| *other == stance.0);
             found.map(|&(_, rest)| Motion(rest))
@@ -244,13 +276,19 @@ impl Library {
                     (2, format!("{stance}_{from}_to_{to}"))
                 }
             };
-            let order = (stance.0 != table.default_style, stance, rank, from);
+            let order = (
+                stance.0 != table.default_style,
+                stance,
+                rank,
+                rest_of(stance) != Some(from),
+                from,
+            );
             (order, Track { name, stance, from, to, at_rest: at_rest.clone() })
         });
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
         ranked.dedup_by(|a, b| a.1.name == b.1.name);
-        Ok(ranked.into_iter().map(|(_, track)| track).collect())
+        ranked.into_iter().map(|(_, track)| track).collect()
     }
 
     /// The sequencer passes over these, as the game does.

@@ -64,7 +64,7 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 
 fn frame(criterion: &mut Criterion) {
     let orbit = Orbit { around: 0.0, above: 35.0, distance: 36.0 };
-    let options = Options { size: [640, 360], overlays: Vec::new(), orbit, panel: true, tick: 60 };
+    let options = Options { size: [640, 360], orbit, tick: Some(60), ..Options::default() };
     let mut host = Strict;
     let mut view = Offscreen::new(crowd(), &options, &mut host).unwrap();
     let mut group = criterion.benchmark_group("frame with 200 bodies");
@@ -78,7 +78,7 @@ fn frame(criterion: &mut Criterion) {
         });
     });
 
-    group.bench_function("blending, camera and draw list", |bencher| {
+    group.bench_function("camera and draw list", |bencher| {
         bencher.iter_custom(|frames| {
             let mut total = Duration::ZERO;
             for _ in 0..frames {

@@ -1,12 +1,16 @@
 //! The chase camera.
 
-use acmotion::{CellId, LandblockId, Position, Quat, Vec3, World};
+use acmotion::{Body, BodyId, BodyKind, CellId, LandblockId, Position, Quat, Vec3, World};
 
 /// Nothing nearer to the eye is drawn, in metres.
 pub const NEAR: f32 = 0.08;
 
 /// The sphere that is swept for the eye. It holds the near plane of any usual window.
 const EYE_RADIUS: f32 = 0.2;
+
+/// A body of a person's height fades as something pushes the eye nearer than the second of these
+/// distances, in metres, and is gone at the first.
+const FADE_DISTANCES: [f32; 2] = [0.55, 2.2];
 
 /// The tangent of half the field of view from top to bottom, which is 55°.
 const SPREAD: f32 = 0.52;
@@ -51,6 +55,8 @@ pub struct Lens {
     pub forward: Vec3,
     /// The tangents of half the field of view, across and up.
     pub spread: [f32; 2],
+    /// Below 1 when the body in view would fill the picture.
+    pub subject_opacity: f32,
 }
 
 impl Default for Orbit {
@@ -60,6 +66,9 @@ impl Default for Orbit {
 }
 
 impl Orbit {
+    /// From ahead and to one side, to watch a motion.
+    pub const FRONT: Self = Self { around: 215.0, above: 10.0, distance: 3.2 };
+
     /// The nearest orbit that the camera can take.
     pub(crate) fn limited(self) -> Self {
         Self {
@@ -80,7 +89,7 @@ impl Camera {
     pub fn follow(
         &mut self,
         world: &World,
-        body: Position,
+        (id, body): (BodyId, Position),
         tall: f32,
         seconds: f32,
         aspect: f32,
@@ -106,12 +115,18 @@ impl Camera {
         let cell = world.cell_at(body.cell, focus).ok().flatten().unwrap_or(body.cell);
         let landblock = body.cell.landblock();
         let from = Position::new(cell, focus + cell.landblock().offset_to(landblock));
-        if let Ok(Some(hit)) = world.cast(from, forward * -now.distance, EYE_RADIUS) {
+        // Doors are objects. Creatures come and go too often to push the camera about.
+        let blocks =
+            |it: &Body| it.id() != id && it.kind() == BodyKind::Object && !it.is_ethereal();
+        if let Ok(Some(hit)) = world.cast_among(from, forward * -now.distance, EYE_RADIUS, blocks) {
             now.distance *= hit.fraction;
         }
         self.lagging = Some(now);
         let eye = focus - forward * now.distance;
+        let [gone, whole] = FADE_DISTANCES.map(|metres| metres * tall / 1.8);
+        let room = (now.distance - gone) / (whole.min(0.9 * wished) - gone).max(0.01);
         Lens {
+            subject_opacity: room.clamp(0.0, 1.0).powi(2),
             landblock,
             cell,
             eye_cell: world.cell_at(body.cell, eye).ok().flatten().unwrap_or(cell),
@@ -159,6 +174,7 @@ impl Default for Lens {
             up: Vec3::Z,
             forward: Vec3::Y,
             spread: [SPREAD; 2],
+            subject_opacity: 1.0,
         }
     }
 }

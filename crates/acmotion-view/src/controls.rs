@@ -30,7 +30,13 @@ pub enum Action {
     TypeLocation,
     /// Goes to the location that is typed in the panel.
     GoTo,
+    /// Follows the next body, or previews the next motion.
     NextBody,
+    NextParting,
+    /// Starts or ends the preview of motions.
+    Preview,
+    /// Previews the setup and the table that are typed in the panel.
+    PreviewTyped,
     ResetCamera,
     Save,
     Overlay(Overlay),
@@ -45,7 +51,7 @@ pub enum Binding {
 }
 
 /// The list that the help key shows.
-pub const HELP: [(&str, &str); 21] = [
+pub const HELP: &[(&str, &str)] = &[
     ("W or Up", "run forward"),
     ("X, S or Down", "walk back"),
     ("A, D or Left, Right", "turn"),
@@ -56,7 +62,9 @@ pub const HELP: [(&str, &str); 21] = [
     ("Drag", "orbit the camera"),
     ("Wheel", "zoom"),
     ("V", "put the camera back"),
-    ("Tab", "follow the next body"),
+    ("Tab", "the next body, or the next motion"),
+    ("N", "the next parting in a capture"),
+    ("M", "pick and scrub motions"),
     ("P", "pause or resume"),
     ("Comma, full stop", "one tick back, one tick on"),
     ("R or Backspace", "rewind a second"),
@@ -85,6 +93,8 @@ pub fn binding(key: KeyCode) -> Option<Binding> {
         KeyCode::KeyL => Once(Action::TypeLocation),
         KeyCode::KeyV => Once(Action::ResetCamera),
         KeyCode::Tab => Once(Action::NextBody),
+        KeyCode::KeyN => Once(Action::NextParting),
+        KeyCode::KeyM => Once(Action::Preview),
         KeyCode::KeyP => Once(Action::Pause),
         KeyCode::Comma => Once(Action::Step(-1)),
         KeyCode::Period => Once(Action::Step(1)),

@@ -29,12 +29,30 @@ pub struct Instance {
     rotation: [f32; 4],
     scale: [f32; 3],
     indoors: f32,
+    tint: Rgba,
+    pub opacity: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lighting {
     Sun,
     Lamps,
+}
+
+/// How one appearance of a mesh is shaded.
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    pub lighting: Lighting,
+    /// A colour, and how much of the mesh's own it replaces.
+    pub tint: Rgba,
+    /// Below 1 all of the mesh is drawn as translucent.
+    pub opacity: f32,
+}
+
+impl From<Lighting> for Finish {
+    fn from(lighting: Lighting) -> Self {
+        Self { lighting, tint: [0; 4], opacity: 1.0 }
+    }
 }
 
 /// A mesh and all its appearances.
@@ -81,6 +99,8 @@ pub struct Ink {
 /// Places are in metres from the south-west corner of the lens's landblock.
 pub struct DrawList {
     pub lens: Lens,
+    /// The share of the frame's width and height that the picture takes, from the top left.
+    pub viewport: [f32; 2],
     /// False in a dungeon.
     pub daylight: bool,
     /// Drives the ripples on water.
@@ -112,7 +132,8 @@ impl Batch {
 impl DrawList {
     pub fn new(lens: Lens) -> Self {
         let (ink, lamps, batches, blended, by_address) = Default::default();
-        Self { lens, daylight: true, seconds: 0.0, ink, lamps, batches, blended, by_address }
+        let (viewport, daylight, seconds) = ([1.0; 2], true, 0.0);
+        Self { lens, viewport, daylight, seconds, ink, lamps, batches, blended, by_address }
     }
 
     /// Empties the list for another frame. It keeps the memory of the meshes that were just drawn.
@@ -157,26 +178,23 @@ impl DrawList {
     }
 
     /// Adds a part at the level of detail for its distance.
-    pub fn add_part(&mut self, part: &Part, frame: Frame, scale: Vec3, lighting: Lighting) {
+    pub fn add_part(&mut self, part: &Part, frame: Frame, scale: Vec3, finish: Finish) {
         if let Some((mesh, frame)) = part.seen_from(self.lens.eye, frame) {
-            self.add(mesh, frame, scale, lighting);
+            self.add(mesh, frame, scale, finish);
         }
     }
 
     /// Adds `mesh`, unless neither it nor its shadow can be seen.
-    pub fn add(&mut self, mesh: &Arc<Mesh>, frame: Frame, scale: Vec3, lighting: Lighting) {
+    pub fn add(&mut self, mesh: &Arc<Mesh>, frame: Frame, scale: Vec3, finish: Finish) {
         let largest = scale.x.abs().max(scale.y.abs()).max(scale.z.abs());
         let centre = frame.to_outer(scaled(mesh.center, scale));
         let radius = mesh.radius * largest;
         let seen = self.lens.sees(centre, radius, self.fog_end());
         let reach = 1.5 * SHADOW_REACH + radius;
         let casts = self.daylight && (centre - self.lens.focus).length_squared() < reach * reach;
-        let role = match (casts, seen) {
-            (true, false) => 0,
-            (true, true) => 1,
-            (false, true) => 2,
-            (false, false) => return,
-        };
+        if !casts && !seen {
+            return;
+        }
         let index = *self.by_address.entry(Arc::as_ptr(mesh).addr()).or_insert_with(|| {
             self.batches.push(Batch { mesh: mesh.clone(), instances: Default::default() });
             self.batches.len() - 1
@@ -185,10 +203,20 @@ impl DrawList {
             origin: frame.origin.into(),
             rotation: frame.rotation.into(),
             scale: scale.into(),
-            indoors: f32::from(lighting == Lighting::Lamps),
+            indoors: f32::from(finish.lighting == Lighting::Lamps),
+            tint: finish.tint,
+            opacity: finish.opacity,
         };
-        self.batches[index].instances[role].push(instance);
-        let is_blended = |(_, it): &(_, &Primitive)| seen && it.material.blend.needs_sorting();
+        let is_faded = finish.opacity < 1.0;
+        let [unseen, both, only_seen] = &mut self.batches[index].instances;
+        match (casts, seen && !is_faded) {
+            (true, false) => unseen.push(instance),
+            (true, true) => both.push(instance),
+            (false, true) => only_seen.push(instance),
+            (false, false) => {}
+        }
+        let is_blended =
+            |(_, it): &(_, &Primitive)| seen && (is_faded || it.material.blend.needs_sorting());
         for (primitive, it) in mesh.primitives.iter().enumerate().rev().take_while(is_blended) {
             let centre = frame.to_outer(scaled(it.center, scale));
             self.blended.push(Blended { batch: index, primitive, instance, centre });

@@ -27,7 +27,10 @@ pub struct Offscreen<'a> {
 impl<'a> Offscreen<'a> {
     /// Plays `session` up to the tick in `options`, and builds that frame. This needs no adapter.
     pub fn new(session: Session, options: &Options, host: &'a mut dyn Host) -> Result<Self> {
-        let viewer = Viewer::new(session, options, host)?;
+        let mut viewer = Viewer::new(session, options, host)?;
+        if options.panel {
+            viewer.playback.session.search_partings(None);
+        }
         let mut offscreen = Self { viewer, size: options.size, adapter: None };
         offscreen.compose(0.0);
         Ok(offscreen)
@@ -35,12 +38,16 @@ impl<'a> Offscreen<'a> {
 
     /// Lets `seconds` pass: plays the ticks that fall due and poses the bodies.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
-        self.viewer.playback.run_for(seconds, None, |_| ())
+        match &mut self.viewer.preview {
+            Some(preview) => preview.advance(seconds),
+            None => self.viewer.playback.run_for(seconds, None, |_| ())?,
+        }
+        Ok(())
     }
 
     /// Moves the camera on by `seconds`, and lists what there is to draw.
     pub fn compose(&mut self, seconds: f64) {
-        self.viewer.compose_whole(seconds as f32, self.size[0] as f32 / self.size[1] as f32);
+        self.viewer.compose_whole(seconds as f32, self.size.map(|side| side as f32));
     }
 
     /// Lays the panel out and records the frame's work for the adapter, which starts on it when
@@ -71,10 +78,14 @@ impl<'a> Offscreen<'a> {
         encode::png(&self.record()?()?)
     }
 
-    /// From the present tick to `last_tick`, as a looping GIF file.
+    /// From the present tick to `last_tick`, or once through the motion that is previewed, as a
+    /// looping GIF file.
     pub fn gif(&mut self, last_tick: u32) -> Result<Vec<u8>> {
         let session = &self.viewer.playback.session;
-        let length = f64::from(last_tick.saturating_sub(session.tick())) * session.run().dt();
+        let length = match &self.viewer.preview {
+            Some(preview) => f64::from(preview.length()),
+            None => f64::from(last_tick.saturating_sub(session.tick())) * session.run().dt(),
+        };
         if length > MAX_GIF_SECONDS {
             return Err(Error::run(format!(
                 "a GIF lasts at most {MAX_GIF_SECONDS} s, not {length:.0}: \

@@ -115,7 +115,7 @@ impl Pen<'_> {
         if let Some(step) = incidents.max_by_key(|step| step.obstacle.is_some()) {
             let at = self.place(step.position) + Vec3::Z * 2.2;
             if self.is_near(&[at]) {
-                self.labels.push(Label { at, text: step.to_string() });
+                self.labels.push(Label { at, text: session.run().describe(step) });
             }
         }
     }

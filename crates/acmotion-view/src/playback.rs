@@ -2,19 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use acmotion::BodyId;
+use acmotion::Poses;
 use acmotion_scenario::Command;
 
-use crate::Result;
 use crate::controls::Controls;
-use crate::poses::{Pose, Poses};
 use crate::session::Session;
+use crate::{Error, Result};
 
 /// After a longer frame, in seconds, play slows down rather than leaps.
 const LONGEST_FRAME: f64 = 0.25;
 
 /// One frame spends no longer than this on ticks, so that the window stays alive.
 const TICK_BUDGET: Duration = Duration::from_millis(50);
+
+/// The search for a capture's partings gets this much of each frame.
+const SEARCH_BUDGET: Duration = Duration::from_millis(5);
 
 pub struct Playback {
     pub session: Session,
@@ -26,15 +28,15 @@ pub struct Playback {
     pub speed: f64,
     /// The tick that a seek is on its way to.
     target: Option<u32>,
-    poses: Poses,
+    /// The bodies at the moment that is drawn.
+    pub poses: Poses,
     /// How far the moment that is drawn is from the tick before the last to the last.
     share: f64,
 }
 
 impl Playback {
     pub fn new(session: Session) -> Self {
-        let (controls, commands, mut poses): (_, _, Poses) = Default::default();
-        poses.cut_to(session.world());
+        let (controls, commands, poses) = Default::default();
         Self {
             session,
             controls,
@@ -49,15 +51,14 @@ impl Playback {
 
     /// Lets `seconds` pass, and calls `ticked` after each tick that plays.
     pub fn advance(&mut self, seconds: f64, ticked: impl FnMut(&Session)) -> Result<()> {
+        self.session.search_partings(Some(Instant::now() + SEARCH_BUDGET));
         let deadline = Instant::now() + TICK_BUDGET;
         if self.target.is_some() {
             return self.pursue(Some(deadline));
         }
         if self.paused {
             self.controls.drop_taps();
-            self.poses.freeze();
-            self.share = 1.0;
-            return Ok(());
+            return self.freeze();
         }
         self.run_for(seconds.min(LONGEST_FRAME) * self.speed, Some(deadline), ticked)
     }
@@ -79,7 +80,21 @@ impl Playback {
             }
         }
         self.share = self.share.min(1.0);
-        Ok(())
+        self.pose()
+    }
+
+    /// Poses the bodies for the moment that is drawn.
+    pub fn pose(&mut self) -> Result<()> {
+        let run = self.session.run();
+        let delay = (1.0 - self.share) * run.dt() + run.idle_seconds();
+        self.poses.update(run.world(), delay).map_err(Error::run)
+    }
+
+    /// Poses each body just where the engine has it, for a still picture.
+    pub fn freeze(&mut self) -> Result<()> {
+        self.poses.clear();
+        self.share = 1.0;
+        self.pose()
     }
 
     /// Plays one tick, with the keys if the play is live. False at the end of a recorded run.
@@ -90,7 +105,6 @@ impl Playback {
             return Ok(false);
         }
         let played = session.play(self.controls.take_wish(), std::mem::take(&mut self.commands));
-        self.poses.push(session.world(), session.run().dt() as f32);
         self.paused |= played.is_err();
         played.map(|()| true)
     }
@@ -117,21 +131,11 @@ impl Playback {
                 end => (self.target, outcome) = (None, end.map(drop)),
             }
         }
-        self.poses.cut_to(self.session.world());
-        self.share = 1.0;
-        outcome
+        self.freeze().and(outcome)
     }
 
     /// The time since tick 0 of the moment that is drawn.
     pub fn seconds(&self) -> f64 {
         (f64::from(self.session.tick()) + self.share - 1.0) * self.session.run().dt()
-    }
-
-    pub fn poses(&self) -> impl Iterator<Item = Pose<'_>> {
-        self.poses.all(self.share as f32)
-    }
-
-    pub fn pose(&self, id: BodyId) -> Option<Pose<'_>> {
-        self.poses.of(id, self.share as f32)
     }
 }

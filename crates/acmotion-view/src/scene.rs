@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
-use acmotion::{Body, Frame, Vec3};
+use acmotion::{Body, BodyId, Frame, Pose, Vec3};
 use acmotion_mesh::{Appearance, Ground, Object, Room};
+use acmotion_net::PhysicsState;
 
 use crate::camera::{Camera, Lens};
-use crate::draw_list::{DrawList, Lighting, circle};
+use crate::draw_list::{DrawList, Finish, Lighting};
+use crate::figures::{StandIn, add_blob_shadow, add_model, frame_in};
+use crate::layout::Layout;
 use crate::overlay::{Label, Overlay, Pen};
 use crate::playback::Playback;
-use crate::poses::Pose;
+use crate::preview::Preview;
 use crate::session::Run;
 use crate::streamer::{Streamer, steps_between};
 
-/// The body in view is left out when the camera is nearer than this to its head, in metres.
-const TOO_CLOSE: f32 = 0.55;
+/// Bodies within this many metres of the one in view have their names over them.
+const NAME_REACH: f32 = 30.0;
 
 const UNSCALED: Vec3 = Vec3::new(1.0, 1.0, 1.0);
 
@@ -24,39 +27,56 @@ pub struct Scene {
     pub camera: Camera,
     pub overlays: Vec<Overlay>,
     pub list: DrawList,
+    /// The overlays' words.
     pub labels: Vec<Label>,
+    /// The bodies', nearest first.
+    pub names: Vec<Label>,
 }
 
 impl Scene {
     pub fn new(playback: &Playback, camera: Camera, overlays: Vec<Overlay>) -> Self {
         let (streamer, grounds) = Streamer::new(playback.session.world());
         let list = DrawList::new(Lens::default());
-        Self { streamer, grounds, camera, overlays, list, labels: Vec::new() }
+        Self { streamer, grounds, camera, overlays, list, labels: Vec::new(), names: Vec::new() }
     }
 
-    /// Builds the frame that follows the last by `seconds`.
-    pub fn compose(&mut self, playback: &Playback, seconds: f32, aspect: f32) {
+    /// Builds the frame that follows the last by `seconds`. A preview takes the place of the body in
+    /// view.
+    pub fn compose(
+        &mut self,
+        playback: &Playback,
+        preview: Option<&Preview>,
+        seconds: f32,
+        layout: Layout,
+    ) {
         let (session, world) = (&playback.session, playback.session.world());
-        let subject = session.subject().and_then(|body| playback.pose(body.id()));
-        let lens = subject.as_ref().map_or(self.list.lens, |pose| {
-            self.camera.follow(world, pose.position, pose.figure.height, seconds, aspect)
+        let subject = session.subject().and_then(|it| Some((it, playback.poses.get(it.id())?)));
+        let lens = subject.map_or(self.list.lens, |(body, pose)| {
+            let (height, aspect) =
+                (preview.map_or(body.height(), Preview::height), layout.picture.aspect_ratio());
+            self.camera.follow(world, (pose.body, pose.position), height, seconds, aspect)
         });
         self.list.restart(lens);
+        self.list.viewport = layout.picture_share();
         self.labels.clear();
-        let Some(subject) = subject else { return };
+        self.names.clear();
+        let Some((_, subject)) = subject else { return };
         self.streamer.update(lens.landblock);
         self.list.daylight = !self.streamer.is_dungeon(lens.cell);
         self.list.seconds = playback.seconds() as f32;
 
         self.add_map(playback.seconds());
-        let too_close = (lens.eye - lens.focus).length() < TOO_CLOSE * subject.figure.scale;
-        for pose in playback.poses() {
-            let is_in_the_way = too_close && pose.figure.id == subject.figure.id;
-            if !is_in_the_way && !pose.figure.is_hidden && self.is_in_this_place(&pose) {
-                self.add_body(&pose, playback);
+        match preview {
+            Some(preview) => {
+                let ((root, parts), finish) = (preview.pose(), lighting(&subject).into());
+                let frame = frame_in(&self.list, &subject).compose(&root);
+                add_model(&mut self.list, &preview.model, frame, &parts, 1.0, finish);
+            }
+            None => {
+                self.add_bodies(playback, subject.body);
+                self.add_overlays(playback);
             }
         }
-        self.add_overlays(playback);
         self.list.finish();
     }
 
@@ -67,7 +87,7 @@ impl Scene {
             let mut map = Map { list: &mut self.list, shift, seconds };
             if daylight {
                 let corner = map.placed(Frame::IDENTITY);
-                map.list.add(&block.terrain, corner, UNSCALED, Lighting::Sun);
+                map.list.add(&block.terrain, corner, UNSCALED, Lighting::Sun.into());
                 block.objects.iter().for_each(|object| map.object(object, Lighting::Sun));
                 block.rooms.iter().filter(|room| !room.is_dungeon).for_each(|room| map.room(room));
             } else if block.id == lens.landblock {
@@ -91,35 +111,56 @@ impl Scene {
         }
     }
 
-    fn add_body(&mut self, pose: &Pose, playback: &Playback) {
-        let Some(model) = self.streamer.model(pose.figure.setup, &Appearance::default()) else {
-            return;
-        };
-        let (position, list) = (pose.position, &mut self.list);
-        let body = Frame::new(position.origin_in(list.lens.landblock), position.rotation);
-        let light = if position.cell.is_indoors() { Lighting::Lamps } else { Lighting::Sun };
-        for (part, frame) in model.parts.iter().zip(pose.parts()) {
-            list.add_part(part, body.compose(&frame), part.scale * pose.figure.scale, light);
-        }
-
-        // Lamps cast no shadows, but without one a jump cannot be told from a step back.
-        let (world, radius) = (playback.session.world(), 0.22 * pose.figure.height);
-        if light == Lighting::Lamps
-            && list.lens.sees(body.origin, 4.0, 30.0)
-            && let Ok(Some(floor)) =
-                world.floor_below(position.cell, position.origin + Vec3::Z * 0.3)
+    fn add_bodies(&mut self, playback: &Playback, subject: BodyId) {
+        let (run, lens) = (playback.session.run(), self.list.lens);
+        for (pose, body) in
+            playback.poses.iter().filter_map(|it| Some((it, run.world().body(it.body).ok()?)))
         {
-            for share in [1.0, 0.7] {
-                let disc = circle(body.origin.with_z(floor.z), floor.normal, radius * share);
-                list.ink.fill(&disc, [0, 0, 0, 36]);
+            let state = run.object(pose.body).map(acmotion_net::Object::state);
+            let is_undrawn = state.is_some_and(|state| state.contains(PhysicsState::NO_DRAW));
+            if pose.is_hidden || is_undrawn || !self.is_in_this_place(&pose) {
+                continue;
+            }
+            let owner = run.world().holder_of(pose.body).map_or(pose.body, |(holder, _)| holder);
+            let opacity = if owner == subject { lens.subject_opacity } else { 1.0 };
+            let height =
+                self.add_body(run, body, &pose, Finish { opacity, ..lighting(&pose).into() });
+
+            let at = frame_in(&self.list, &pose).origin + Vec3::Z * (height + 0.15);
+            let is_named = owner == pose.body && (pose.body != subject || state.is_some());
+            if is_named && (at - lens.focus).length() < NAME_REACH && lens.project(at).is_some() {
+                self.names.push(Label { at, text: run.label(body) });
             }
         }
+        let distance = |name: &Label| (name.at - lens.focus).length();
+        self.names.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    }
+
+    /// Gives the height that it is drawn at.
+    fn add_body(&mut self, run: &Run, body: &Body, pose: &Pose, finish: Finish) -> f32 {
+        let stand_in = run.is_levelled().then(|| StandIn::of(body));
+        let (list, own_looks) = (&mut self.list, Appearance::default());
+        match (
+            self.streamer.model(pose.setup, &own_looks).filter(|_| finish.opacity > 0.0),
+            stand_in,
+        ) {
+            (Some(model), Some(stand_in)) => stand_in.draw(list, model, pose, finish),
+            (Some(model), None) => {
+                add_model(list, model, frame_in(list, pose), pose.parts, pose.scale, finish)
+            }
+            (None, _) => {}
+        }
+        if finish.lighting == Lighting::Lamps && !body.is_held() {
+            add_blob_shadow(list, run.world(), pose, body.height());
+        }
+        stand_in.map_or(body.height(), |stand_in| stand_in.height(body))
     }
 
     fn add_overlays(&mut self, playback: &Playback) {
         let (session, lens, daylight) = (&playback.session, self.list.lens, self.list.daylight);
         let mut pen = Pen { ink: &mut self.list.ink, labels: &mut self.labels, lens, daylight };
-        let drawn = |body: &Body| playback.pose(body.id()).map_or(body.position(), |p| p.position);
+        let drawn =
+            |body: &Body| playback.poses.get(body.id()).map_or(body.position(), |p| p.position);
         let reach = i32::from(daylight);
         for &overlay in &self.overlays {
             for block in self.streamer.blocks() {
@@ -127,17 +168,21 @@ impl Scene {
                     pen.block(overlay, block);
                 }
             }
-            for body in session.world().bodies().filter(|body| !body.is_hidden()) {
+            for body in session.world().bodies().filter(|it| !it.is_hidden() && !it.is_held()) {
                 pen.body(overlay, body, drawn(body));
             }
             if overlay == Overlay::Sweep {
                 pen.sweep(session);
             }
         }
-        if let Run::Capture(_) = session.run() {
+        if let Run::Capture(..) = session.run() {
             pen.reports(session);
         }
     }
+}
+
+fn lighting(pose: &Pose) -> Lighting {
+    if pose.position.cell.is_indoors() { Lighting::Lamps } else { Lighting::Sun }
 }
 
 /// Adds the things of one landblock to a frame.
@@ -150,7 +195,7 @@ struct Map<'a> {
 
 impl Map<'_> {
     fn room(&mut self, room: &Room) {
-        self.list.add(&room.mesh, self.placed(room.frame), UNSCALED, Lighting::Lamps);
+        self.list.add(&room.mesh, self.placed(room.frame), UNSCALED, Lighting::Lamps.into());
         for object in &room.objects {
             self.object(object, Lighting::Lamps);
             for mut lamp in object.lights() {
@@ -162,7 +207,7 @@ impl Map<'_> {
 
     fn object(&mut self, object: &Object, lighting: Lighting) {
         for (part, frame, scale) in object.parts_at(self.seconds) {
-            self.list.add_part(part, self.placed(frame), scale, lighting);
+            self.list.add_part(part, self.placed(frame), scale, lighting.into());
         }
     }
 

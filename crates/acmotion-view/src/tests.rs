@@ -1,6 +1,8 @@
 //! The viewer as a whole, on the demo world, with no window and no adapter.
 
-use acmotion::{Assets, Frame, Location, Position, SetupId, World};
+use acmotion::{
+    Assets, BodyDef, BodyKind, Frame, Location, MotionTableId, Position, Sequencer, SetupId, World,
+};
 use acmotion_build::demo;
 use acmotion_dat::records::{LandBlockInfo, Setup};
 use acmotion_dat::{FileKind, RecordSet};
@@ -8,10 +10,12 @@ use acmotion_scenario::{Actor, Command, Runner, Scenario};
 use winit::keyboard::KeyCode;
 
 use crate::controls::{Action, Binding, binding};
+use crate::layout::Layout;
 use crate::viewer::Viewer;
 use crate::{Host, Options, Orbit, Overlay, Session};
 
 const FRAME: f64 = 1.0 / 60.0;
+const SCREEN: [f32; 2] = [1280.0, 720.0];
 
 #[derive(Default)]
 struct Log {
@@ -38,14 +42,13 @@ fn world() -> World {
 }
 
 fn show(session: Session, log: &mut Log) -> Viewer<'_> {
-    let orbit = Orbit::default();
-    let options = Options { size: [640, 360], overlays: Vec::new(), orbit, panel: true, tick: 0 };
+    let options = Options::default();
     Viewer::new(session, &options, log).unwrap()
 }
 
 fn play<'a>(world: World, place: &str, log: &'a mut Log) -> Viewer<'a> {
     let at: Location = demo::place(place).unwrap().parse().unwrap();
-    show(Session::live(world, Actor::human("player", at)).unwrap(), log)
+    show(Session::live(world, Actor::human("player", at)).unwrap().with_places(demo::PLACES), log)
 }
 
 impl Viewer<'_> {
@@ -59,6 +62,7 @@ impl Viewer<'_> {
 
     fn run(&mut self, ticks: u32) {
         (0..ticks).for_each(|_| _ = self.playback.tick().unwrap());
+        self.playback.pose().unwrap();
     }
 
     fn position(&self) -> Position {
@@ -66,7 +70,7 @@ impl Viewer<'_> {
     }
 
     fn parts(&self) -> Vec<Frame> {
-        self.playback.poses().next().unwrap().parts().collect()
+        self.playback.poses.iter().next().unwrap().parts.to_vec()
     }
 
     fn instances(&self) -> usize {
@@ -147,9 +151,9 @@ fn the_frame_rate_changes_no_tick_and_every_frame_moves_evenly() {
         // It plays one frame of its clip in some ticks and two in others.
         let skill = Command::Skills { run: Some(60), jump: None, burden: None };
         viewer.playback.commands.push(skill);
-        viewer.run(60);
+        (0..60).for_each(|_| viewer.run(1));
         let pace = 4.0 * viewer.playback.session.subject().unwrap().motion_state().forward_speed;
-        let drawn = |viewer: &Viewer| viewer.playback.poses().next().unwrap().position;
+        let drawn = |viewer: &Viewer| viewer.playback.poses.iter().next().unwrap().position;
         for _ in 0..rate {
             let before = drawn(&viewer);
             viewer.playback.run_for(1.0 / f64::from(rate), None, |_| ()).unwrap();
@@ -207,10 +211,10 @@ fn the_camera_never_looks_through_the_map() {
             let [around, above] = [360.0 * random.f32(), 160.0 * random.f32() - 80.0];
             viewer.scene.camera.orbit = Orbit { around, above, distance: 12.0 };
             viewer.playback.run_for(0.05, None, |_| ()).unwrap();
-            viewer.compose(0.5, 1.8);
+            viewer.compose(0.5, SCREEN);
 
             let (lens, body) =
-                (viewer.scene.list.lens, viewer.playback.poses().next().unwrap().position);
+                (viewer.scene.list.lens, viewer.playback.poses.iter().next().unwrap().position);
             let chest = Position { origin: body.origin.with_z(body.origin.z + 1.35), ..body };
             let focus = Position { origin: lens.focus, ..body };
             for (from, to) in [(chest, lens.focus), (focus, lens.eye)] {
@@ -230,9 +234,10 @@ fn a_bad_location_is_refused_and_moves_nobody() {
         viewer.panel.destination = text.into();
         viewer.act(Action::GoTo);
         assert!(viewer.panel.refusal.take().is_some(), "{text}");
+        assert_eq!(viewer.panel.destination, "");
         assert_eq!((viewer.position(), viewer.playback.session.length()), (door, 0));
     }
-    viewer.panel.destination = demo::place("cellar").unwrap().into();
+    viewer.panel.destination = " Cellar".into();
     viewer.act(Action::GoTo);
     assert_eq!((viewer.position().cell.0, &viewer.panel.refusal), (0xA9B4_010A, &None));
 }
@@ -242,7 +247,7 @@ fn a_missing_or_broken_model_or_texture_draws_a_stand_in_and_warns_once() {
     let draw = |records: RecordSet| {
         let mut log = Log::default();
         let mut viewer = play(World::new(Assets::new(records)), "door", &mut log);
-        (0..3).for_each(|_| viewer.compose_whole(FRAME as f32, 1.8));
+        (0..3).for_each(|_| viewer.compose_whole(FRAME as f32, SCREEN));
         let instances = viewer.instances();
         drop(viewer);
         (instances, log.lines)
@@ -290,7 +295,7 @@ fn a_static_plays_its_default_animation_and_a_marker_is_not_drawn() {
         let mut viewer = play(World::new(Assets::new(records.clone())), "start", &mut log);
         [0, 30].map(|ticks| {
             viewer.run(ticks);
-            viewer.compose_whole(0.0, 1.8);
+            viewer.compose_whole(0.0, SCREEN);
             let all = viewer.scene.list.batches().iter().flat_map(|it| it.instances.concat());
             let mut origins = all.map(|instance| instance.origin);
             origins.find(|at| at[..2] == [100.0, 72.0]).map(|at| at[2].round())
@@ -314,7 +319,7 @@ fn a_hidden_body_is_not_drawn() {
         runner.world_mut().body_mut(id).unwrap().set_hidden(is_hidden).unwrap();
         let mut log = Log::default();
         let mut viewer = show(Session::scenario(runner), &mut log);
-        viewer.compose_whole(0.0, 1.8);
+        viewer.compose_whole(0.0, SCREEN);
         viewer.instances()
     };
     assert_eq!(instances(false), instances(true) + 15);
@@ -328,7 +333,7 @@ fn a_crowd_adds_instances_and_no_draw_calls() {
         let runner = Runner::new(&Scenario { bodies, ..Scenario::new(0.1, 1) }, world()).unwrap();
         let mut log = Log::default();
         let mut viewer = show(Session::scenario(runner), &mut log);
-        viewer.compose_whole(0.0, 1.8);
+        viewer.compose_whole(0.0, SCREEN);
         (viewer.scene.list.batches().len(), viewer.instances())
     };
     let ((batches, instances), crowd) = (count(1), count(200));
@@ -342,7 +347,7 @@ fn each_overlay_draws_and_the_sweep_names_the_wall() {
     viewer.press(KeyCode::KeyW);
     viewer.run(150);
     let ink = |viewer: &mut Viewer| {
-        viewer.compose_whole(0.0, 1.8);
+        viewer.compose_whole(0.0, SCREEN);
         let ink = &viewer.scene.list.ink;
         ink.fills.len() + ink.lines.len() + ink.marks.len()
     };
@@ -357,4 +362,70 @@ fn each_overlay_draws_and_the_sweep_names_the_wall() {
         viewer.act(Action::Overlay(overlay));
         assert_eq!(ink(&mut viewer), plain, "{label}");
     }
+}
+
+#[test]
+fn the_figure_fades_as_a_wall_or_a_shut_door_pushes_the_camera_in() {
+    let seen_with_door = |metres_behind: f32, is_open| {
+        let at: Location = "0xA9B40023 [100 66 50.005]".parse().unwrap();
+        let scenario = Scenario { bodies: vec![Actor::human("me", at)], ..Scenario::new(0.1, 1) };
+        let mut runner = Runner::new(&scenario, world()).unwrap();
+        let behind = format!("0xA9B40023 [100 {} 50.3]", 66.0 - metres_behind).parse().unwrap();
+        let door = BodyDef::new(BodyKind::Object, SetupId::HUMAN).fixed().ethereal(is_open);
+        runner.world_mut().spawn(door.at(behind)).unwrap();
+        let mut log = Log::default();
+        let mut viewer = show(Session::scenario(runner), &mut log);
+        viewer.compose_whole(0.0, SCREEN);
+        let list = &viewer.scene.list;
+        let opacity = list.blended().first().map(|it| it.instance.opacity);
+        ((list.lens.eye - list.lens.focus).length(), list.lens.subject_opacity, opacity)
+    };
+    let (distance, opacity, blended) = seen_with_door(2.0, true);
+    assert!(distance > 4.4 && opacity == 1.0 && blended.is_none());
+    let (distance, opacity, blended) = seen_with_door(2.0, false);
+    assert!(distance < 1.5 && (0.1..0.5).contains(&opacity) && blended == Some(opacity));
+    assert_eq!(seen_with_door(1.0, false).1, 0.0);
+}
+
+#[test]
+fn the_picture_the_panel_and_the_timeline_never_overlap() {
+    for size in [[1.0, 1.0], [480.0, 270.0], [640.0, 480.0], [900.0, 560.0], [3840.0, 2160.0]] {
+        let Layout { picture, panel, timeline, .. } = Layout::new(size.into(), true);
+        assert!(picture.right() <= panel.left() && panel.bottom() <= timeline.top());
+        let area = picture.area() + panel.area() + timeline.area();
+        assert!(picture.area() >= area / 4.0 && area == size[0] * size[1], "{size:?}");
+    }
+}
+
+#[test]
+fn a_motion_is_picked_and_scrubbed_while_the_run_waits() {
+    let (mut log, at) = (Log::default(), demo::place("start").unwrap().parse().unwrap());
+    let session = Session::live(world(), Actor::human("player", at)).unwrap();
+    let options = Options { motion: Some("wave".into()), tick: Some(12), ..Options::default() };
+    let mut viewer = Viewer::new(session, &options, &mut log).unwrap();
+    viewer.press(KeyCode::Period);
+    viewer.advance(0.2);
+
+    let assets = world().assets().clone();
+    let mut waving = Sequencer::from_assets(&assets, SetupId::HUMAN, MotionTableId::HUMAN).unwrap();
+    waving.play_action("Wave".parse().unwrap(), 1.0).unwrap();
+    let (preview, expected) =
+        (viewer.preview.as_ref().unwrap(), waving.advance(13.0 / 30.0).unwrap());
+    assert_eq!((preview.frame(), viewer.playback.session.tick()), ((13, 48), 0));
+    assert!(
+        preview.pose().1.iter().zip(expected).all(|(a, b)| (a.origin - b.origin).length() < 1e-3)
+    );
+
+    viewer.panel.picker.setup = "the moon".into();
+    viewer.act(Action::PreviewTyped);
+    assert_eq!(viewer.preview.as_ref().unwrap().setup, SetupId::HUMAN);
+    (viewer.panel.picker.setup, viewer.panel.picker.table) = ("0x02000002".into(), "".into());
+    viewer.act(Action::PreviewTyped);
+    [KeyCode::Tab, KeyCode::Period, KeyCode::Home].into_iter().for_each(|key| viewer.press(key));
+    viewer.compose_whole(0.0, SCREEN);
+    assert_eq!(viewer.preview.as_ref().unwrap().pose().1.len(), 1);
+
+    viewer.press(KeyCode::KeyM);
+    viewer.advance(0.2);
+    assert!(viewer.preview.is_none() && viewer.playback.session.tick() > 0);
 }

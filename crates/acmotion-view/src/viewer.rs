@@ -1,15 +1,19 @@
 //! All that the window does, with no window: it takes time and actions, and gives frames.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use acmotion::{MotionTableId, SetupId};
 use acmotion_scenario::{Runner, Scenario};
 
 use crate::camera::{Camera, Orbit};
 use crate::controls::Action;
 use crate::gpu::{Gpu, Interface, Renderer};
+use crate::layout::Layout;
 use crate::overlay::Overlay;
-use crate::panel::Panel;
+use crate::panel::{Panel, Picker};
 use crate::playback::Playback;
+use crate::preview::Preview;
 use crate::scene::Scene;
 use crate::session::{Run, Session};
 
@@ -24,8 +28,17 @@ pub struct Options {
     pub orbit: Orbit,
     /// Whether the panel and the timeline show.
     pub panel: bool,
-    /// The tick to start at.
-    pub tick: u32,
+    /// The tick to start at, or the key frame of `motion`.
+    pub tick: Option<u32>,
+    /// A motion of the body in view, to start in the preview of.
+    pub motion: Option<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (overlays, orbit, tick, motion) = Default::default();
+        Self { size: [1280, 720], overlays, orbit, panel: true, tick, motion }
+    }
 }
 
 /// The program around the viewer, which owns the terminal and the files.
@@ -42,19 +55,24 @@ pub trait Host {
 
 pub struct Viewer<'a> {
     pub playback: Playback,
+    /// While there is one, the run waits.
+    pub preview: Option<Preview>,
     pub scene: Scene,
     pub panel: Panel,
     pub egui: egui::Context,
+    /// The warnings about the files that have been given.
+    warned: BTreeSet<String>,
     host: &'a mut dyn Host,
 }
 
 impl<'a> Viewer<'a> {
     pub fn new(session: Session, options: &Options, host: &'a mut dyn Host) -> crate::Result<Self> {
         let mut playback = Playback::new(session);
-        playback.seek(options.tick);
+        let tick = options.tick.filter(|_| options.motion.is_none()).unwrap_or(0);
+        playback.seek(tick);
         playback.pursue(None)?;
         // Live play has nothing recorded to seek in, and a capture may start with nobody in it.
-        while (playback.session.tick() < options.tick || playback.session.subject().is_none())
+        while (playback.session.tick() < tick || playback.session.subject().is_none())
             && playback.tick()?
         {}
         if playback.session.subject().is_none() {
@@ -62,12 +80,32 @@ impl<'a> Viewer<'a> {
                 "there is no body to show: these game files may lack the capture's places or figures",
             ));
         }
+        playback.freeze()?;
         let mut camera = Camera::default();
         camera.orbit = options.orbit;
         let scene = Scene::new(&playback, camera, options.overlays.clone());
         let egui = egui::Context::default();
         egui.set_theme(egui::Theme::Dark);
-        Ok(Self { playback, scene, panel: Panel::new(options.panel), egui, host })
+        let (panel, warned) = (Panel::new(options.panel), BTreeSet::new());
+        let mut viewer = Self { playback, preview: None, scene, panel, egui, warned, host };
+        if let Some(name) = &options.motion {
+            viewer.start_in_motion(name, options.tick)?;
+        }
+        Ok(viewer)
+    }
+
+    fn start_in_motion(&mut self, name: &str, frame: Option<u32>) -> crate::Result<()> {
+        let missing = || crate::Error::run(format!("there is no motion {name}"));
+        self.preview_subject();
+        let preview = self.preview.as_mut().ok_or_else(missing)?;
+        preview
+            .choose(preview.tracks.iter().position(|it| it.answers_to(name)).ok_or_else(missing)?);
+        match (frame, preview.frame()) {
+            (Some(frame), (_, last)) if frame as usize > last => {
+                Err(crate::Error::run(format!("{name} has no frame {frame}: its last is {last}")))
+            }
+            _ => Ok(frame.into_iter().for_each(|frame| preview.step(frame as i32))),
+        }
     }
 
     pub fn renderer(&self, gpu: &Arc<Gpu>, format: wgpu::TextureFormat, samples: u32) -> Renderer {
@@ -76,31 +114,40 @@ impl<'a> Viewer<'a> {
     }
 
     pub fn advance(&mut self, seconds: f64) {
+        if let Some(preview) = &mut self.preview {
+            self.playback.controls.drop_taps();
+            return preview.advance(seconds);
+        }
         let host = &mut *self.host;
         if let Err(error) = self.playback.advance(seconds, |session| report_tick(host, session)) {
             self.warn(format!("the run ends here: {error}"));
         }
     }
 
-    /// Builds a frame from what has been loaded so far.
-    pub fn compose(&mut self, seconds: f32, aspect: f32) {
-        self.scene.compose(&self.playback, seconds, aspect);
-        self.scene.streamer.take_warnings().into_iter().for_each(|warning| self.warn(warning));
+    /// Builds a frame from what has been loaded so far, for a screen of this size in points.
+    pub fn compose(&mut self, seconds: f32, screen: [f32; 2]) {
+        let layout = Layout::new(screen.into(), self.panel.is_open);
+        self.scene.compose(&self.playback, self.preview.as_ref(), seconds, layout);
+        let mut warnings = self.scene.streamer.take_warnings();
+        warnings.extend(self.preview.iter_mut().flat_map(Preview::take_warnings));
+        warnings.retain(|warning| self.warned.insert(warning.clone()));
+        warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
     /// Builds a frame with nothing missing, however long that takes.
-    pub fn compose_whole(&mut self, seconds: f32, aspect: f32) {
-        self.compose(seconds, aspect);
+    pub fn compose_whole(&mut self, seconds: f32, screen: [f32; 2]) {
+        self.compose(seconds, screen);
         while self.scene.streamer.settle() {
-            self.compose(0.0, aspect);
+            self.compose(0.0, screen);
         }
     }
 
     /// Lays the panel out, and does what was asked for in it.
     pub fn interface(&mut self, input: egui::RawInput) -> (Interface, egui::PlatformOutput) {
         let mut actions = Vec::new();
-        let output = self.egui.run_ui(input, |ui| {
-            self.panel.show(ui, &mut self.playback, &mut self.scene, &mut actions);
+        let output = self.egui.clone().run_ui(input, |ui| {
+            let Self { playback, preview, scene, .. } = self;
+            self.panel.show(ui, playback, preview.as_mut(), scene, &mut actions);
         });
         actions.into_iter().for_each(|action| self.act(action));
         let interface = Interface {
@@ -112,6 +159,22 @@ impl<'a> Viewer<'a> {
     }
 
     pub fn act(&mut self, action: Action) {
+        match (&mut self.preview, action) {
+            (Some(preview), Action::Pause) => preview.paused = !preview.paused,
+            (Some(preview), Action::Step(frames)) => preview.step(frames),
+            (Some(preview), Action::Rewind) => preview.seek(preview.seconds() - 1.0),
+            (Some(preview), Action::Restart) => preview.seek(0.0),
+            (Some(preview), Action::NextBody) => preview.choose(preview.chosen() + 1),
+            (Some(_), Action::ResetCamera) => self.scene.camera.orbit = Orbit::FRONT,
+            (Some(_), Action::Preview) => {
+                (self.preview, self.scene.camera.orbit) = (None, Orbit::default());
+            }
+            (Some(_), Action::TypeLocation | Action::NextParting | Action::AutoRun) => {}
+            _ => self.act_on_run(action),
+        }
+    }
+
+    fn act_on_run(&mut self, action: Action) {
         let (playback, overlays) = (&mut self.playback, &mut self.scene.overlays);
         let second = (1.0 / playback.session.run().dt()).round().max(1.0) as i32;
         match action {
@@ -128,6 +191,16 @@ impl<'a> Viewer<'a> {
             Action::TypeLocation => self.panel.ask_for_destination(),
             Action::GoTo => self.go_to(),
             Action::NextBody => playback.session.follow_next(),
+            Action::NextParting => self.seek_next_parting(),
+            Action::Preview => {
+                self.preview_subject();
+                (self.panel.is_open, self.scene.camera.orbit) = (true, Orbit::FRONT);
+            }
+            Action::PreviewTyped => {
+                if let Some((setup, table)) = self.panel.picker.ids() {
+                    self.start_preview(setup, table);
+                }
+            }
             Action::ResetCamera => self.scene.camera.orbit = Orbit::default(),
             Action::Save => self.save(),
             Action::Overlay(overlay) if overlays.contains(&overlay) => {
@@ -146,6 +219,30 @@ impl<'a> Viewer<'a> {
 
     pub fn warn(&mut self, warning: String) {
         self.say(format!("warning: {warning}"));
+    }
+
+    fn preview_subject(&mut self) {
+        if let Some(body) = self.playback.session.subject() {
+            self.start_preview(body.setup(), body.motion_table());
+        }
+    }
+
+    fn start_preview(&mut self, setup: SetupId, table: Option<MotionTableId>) {
+        let preview = Preview::new(self.playback.session.world().assets(), setup, table);
+        (self.panel.picker, self.preview) = (Picker::of(&preview), Some(preview));
+    }
+
+    /// Pauses at the next parting, with its object in view. The first follows the last.
+    fn seek_next_parting(&mut self) {
+        let (now, playback) = (self.playback.cursor(), &mut self.playback);
+        let all = playback.session.partings();
+        let Some(&parting) = all.iter().find(|it| it.tick > now).or(all.first()) else {
+            return self.say("no parting has been found".into());
+        };
+        playback.paused = true;
+        playback.session.follow(parting.object.to_string());
+        playback.seek(parting.tick);
+        self.scene.camera.cut();
     }
 
     fn step(&mut self, ticks: i32) {
@@ -167,13 +264,14 @@ impl<'a> Viewer<'a> {
     }
 
     fn go_to(&mut self) {
-        let command = self.playback.session.teleport(&self.panel.destination);
+        // Refused text goes too, or the next try would be typed on to it.
+        let text = std::mem::take(&mut self.panel.destination);
+        let command = self.playback.session.teleport(&text);
         self.panel.refusal = command.as_ref().err().cloned();
         match command {
             Ok(command) => {
                 self.playback.commands.push(command);
                 self.play_one_tick();
-                self.panel.destination.clear();
                 self.scene.camera.cut();
             }
             Err(cause) => self.host.say(&format!("cannot go there: {cause}")),

@@ -243,11 +243,12 @@ impl Screen {
         let now = Instant::now();
         let last = self.last_frame.replace(now);
         let seconds = last.map_or(0.0, |last| (now - last).as_secs_f64());
-        let aspect = self.config.width as f32 / self.config.height as f32;
+        let scale = egui_winit::pixels_per_point(&viewer.egui, &self.window);
+        let screen = [self.config.width, self.config.height].map(|pixels| pixels as f32 / scale);
         viewer.advance(seconds);
         match last {
-            Some(_) => viewer.compose(seconds as f32, aspect),
-            None => viewer.compose_whole(0.0, aspect),
+            Some(_) => viewer.compose(seconds as f32, screen),
+            None => viewer.compose_whole(0.0, screen),
         }
 
         let (interface, output) = viewer.interface(self.input.take_egui_input(&self.window));

@@ -7,6 +7,7 @@ mod demo;
 mod export;
 mod inspect;
 mod locate;
+mod motions;
 #[cfg(feature = "window")]
 mod play;
 mod replay;
@@ -45,6 +46,7 @@ commands! {
     // Game files
     Verify => verify,
     Inspect => inspect,
+    Motions => motions,
     Export => export,
 
     // Captures

@@ -1,4 +1,6 @@
-//! `acmotion export`, and the lists and names of `acmotion inspect`
+//! `acmotion export` and `motions`, and the lists and names of `acmotion inspect`
+
+use serde_json::json;
 
 use crate::support::{WORLD, json_lines, run_in, run_with, world_with_damaged};
 
@@ -68,4 +70,31 @@ fn inspect_names_texture_formats_and_motions() {
     let table = &json_lines(&shown(&["0x09000001", "--json"]))[0];
     assert_eq!(table["names"]["0x8000003D"], "NonCombat");
     assert_eq!(table["names"]["0x003D0007"], "NonCombat RunForward");
+}
+
+#[test]
+fn motions_gives_each_motions_clips_seconds_speed_and_hooks() {
+    let rows = json_lines(&run_with("demo", &["motions", "0x09000001", "--json"]).1);
+    let row = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap();
+    let run = row("NonCombat_RunForward");
+    assert_eq!((&run["seconds"], &run["velocity"]), (&json!(0.8), &json!([0.0, 4.0, 0.0])));
+    assert_eq!(
+        run["clips"],
+        json!([{ "animation": "0x03000005", "low": 0, "high": 23, "rate": 30.0 }])
+    );
+    assert_eq!(run["hooks"][1], json!({ "seconds": 0.433, "type": "SoundTable", "sound": 55 }));
+    assert_eq!(row("NonCombat_TurnRight")["turn"], 85.944);
+    assert_eq!(row("NonCombat_Wave")["kind"], "action");
+
+    let (status, out, _) = run_with(WORLD, &["motions", "09000001", "--stance", "handcombat"]);
+    assert!(status == 0 && out.starts_with("HandCombat") && !out.contains("  NonCombat_"), "{out}");
+    for (args, words) in [
+        (&["motions", "0x09000999"][..], "there is no motion table 0x09000999"),
+        (&["motions", "0x02000001"], "names no motion table"),
+        (&["motions", "A9B4"], "that is a landblock"),
+        (&["motions", "0x09000001", "--stance", "Magic"], "only: NonCombat"),
+    ] {
+        let (status, _, err) = run_with("demo", args);
+        assert!(status == 2 && err.contains(words), "{args:?}: {err}");
+    }
 }

@@ -112,8 +112,9 @@ impl Pipelines {
         let corner = wgpu::vertex_attr_array![
             0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Uint8x4, 4 => Float32
         ];
-        let instance =
-            wgpu::vertex_attr_array![5 => Float32x3, 6 => Float32x4, 7 => Float32x3, 8 => Float32];
+        let instance = wgpu::vertex_attr_array![
+            5 => Float32x3, 6 => Float32x4, 7 => Float32x3, 8 => Float32, 9 => Unorm8x4, 10 => Float32
+        ];
         let ink = wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Float32x3];
         let mesh = Recipe {
             vertex: "mesh_vertex",

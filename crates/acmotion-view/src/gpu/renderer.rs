@@ -140,7 +140,9 @@ impl Renderer {
     ) -> wgpu::CommandBuffer {
         let targets = (self.targets.take().filter(|targets| targets.size == target.size()))
             .unwrap_or_else(|| Targets::new(&self.gpu, target, self.samples));
-        self.write_globals(list, target);
+        let pixels =
+            [target.width() as f32 * list.viewport[0], target.height() as f32 * list.viewport[1]];
+        self.write_globals(list, pixels);
         self.gpu.drop_unused();
         let (batches, blended, ink) = self.stream.fill(&self.gpu, list);
         let view = target.create_view(&Default::default());
@@ -159,6 +161,7 @@ impl Renderer {
             ops: wgpu::Operations::default(),
         };
         let mut pass = self.begin(&mut encoder, &[Some(color)], &targets.depth);
+        pass.set_viewport(0.0, 0.0, pixels[0], pixels[1], 0.0, 1.0);
         self.scene(&mut pass, &batches);
         self.blended(&mut pass, list, &batches, blended);
         self.overlays(&mut pass, ink);
@@ -169,8 +172,8 @@ impl Renderer {
         encoder.finish()
     }
 
-    fn write_globals(&self, list: &DrawList, target: &wgpu::Texture) {
-        let (lens, pixels) = (&list.lens, [target.width() as f32, target.height() as f32]);
+    fn write_globals(&self, list: &DrawList, pixels: [f32; 2]) {
+        let lens = &list.lens;
         let globals = Globals {
             eye: lens.eye.into(),
             seconds: list.seconds,

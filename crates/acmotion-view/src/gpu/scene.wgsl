@@ -133,6 +133,8 @@ struct Instance {
     @location(6) rotation: vec4f,
     @location(7) scale: vec3f,
     @location(8) indoors: f32,
+    @location(9) tint: vec4f,
+    @location(10) opacity: f32,
 }
 
 struct Fragment {
@@ -143,6 +145,8 @@ struct Fragment {
     @location(3) @interpolate(flat) color: vec4u,
     @location(4) @interpolate(flat) glow: f32,
     @location(5) @interpolate(flat) indoors: f32,
+    @location(6) @interpolate(flat) tint: vec4f,
+    @location(7) @interpolate(flat) opacity: f32,
 }
 
 fn turn(rotation: vec4f, v: vec3f) -> vec3f {
@@ -153,7 +157,10 @@ fn turn(rotation: vec4f, v: vec3f) -> vec3f {
 fn placed(corner: Corner, instance: Instance) -> Fragment {
     let place = instance.origin + turn(instance.rotation, corner.position * instance.scale);
     let normal = turn(instance.rotation, corner.normal / instance.scale);
-    return Fragment(project(place), place, normal, corner.uv, corner.color, corner.glow, instance.indoors);
+    return Fragment(
+        project(place), place, normal, corner.uv, corner.color, corner.glow,
+        instance.indoors, instance.tint, instance.opacity,
+    );
 }
 
 @vertex
@@ -177,7 +184,8 @@ fn shadow_fragment(in: Fragment) {
 
 fn shaded(in: Fragment) -> vec4f {
     let paint = textureSample(picture, picture_sampler, in.uv) * vec4f(in.color) / 255.0;
-    return vec4f(paint.rgb * max(light(in.place, normalize(in.normal), in.indoors), vec3f(in.glow)), paint.a);
+    let lit = max(light(in.place, normalize(in.normal), in.indoors), vec3f(in.glow));
+    return vec4f(mix(paint.rgb, in.tint.rgb, in.tint.a) * lit, paint.a * in.opacity);
 }
 
 @fragment

@@ -1,6 +1,6 @@
 //! The panel's account of the body in view.
 
-use acmotion::{Body, Motion, Support};
+use acmotion::{Body, Motion, Position, Support};
 use acmotion_scenario::Command;
 use egui::{ProgressBar, Ui};
 
@@ -21,24 +21,29 @@ pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         return;
     };
     let position = session.run().location(body);
+    heading(ui, &session.run().label(body));
     ui.horizontal(|ui| {
-        if ui.button("Copy /loc").clicked() {
+        if let Some(position) = position
+            && ui.button("Copy /loc").clicked()
+        {
             ui.ctx().copy_text(position.to_string());
         }
         if !session.is_live() && ui.button("Next body").on_hover_text("Tab").clicked() {
             actions.push(Action::NextBody);
         }
-        let name = session.run().name(body.id()).unwrap_or_default();
-        ui.add(egui::Label::new(acmotion_text::printable(name).to_string()).truncate());
     });
-    let at = position.origin;
-    ui.monospace(format!("{} [{:.2} {:.2} {:.2}]", position.cell, at.x, at.y, at.z));
+    ui.monospace(position.map_or(
+        "not reported yet".into(),
+        |Position { cell, origin: at, .. }| {
+            format!("{cell} [{:.2}\u{A0}{:.2}\u{A0}{:.2}]", at.x, at.y, at.z)
+        },
+    ));
     let trail = &session.watch().trail;
     let moves = trail.iter().rev().zip(trail.iter().rev().skip(1)).take(SPEED_TICKS);
     let way = moves.fold(0.0, |way, (to, from)| way + from.distance_to(to));
     let ticks = trail.len().saturating_sub(1).clamp(1, SPEED_TICKS);
     let speed = f64::from(way) / (ticks as f64 * session.run().dt());
-    ui.monospace(format!("heading {:>5.1}°  {speed:>5.2} m/s", position.heading()));
+    ui.monospace(format!("heading {:>5.1}°  {speed:>5.2} m/s", body.position().heading()));
     if let Some([reported, ours]) = session.watch().reports.back() {
         ui.label(format!("Last report (orange): {:.2} m from ours", ours.distance_to(reported)));
     }
@@ -51,7 +56,7 @@ pub fn run_skill(ui: &mut Ui, playback: &mut Playback) {
         _ => None,
     });
     let mut skill = waiting.unwrap_or(body.skills().run);
-    ui.spacing_mut().slider_width = 150.0;
+    ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(20.0);
     if ui.add(egui::Slider::new(&mut skill, 0..=MAX_RUN_SKILL).text("run skill")).changed() {
         playback.commands.retain(|command| !matches!(command, Command::Skills { .. }));
         playback.commands.push(Command::Skills { run: Some(skill), jump: None, burden: None });
@@ -62,7 +67,7 @@ pub fn state(ui: &mut Ui, session: &Session) {
     let Some(body) = session.subject() else { return };
     heading(ui, "Motion");
     motion(ui, body);
-    heading(ui, "Clips");
+    heading(ui, if session.run().is_levelled() { "The stand-in's clips" } else { "Clips" });
     clips(ui, body);
     heading(ui, "Hooks");
     for (tick, name) in session.watch().hooks.iter().rev() {
@@ -71,7 +76,7 @@ pub fn state(ui: &mut Ui, session: &Session) {
     if let Some((tick, steps)) = &session.watch().incident {
         heading(ui, &format!("Last sweep that met something, at tick {tick}"));
         let mut lines: Vec<_> =
-            steps.iter().filter(|s| is_incident(s)).map(|s| s.to_string()).collect();
+            steps.iter().filter(|s| is_incident(s)).map(|s| session.run().describe(s)).collect();
         lines.dedup();
         lines.into_iter().for_each(|line| _ = ui.label(line));
     }

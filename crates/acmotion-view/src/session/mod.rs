@@ -1,13 +1,17 @@
 //! A run with a timeline: it can be played on, rewound and saved.
 
+mod partings;
 mod recording;
 mod run;
 mod watch;
 
+use std::time::Instant;
+
 use acmotion::{Body, BodyId, Location, World};
-use acmotion_net::Replay;
+use acmotion_net::{Ground, ObjectId, Replay};
 use acmotion_scenario::{Actor, Command, Runner, Scenario};
 
+use self::partings::{Parting, Partings};
 use self::recording::Recording;
 pub(crate) use self::run::Run;
 pub(crate) use self::watch::{Watch, is_incident};
@@ -32,6 +36,7 @@ pub struct Session {
     furthest: u32,
     /// `None` unless the play is live.
     recording: Option<Recording>,
+    partings: Partings,
     chosen: Option<BodyId>,
     /// The name of a body to follow as soon as it appears.
     awaited: Option<String>,
@@ -64,9 +69,10 @@ impl Session {
         Self::new(Run::Scenario(Box::new(runner)))
     }
 
-    /// A capture, from its start.
-    pub fn capture(replay: Replay) -> Self {
-        Self::new(Run::Capture(Box::new(replay)))
+    /// A capture, from its start. `ground` is that of the replay's options.
+    pub fn capture(replay: Replay, ground: Ground) -> Self {
+        let partings = Partings::of(&replay);
+        Self { partings, ..Self::new(Run::Capture(Box::new(replay), ground)) }
     }
 
     fn new(run: Run) -> Self {
@@ -81,6 +87,7 @@ impl Session {
             furthest: 0,
             recording: None,
             places: &[],
+            partings: Partings::default(),
             chosen: None,
             awaited: None,
         }
@@ -125,10 +132,26 @@ impl Session {
 
     pub(crate) fn follow_next(&mut self) {
         let current = self.subject().map(Body::id);
-        let ids = || self.world().bodies().map(Body::id);
+        let ids = || self.world().bodies().filter(|body| !body.is_held()).map(Body::id);
         let next = ids().skip_while(|&id| Some(id) != current).nth(1).or_else(|| ids().next());
         (self.chosen, self.awaited) = (next, None);
         self.now.watch.update(&self.now.run, self.now.tick, next);
+    }
+
+    /// The capture's object that is in view.
+    pub(crate) fn followed_object(&self) -> Option<ObjectId> {
+        Some(self.run().object(self.subject()?.id())?.id())
+    }
+
+    /// Those that have been found so far.
+    pub(crate) fn partings(&self) -> &[Parting] {
+        &self.partings.found
+    }
+
+    pub(crate) fn search_partings(&mut self, deadline: Option<Instant>) {
+        if let Some(last_tick) = self.partings.search(deadline) {
+            (self.length, self.furthest) = (last_tick, last_tick);
+        }
     }
 
     /// The extent of the jump that is being charged, from 0 to 1.

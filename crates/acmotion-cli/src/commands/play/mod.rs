@@ -27,11 +27,13 @@ use crate::{capture_arg, output};
   acmotion play --dat \"C:/Turbine/Asheron's Call\" --at \"42.1N, 33.6E\"
   acmotion play play-1.json --overlay sweep,contact
   acmotion play session.pcap
+  acmotion play --dat demo --motion Wave
   acmotion play --dat demo --at cellar --screenshot cellar.png")]
 #[command(group = clap::ArgGroup::new("picture").args(["screenshot", "gif"]))]
+#[command(group = clap::ArgGroup::new("film").args(["file", "motion"]))]
 pub struct Args {
     /// A scenario or a capture to watch. Without one, you play
-    #[arg(conflicts_with_all = ["at", "setup", "motion_table", "save"])]
+    #[arg(conflicts_with_all = ["at", "setup", "motion_table", "motion", "save"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     dat: OptionalDatArg,
@@ -45,6 +47,10 @@ pub struct Args {
     /// Its motions [default: the setup's own, or else the human's]
     #[arg(long, value_name = "ID")]
     motion_table: Option<MotionTableId>,
+    /// Start in the preview of this motion, such as RunForward or NonCombat_Wave. `acmotion motions`
+    /// lists them
+    #[arg(long, value_name = "NAME")]
+    motion: Option<String>,
     /// Save to this file, on F5 and when the window closes [default: a new play-N.json on each F5]
     #[arg(long, value_name = "FILE.json", conflicts_with = "picture")]
     save: Option<PathBuf>,
@@ -68,14 +74,15 @@ pub struct Args {
     /// Draw one frame to a file, with no display
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
-    /// Draw a scenario or a capture as an animation, with no display
-    #[arg(long, value_name = "FILE.gif", requires = "file")]
+    /// Draw a scenario, a capture or a motion as an animation, with no display
+    #[arg(long, value_name = "FILE.gif", requires = "film")]
     gif: Option<PathBuf>,
-    /// The tick that the screenshot or the window shows, or the GIF's last [default: 0, or the end]
+    /// The tick that the screenshot or the window shows, or the GIF's last; with --motion, the key
+    /// frame [default: 0, or the end]
     #[arg(long, value_name = "N", value_parser = tick())]
     ticks: Option<u32>,
     /// The GIF's first tick
-    #[arg(long, value_name = "N", requires = "gif", value_parser = tick())]
+    #[arg(long, value_name = "N", requires = "gif", conflicts_with = "motion", value_parser = tick())]
     from: Option<u32>,
     /// Show the panel in the screenshot or the GIF
     #[arg(long, requires = "picture")]
@@ -95,6 +102,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             output::check_target(flag, file, &[kind])?;
         }
     }
+    ensure!(
+        args.gif.is_none() || args.motion.is_none() || args.ticks.is_none(),
+        "the GIF of a motion shows all of it, and takes no --ticks"
+    );
     let session = sessions::open(&args)?;
     let last = args.ticks.unwrap_or(if args.gif.is_some() { session.length() } else { 0 });
     let first = if args.gif.is_some() { args.from.unwrap_or(0) } else { last };
@@ -109,9 +120,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .into_iter()
             .filter(|it| args.overlay.contains(it))
             .collect(),
-        orbit: args.camera.unwrap_or_default(),
+        orbit: args.camera.or(args.motion.as_ref().map(|_| Orbit::FRONT)).unwrap_or_default(),
         panel: args.panel || args.screenshot.is_none() && args.gif.is_none(),
-        tick: first,
+        tick: args.ticks.or(args.from).map(|_| first),
+        motion: args.motion.clone(),
     };
     let mut terminal = Terminal { save: args.save.as_deref(), trace: args.trace };
     if let Some(file) = &args.screenshot {
@@ -121,7 +133,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         let (played, outcome) = acmotion_view::open(session, &options, &mut terminal);
         // Also after a failure, which may be just what the user wants to report.
-        if let Some(played) = played.filter(|played| played.ticks > first && args.save.is_some()) {
+        if let Some(played) = played.filter(|played| {
+            played.ticks > if args.motion.is_some() { 0 } else { first } && args.save.is_some()
+        }) {
             let name = terminal.save(&played).map_err(anyhow::Error::msg)?;
             output::note(format_args!("saved {} ticks as {name}", played.ticks));
         }

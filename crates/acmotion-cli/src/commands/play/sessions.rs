@@ -6,6 +6,7 @@ use std::path::Path;
 use acmotion::{Assets, Location, MotionTableId, SetupId, World};
 use acmotion_build::demo;
 use acmotion_dat::records::Setup;
+use acmotion_mesh::Library;
 use acmotion_net::{Capture, Ground, Replay, ReplayOptions};
 use acmotion_scenario::{Actor, Runner, Scenario};
 use acmotion_text::printable;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Args;
 use crate::capture_arg::{self, CaptureInput};
+use crate::commands::export::find_track;
 use crate::commands::replay::read_messages;
 use crate::dat_arg::OptionalDatArg;
 use crate::output;
@@ -52,6 +54,9 @@ fn live(args: &Args) -> Result<Session> {
     let table = args.motion_table.or(own.filter(|&id| id != 0).map(MotionTableId));
     let mut player = Actor::new("player", setup, at);
     player.motion_table = table.or(Some(MotionTableId::HUMAN));
+    if let Some(name) = &args.motion {
+        find_track(&Library::new(world.assets().clone()).tracks(setup, player.motion_table), name)?;
+    }
     Ok(Session::live(world, player)?.with_places(places))
 }
 
@@ -89,7 +94,7 @@ fn capture(args: &Args, file: &Path) -> Result<Session> {
             Assets::new(demo::LevelGround::new(0.0)?)
         }
     };
-    let mut session = Session::capture(Replay::new(assets, messages, options));
+    let mut session = Session::capture(Replay::new(assets, messages, options), options.ground);
     if let Some(id) = followed {
         session.follow(id.to_string());
     }
