@@ -69,9 +69,19 @@ typedef enum {
   ACM_STATUS_PANIC = 13,
 } AcmStatus;
 
+// The kinds of change to an object's setup, in the order in which they apply.
+typedef enum {
+  // A part has another model.
+  ACM_CHANGE_KIND_PART = 0,
+  // One of a part's textures is swapped for another.
+  ACM_CHANGE_KIND_TEXTURE = 1,
+  // A run of colours comes from another palette.
+  ACM_CHANGE_KIND_PALETTE = 2,
+} AcmChangeKind;
+
 // What a mirror made of a message.
 typedef enum {
-  // It is not about movement.
+  // It is about neither movement nor looks.
   ACM_OUTCOME_NOT_MOVEMENT = 0,
   // It took effect, or will once the object has a position.
   ACM_OUTCOME_APPLIED = 1,
@@ -276,6 +286,10 @@ typedef struct AcmMover AcmMover;
 // Checks routes, finds them and aims jumps, for one walker. It keeps what it learns of the map, so
 // keep it between queries.
 typedef struct AcmNavigator AcmNavigator;
+
+// Every body of a world or a mirror as it should be drawn: between its last two steps, with the
+// whole frames of its root motion evened out, and with what it holds in its hand.
+typedef struct AcmPoses AcmPoses;
 
 // Places to go to and things to do, in order, as VTank and metaf keep them.
 typedef struct AcmRoute AcmRoute;
@@ -547,6 +561,38 @@ typedef struct {
   bool autonomous;
 } AcmMotionAction;
 
+// What a client needs to draw and to sound an object, apart from its changes. What it lacks is 0.
+typedef struct {
+  // Its body while it is held.
+  uint64_t held_body;
+  // The object that holds it.
+  uint32_t holder;
+  // Where that holds it, such as 1 for the right hand.
+  uint32_t location;
+  // The id of its sounds.
+  uint32_t sound_table;
+  // The id of its visual effects.
+  uint32_t script_table;
+  // The palette that its changes of colour are laid over.
+  uint32_t palette;
+} AcmLooks;
+
+// One change to an object's setup. Fields that its kind lacks are zero.
+typedef struct {
+  // What it changes.
+  AcmChangeKind kind;
+  // The part's index.
+  uint32_t part;
+  // The model, texture or palette to use.
+  uint32_t id;
+  // The texture that it replaces.
+  uint32_t old_texture;
+  // The first colour, of 2,048.
+  uint32_t first_color;
+  // How many colours.
+  uint32_t color_count;
+} AcmChange;
+
 // What a fixture is to a walker.
 typedef uint32_t AcmFixtureKind;
 // A walker goes through it, and is told that it must be open.
@@ -623,6 +669,47 @@ typedef struct {
   // Metres from there to the target.
   float miss;
 } AcmJump;
+
+// One body at the moment that is drawn.
+typedef struct {
+  // Which it is.
+  uint64_t body;
+  // Its figure.
+  uint32_t setup;
+  // Its size. The parts' origins have it already, and their meshes need it.
+  float scale;
+  // Where to draw it.
+  AcmPosition position;
+  // Where its parts start in the list of all parts.
+  uint32_t first_part;
+  // How many it has.
+  uint32_t part_count;
+  // Whether it or its holder is in portal space, and so is not to be drawn.
+  bool is_hidden;
+} AcmPose;
+
+// Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.
+typedef struct {
+  // The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an
+  // attack and 6 for turning ethereal.
+  uint32_t kind;
+  // The part that it acts on.
+  uint32_t part;
+  // Its wave, sound, model, script or emitter description. A switch has 1 for on.
+  uint32_t id;
+  // The particle emitter that it makes, stops or destroys.
+  uint32_t emitter;
+  // A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability,
+  // priority and volume; an attack's radius and height; a script's pause; a texture's speed; or
+  // a spin.
+  AcmVec3 values;
+  // The left edge of an attack's cone.
+  AcmVec3 left;
+  // Its right edge.
+  AcmVec3 right;
+  // Where on its part a new emitter is.
+  AcmFrame offset;
+} AcmHook;
 
 // Where a move really ends.
 typedef struct {
@@ -727,29 +814,6 @@ typedef struct {
   // Whether an action, or a change of stance or cycle, has clips left to play.
   bool is_busy;
 } AcmSequencerState;
-
-// Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.
-typedef struct {
-  // The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an
-  // attack and 6 for turning ethereal.
-  uint32_t kind;
-  // The part that it acts on.
-  uint32_t part;
-  // Its wave, sound, model, script or emitter description. A switch has 1 for on.
-  uint32_t id;
-  // The particle emitter that it makes, stops or destroys.
-  uint32_t emitter;
-  // A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability,
-  // priority and volume; an attack's radius and height; a script's pause; a texture's speed; or
-  // a spin.
-  AcmVec3 values;
-  // The left edge of an attack's cone.
-  AcmVec3 left;
-  // Its right edge.
-  AcmVec3 right;
-  // Where on its part a new emitter is.
-  AcmFrame offset;
-} AcmHook;
 
 // How a move-to or a turn-to is carried out. Start from `acm_move_params_default`.
 typedef struct {
@@ -940,6 +1004,26 @@ AcmStatus acm_body_set_scale(AcmWorld *world, uint64_t body, float scale);
 // Starts afresh with other motions, or with none for 0.
 AcmStatus acm_body_set_motion_table(AcmWorld *world, uint64_t body, uint32_t id);
 
+// An object's looks. They are all 0 for an object that is unknown.
+AcmStatus acm_mirror_looks(const AcmWorld *mirror, uint32_t object_id, AcmLooks *looks);
+
+// An object's changes of part, texture and palette: its clothes, hair and dyes.
+AcmStatus acm_mirror_changes(const AcmWorld *mirror,
+                             uint32_t object_id,
+                             AcmChange *changes,
+                             size_t capacity,
+                             size_t *count);
+
+// An object's name as the server gave it, or an empty text.
+AcmStatus acm_mirror_name(const AcmWorld *mirror,
+                          uint32_t object_id,
+                          char *text,
+                          size_t capacity,
+                          size_t *count);
+
+// The latest 64 held objects that could not be given a body, one on each line with the cause.
+AcmStatus acm_mirror_warnings(const AcmWorld *mirror, char *text, size_t capacity, size_t *count);
+
 // A world that has a moving, animated body for each of a server's objects. It takes every
 // `acm_world` and `acm_body` call. Give its player's body keys, steering, jumps and emotes, and
 // the mirror makes the messages that tell the server.
@@ -1095,6 +1179,55 @@ AcmStatus acm_assets_numbering(const AcmAssets *assets, AcmNumbering *numbering)
 // they are received and as they are taken to be sent.
 AcmStatus acm_mirror_set_numbering(AcmWorld *mirror,
                                    uint32_t numbering);
+
+// Makes poses with no bodies yet. Keep one for each world that you draw.
+AcmStatus acm_poses_new(AcmPoses **poses);
+
+// Frees poses.
+AcmStatus acm_poses_free(AcmPoses *poses);
+
+// The delay to draw with after `acm_world_advance`, which is 1/30 s.
+double acm_poses_advance_delay(void);
+
+// Poses every body as it was `delay` seconds before the world's time. Call it once a frame. After
+// `acm_world_advance`, give `acm_poses_advance_delay()`. With `acm_world_tick`, give `dt` less the
+// time since the last tick. It does not change the world.
+AcmStatus acm_poses_update(AcmPoses *poses, const AcmWorld *world, double delay);
+
+// Forgets every body, so that the next update draws each just where it is, as after a seek.
+AcmStatus acm_poses_clear(AcmPoses *poses);
+
+// Every body of the last update, in order of creation.
+AcmStatus acm_poses_bodies(const AcmPoses *poses, AcmPose *bodies, size_t capacity, size_t *count);
+
+// The parts of those bodies, one body after another, each in the axes of its body's position.
+AcmStatus acm_poses_parts(const AcmPoses *poses, AcmFrame *parts, size_t capacity, size_t *count);
+
+// Puts a body at one of a holder's locations, such as 1 for the right hand, 2 for the left and 3 for
+// a shield, in one of its own placements. It then goes where that part goes, and meets nothing. It
+// is an error if the body holds the holder, even by way of others.
+AcmStatus acm_body_attach(AcmWorld *world,
+                          uint64_t body,
+                          uint64_t holder,
+                          uint32_t location,
+                          uint32_t placement);
+
+// Lets go of a body, if it is held. It is set upright at the nearest place with room, and falls.
+AcmStatus acm_body_detach(AcmWorld *world, uint64_t body);
+
+// Who holds a body, and at which location. Both are 0 if it is not held.
+AcmStatus acm_body_holder(const AcmWorld *world,
+                          uint64_t body,
+                          uint64_t *holder,
+                          uint32_t *location);
+
+// The id of the wave that a hook plays, or 0. A sound from the table is looked up in `sound_table`,
+// or in the setup's own if that is 0.
+AcmStatus acm_assets_wave(const AcmAssets *assets,
+                          AcmHook hook,
+                          uint32_t setup,
+                          uint32_t sound_table,
+                          uint32_t *wave);
 
 // The position that a text names: a `/loc` line, `42.1N 33.6E`, `@gps` and so on. One without a
 // height stands on the terrain.

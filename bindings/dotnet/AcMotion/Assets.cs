@@ -41,6 +41,10 @@ public sealed class Assets : IDisposable
     /// <summary>Sets roughly how many bytes of landblocks stay baked when no body is near them. No result changes.</summary>
     public void SetMemoryBudget(ulong bytes) => acm_assets_set_memory_budget(Handle, bytes).Check();
 
+    /// <summary>The id of the wave that a hook plays, if any. A sound table of 0 means the setup's own.</summary>
+    public uint? Wave(Hook hook, uint setup, uint soundTable = 0) =>
+        acm_assets_wave(Handle, hook, setup, soundTable, out var wave).Then(wave != 0, wave);
+
     /// <summary>Lets go of the data. Whatever was made from it keeps working.</summary>
     public void Dispose() => Handle.Dispose();
 }

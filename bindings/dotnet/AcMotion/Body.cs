@@ -32,6 +32,17 @@ public readonly struct Body : IEquatable<Body>
     public int GetPose(Frame[] parts, bool blended = true) =>
         (int)acm_body_pose(Handle, Id, blended, parts, Count(parts), out var count).Then(count);
 
+    /// <summary>Who holds it, and at which location, if it is held.</summary>
+    public (Body Body, uint Location)? Holder =>
+        acm_body_holder(Handle, Id, out var holder, out var location).Then(holder != 0, (World[holder], location));
+
+    /// <summary>Puts it at one of a holder's locations, such as 1 for the right hand, in one of its own placements.</summary>
+    public void Attach(Body holder, uint location, uint placement) =>
+        acm_body_attach(Handle, Id, holder.Id, location, placement).Check();
+
+    /// <summary>Lets go of it, if it is held. It falls from the nearest place with room.</summary>
+    public void Detach() => acm_body_detach(Handle, Id).Check();
+
     /// <summary>Takes it out of its world.</summary>
     public void Remove() => acm_world_remove(Handle, Id).Check();
 

@@ -55,6 +55,21 @@ public sealed class Mirror : World
     /// <summary>An object's physics state as the server gave it, or 0.</summary>
     public uint PhysicsState(uint objectId) => acm_mirror_physics_state(Handle, objectId, out var flags).Then(flags);
 
+    /// <summary>Who holds an object, its body while it is held, and its tables and palette.</summary>
+    public Looks LooksOf(uint objectId) => acm_mirror_looks(Handle, objectId, out var looks).Then(looks);
+
+    /// <summary>An object's changes of part, texture and palette.</summary>
+    public Change[] ChangesOf(uint objectId) =>
+        Buffer<Change>.Read(0, b => acm_mirror_changes(Handle, objectId, b.Items, b.Capacity, out b.Count));
+
+    /// <summary>An object's name as the server gave it, or an empty text.</summary>
+    public string NameOf(uint objectId) => Text(b => acm_mirror_name(Handle, objectId, b.Items, b.Capacity, out b.Count));
+
+    /// <summary>The latest 64 held objects that could not be given a body, each with the cause.</summary>
+    public string[] GetWarnings() =>
+        Text(b => acm_mirror_warnings(Handle, b.Items, b.Capacity, out b.Count))
+            .Split(['\n'], StringSplitOptions.RemoveEmptyEntries);
+
     /// <summary>Gives the player's skills, which no movement message carries.</summary>
     public void SetSkills(Skills skills) => acm_mirror_set_skills(Handle, skills).Check();
 

@@ -72,7 +72,8 @@ pub(crate) fn free<T: Send + Sync + 'static>(handle: *mut T) -> AcmStatus {
     })
 }
 
-/// Readers run side by side. No call holds two objects at once, so none can deadlock.
+/// Readers run side by side. Only `acm_poses_update` holds two objects at once, always the poses
+/// first, so no call can deadlock.
 pub(crate) fn read<T: Send + Sync + 'static, R>(
     handle: *const T,
     call: impl FnOnce(&T) -> Result<R>,

@@ -22,11 +22,13 @@ mod buffers;
 mod command;
 mod event;
 mod handles;
+mod looks;
 mod mirror;
 mod motion;
 mod mover;
 mod navigator;
 mod numbering;
+mod poses;
 mod query;
 mod route;
 mod sequencer;
@@ -37,7 +39,7 @@ mod version;
 mod world;
 
 pub use {
-    assets::*, body::*, command::*, event::*, mirror::*, motion::*, mover::*, navigator::*,
-    numbering::*, query::*, route::*, sequencer::*, space::*, status::*, steer::*, version::*,
-    world::*,
+    assets::*, body::*, command::*, event::*, looks::*, mirror::*, motion::*, mover::*,
+    navigator::*, numbering::*, poses::*, query::*, route::*, sequencer::*, space::*, status::*,
+    steer::*, version::*, world::*,
 };

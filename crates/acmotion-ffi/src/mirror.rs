@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 
 use acmotion::{BodyId, MotionNumbering, World};
-use acmotion_net::{LoginComplete, Message, Mirror, ObjectId, Outcome};
+use acmotion_net::{LoginComplete, Looks, Message, Mirror, ObjectId, Outcome};
 
 use crate::buffers::{self, Buffer};
 use crate::handles;
@@ -28,7 +28,7 @@ impl Session {
     }
 }
 
-fn read<R>(mirror: *const AcmWorld, call: impl FnOnce(&Mirror) -> R) -> Result<R> {
+pub(crate) fn read<R>(mirror: *const AcmWorld, call: impl FnOnce(&Mirror) -> R) -> Result<R> {
     read_session(mirror, |session| call(&session.mirror))
 }
 
@@ -57,7 +57,7 @@ fn not_a_mirror() -> Failure {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AcmOutcome {
-    /// It is not about movement.
+    /// It is about neither movement nor looks.
     #[default]
     NotMovement = 0,
     /// It took effect, or will once the object has a position.
@@ -97,12 +97,17 @@ pub unsafe extern "C" fn acm_mirror_receive(
         write(mirror, |session| {
             // SAFETY: the caller's contract.
             let bytes = unsafe { buffers::slice("bytes", bytes, length) }?;
-            let Some(mut message) = Message::decode(bytes).map_err(acmotion_net::Error::from)?
-            else {
+            let mut message = Message::decode(bytes).map_err(acmotion_net::Error::from)?;
+            let looks = Looks::decode(bytes).map_err(acmotion_net::Error::from)?;
+            let outcome = message.as_mut().map(|message| {
+                message.renumber(session.numbering, MotionNumbering::Last);
+                session.mirror.receive(message)
+            });
+            let of_looks = looks.map(|looks| session.mirror.receive_looks(&looks));
+            let Some(outcome) = outcome.transpose()?.or(of_looks) else {
                 return Ok(AcmOutcome::NotMovement);
             };
-            message.renumber(session.numbering, MotionNumbering::Last);
-            Ok(match session.mirror.receive(&message)? {
+            Ok(match outcome {
                 Outcome::Applied => AcmOutcome::Applied,
                 Outcome::Stale => AcmOutcome::Stale,
                 _ => AcmOutcome::Ignored,

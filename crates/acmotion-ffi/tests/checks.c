@@ -227,6 +227,41 @@ static void a_found_route_is_saved_read_and_walked(void) {
     OK(acm_navigator_free(navigator));
 }
 
+static void a_runner_is_drawn_evenly_with_what_it_holds(void) {
+    uint64_t runner, held, holder;
+    AcmWorld *world = world_with(&runner);
+    AcmPoses *poses;
+    AcmPose bodies[2];
+    AcmFrame parts[30];
+    size_t count;
+    float last = 0, first_move = 0;
+
+    OK(acm_world_spawn(world, human, hall, &held));
+    OK(acm_body_attach(world, held, runner, 1, 0));
+    FAILS(acm_body_attach(world, runner, held, 1, 0), INVALID_ARGUMENT, "loop");
+    OK(acm_body_holder(world, held, &holder, NULL));
+    EXPECT(holder == runner);
+    OK(acm_body_press(world, runner, ACM_MOTION_WALK_FORWARD, ACM_HOLD_RUN, 1, NULL));
+    OK(acm_poses_new(&poses));
+    FAILS(acm_poses_update(poses, world, NAN), INVALID_ARGUMENT, "delay");
+    FAILS(acm_poses_update(poses, (AcmWorld *)poses, 0), BAD_HANDLE, "another type");
+    for (int frame = 0; frame < 150; frame++) {
+        OK(acm_world_advance(world, 1.0 / 144));
+        OK(acm_poses_update(poses, world, acm_poses_advance_delay()));
+        OK(acm_poses_bodies(poses, bodies, 2, &count));
+        float move = bodies[0].position.origin.y - last;
+        last += move;
+        if (frame == 100) first_move = move;
+        if (frame > 100) EXPECT(move > 0.98f * first_move && move < 1.02f * first_move);
+    }
+    EXPECT(count == 2 && bodies[1].first_part == 15 && bodies[1].position.cell == bodies[0].position.cell);
+    FAILS(acm_poses_parts(poses, parts, 29, &count), SHORT_BUFFER, "30 are");
+    OK(acm_poses_parts(poses, parts, 30, &count));
+    OK(acm_body_detach(world, held));
+    OK(acm_poses_free(poses));
+    OK(acm_world_free(world));
+}
+
 int main(void) {
     AcmWorld *world;
     OK(acm_assets_demo(&assets));
@@ -245,6 +280,7 @@ int main(void) {
     resolve_may_write_over_its_input();
     a_mirror_reports_its_players_jump();
     a_found_route_is_saved_read_and_walked();
+    a_runner_is_drawn_evenly_with_what_it_holds();
 
     OK(acm_assets_free(assets));
     printf("%d checks passed\n", checks);

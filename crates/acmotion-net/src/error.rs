@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::MessageType;
+use crate::{MessageType, ObjectId};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -29,6 +29,15 @@ pub enum Error {
     /// The server has not yet named and placed the local player.
     #[error("the local player is not in the world")]
     NoPlayer,
+    /// A message would have an object hold itself, perhaps by way of others.
+    #[error("{holder} cannot hold {item}, since that would make a loop")]
+    #[non_exhaustive]
+    HoldingLoop {
+        /// What was to be held.
+        item: ObjectId,
+        /// Who was to hold it.
+        holder: ObjectId,
+    },
     /// A mirror holds as many objects as it can.
     #[error("the server has more than 131,072 objects in view")]
     TooManyObjects,

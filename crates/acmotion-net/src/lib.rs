@@ -16,6 +16,7 @@ mod mirror;
 mod replay;
 mod transport;
 
+pub use acmotion_dat::records::{Appearance, PaletteChange, PartChange, TextureChange};
 pub use capture::{Capture, CaptureWriter, Captured, Entry, Warning};
 pub use error::{DecodeError, Error, Result};
 pub use message::*;

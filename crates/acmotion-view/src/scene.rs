@@ -139,9 +139,11 @@ impl Scene {
     /// Gives the height that it is drawn at.
     fn add_body(&mut self, run: &Run, body: &Body, pose: &Pose, finish: Finish) -> f32 {
         let stand_in = run.is_levelled().then(|| StandIn::of(body));
-        let (list, own_looks) = (&mut self.list, Appearance::default());
+        let (list, plain) = (&mut self.list, Appearance::default());
+        let dressed = run.object(pose.body).filter(|_| stand_in.is_none());
+        let appearance = dressed.map_or(&plain, acmotion_net::Object::appearance);
         match (
-            self.streamer.model(pose.setup, &own_looks).filter(|_| finish.opacity > 0.0),
+            self.streamer.model(pose.setup, appearance).filter(|_| finish.opacity > 0.0),
             stand_in,
         ) {
             (Some(model), Some(stand_in)) => stand_in.draw(list, model, pose, finish),

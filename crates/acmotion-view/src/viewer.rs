@@ -130,6 +130,7 @@ impl<'a> Viewer<'a> {
         self.scene.compose(&self.playback, self.preview.as_ref(), seconds, layout);
         let mut warnings = self.scene.streamer.take_warnings();
         warnings.extend(self.preview.iter_mut().flat_map(Preview::take_warnings));
+        warnings.extend(self.playback.session.run().warnings().into_iter().map(String::from));
         warnings.retain(|warning| self.warned.insert(warning.clone()));
         warnings.into_iter().for_each(|warning| self.warn(warning));
     }

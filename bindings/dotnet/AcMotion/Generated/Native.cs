@@ -118,6 +118,18 @@ internal static partial class Native
     internal static extern Status acm_body_set_motion_table(WorldHandle world, ulong body, uint id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_looks(WorldHandle mirror, uint object_id, out Looks looks);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_changes(WorldHandle mirror, uint object_id, [Out] Change[] changes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_name(WorldHandle mirror, uint object_id, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_mirror_warnings(WorldHandle mirror, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_new(AssetsHandle assets, out WorldHandle mirror);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -224,6 +236,39 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_set_numbering(WorldHandle mirror, uint numbering);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_poses_new(out PosesHandle poses);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_poses_free(IntPtr poses);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern double acm_poses_advance_delay();
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_poses_update(PosesHandle poses, WorldHandle world, double delay);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_poses_clear(PosesHandle poses);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_poses_bodies(PosesHandle poses, [Out] Pose[] bodies, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_poses_parts(PosesHandle poses, [Out] Frame[] parts, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_attach(WorldHandle world, ulong body, ulong holder, uint location, uint placement);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_detach(WorldHandle world, ulong body);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_holder(WorldHandle world, ulong body, out ulong holder, out uint location);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_assets_wave(AssetsHandle assets, Hook hook, uint setup, uint sound_table, out uint wave);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_world_locate(WorldHandle world, byte[] location, out Position position);
@@ -425,6 +470,11 @@ internal sealed class MoverHandle : Handle
 internal sealed class NavigatorHandle : Handle
 {
     protected override bool ReleaseHandle() => Native.acm_navigator_free(handle) == Status.Ok;
+}
+
+internal sealed class PosesHandle : Handle
+{
+    protected override bool ReleaseHandle() => Native.acm_poses_free(handle) == Status.Ok;
 }
 
 internal sealed class RouteHandle : Handle

@@ -36,10 +36,21 @@ public enum Status : uint
     Panic = 13,
 }
 
+/// <summary>The kinds of change to an object's setup, in the order in which they apply.</summary>
+public enum ChangeKind : uint
+{
+    /// <summary>A part has another model.</summary>
+    Part = 0,
+    /// <summary>One of a part's textures is swapped for another.</summary>
+    Texture = 1,
+    /// <summary>A run of colours comes from another palette.</summary>
+    Palette = 2,
+}
+
 /// <summary>What a mirror made of a message.</summary>
 public enum Outcome : uint
 {
-    /// <summary>It is not about movement.</summary>
+    /// <summary>It is about neither movement nor looks.</summary>
     NotMovement = 0,
     /// <summary>It took effect, or will once the object has a position.</summary>
     Applied = 1,
@@ -526,6 +537,42 @@ public partial struct MotionAction
     [MarshalAs(UnmanagedType.U1)] public bool Autonomous;
 }
 
+/// <summary>What a client needs to draw and to sound an object, apart from its changes. What it lacks is 0.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Looks
+{
+    /// <summary>Its body while it is held.</summary>
+    public ulong HeldBody;
+    /// <summary>The object that holds it.</summary>
+    public uint Holder;
+    /// <summary>Where that holds it, such as 1 for the right hand.</summary>
+    public uint Location;
+    /// <summary>The id of its sounds.</summary>
+    public uint SoundTable;
+    /// <summary>The id of its visual effects.</summary>
+    public uint ScriptTable;
+    /// <summary>The palette that its changes of colour are laid over.</summary>
+    public uint Palette;
+}
+
+/// <summary>One change to an object's setup. Fields that its kind lacks are zero.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Change
+{
+    /// <summary>What it changes.</summary>
+    public ChangeKind Kind;
+    /// <summary>The part's index.</summary>
+    public uint Part;
+    /// <summary>The model, texture or palette to use.</summary>
+    public uint Id;
+    /// <summary>The texture that it replaces.</summary>
+    public uint OldTexture;
+    /// <summary>The first colour, of 2,048.</summary>
+    public uint FirstColor;
+    /// <summary>How many colours.</summary>
+    public uint ColorCount;
+}
+
 /// <summary>Something that a server spawns, and that the game's files therefore lack.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public partial struct Fixture
@@ -602,6 +649,48 @@ public partial struct Jump
     public Position Lands;
     /// <summary>Metres from there to the target.</summary>
     public float Miss;
+}
+
+/// <summary>One body at the moment that is drawn.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Pose
+{
+    /// <summary>Which it is.</summary>
+    public ulong Body;
+    /// <summary>Its figure.</summary>
+    public uint Setup;
+    /// <summary>Its size. The parts' origins have it already, and their meshes need it.</summary>
+    public float Scale;
+    /// <summary>Where to draw it.</summary>
+    public Position Position;
+    /// <summary>Where its parts start in the list of all parts.</summary>
+    public uint FirstPart;
+    /// <summary>How many it has.</summary>
+    public uint PartCount;
+    /// <summary>Whether it or its holder is in portal space, and so is not to be drawn.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool IsHidden;
+}
+
+/// <summary>Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Hook
+{
+    /// <summary>The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an attack and 6 for turning ethereal.</summary>
+    public uint Kind;
+    /// <summary>The part that it acts on.</summary>
+    public uint Part;
+    /// <summary>Its wave, sound, model, script or emitter description. A switch has 1 for on.</summary>
+    public uint Id;
+    /// <summary>The particle emitter that it makes, stops or destroys.</summary>
+    public uint Emitter;
+    /// <summary>A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability, priority and volume; an attack's radius and height; a script's pause; a texture's speed; or a spin.</summary>
+    public Vector3 Values;
+    /// <summary>The left edge of an attack's cone.</summary>
+    public Vector3 Left;
+    /// <summary>Its right edge.</summary>
+    public Vector3 Right;
+    /// <summary>Where on its part a new emitter is.</summary>
+    public Frame Offset;
 }
 
 /// <summary>Where a move really ends.</summary>
@@ -712,28 +801,6 @@ public partial struct SequencerState
     public uint PartCount;
     /// <summary>Whether an action, or a change of stance or cycle, has clips left to play.</summary>
     [MarshalAs(UnmanagedType.U1)] public bool IsBusy;
-}
-
-/// <summary>Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public partial struct Hook
-{
-    /// <summary>The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an attack and 6 for turning ethereal.</summary>
-    public uint Kind;
-    /// <summary>The part that it acts on.</summary>
-    public uint Part;
-    /// <summary>Its wave, sound, model, script or emitter description. A switch has 1 for on.</summary>
-    public uint Id;
-    /// <summary>The particle emitter that it makes, stops or destroys.</summary>
-    public uint Emitter;
-    /// <summary>A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability, priority and volume; an attack's radius and height; a script's pause; a texture's speed; or a spin.</summary>
-    public Vector3 Values;
-    /// <summary>The left edge of an attack's cone.</summary>
-    public Vector3 Left;
-    /// <summary>Its right edge.</summary>
-    public Vector3 Right;
-    /// <summary>Where on its part a new emitter is.</summary>
-    public Frame Offset;
 }
 
 /// <summary>How a move-to or a turn-to is carried out. Start from <c>MoveParams.Default</c>.</summary>

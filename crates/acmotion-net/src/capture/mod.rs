@@ -17,7 +17,9 @@ pub use warning::Warning;
 pub use writer::CaptureWriter;
 
 use crate::transport::packet::Packet;
-use crate::{Direction, Error, Message, Reassembler, Result};
+use crate::{DecodeError, Direction, Error, Looks, Message, Reassembler, Result};
+
+const MAX_WAITING_LOOKS: usize = 1024;
 
 /// A message as a capture holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +31,8 @@ pub struct Captured {
     pub client: SocketAddr,
     /// The message.
     pub message: Message,
+    /// Those that came with it, after any changes of clothes since the message before.
+    pub looks: Vec<Looks>,
 }
 
 /// One thing read from a capture.
@@ -130,6 +134,8 @@ impl<R: Read> Iterator for Capture<R> {
 struct Traffic {
     reassembler: Reassembler,
     ready: VecDeque<Entry>,
+    /// For the next message.
+    looks: Vec<Looks>,
     first_nanoseconds: Option<i128>,
     time: f64,
     unknown_links: BTreeSet<u16>,
@@ -156,13 +162,14 @@ impl Traffic {
     fn take_datagram(&mut self, datagram: &link::Datagram) {
         let &link::Datagram { from, to, payload, full_size } = datagram;
         let time = self.time;
-        let deliver = |bytes: &[u8]| match Message::decode(bytes) {
+        let deliver = |bytes: &[u8]| match decode(bytes, &mut self.looks) {
             Ok(Some(message)) => {
                 let client = match message.message_type().direction() {
                     Direction::ServerToClient => to,
                     Direction::ClientToServer => from,
                 };
-                self.ready.push_back(Entry::Message(Captured { time, client, message }));
+                let looks = std::mem::take(&mut self.looks);
+                self.ready.push_back(Entry::Message(Captured { time, client, message, looks }));
             }
             Ok(None) => {}
             Err(error) => self.ready.push_back(Entry::Warning(Warning::BadMessage { time, error })),
@@ -173,4 +180,12 @@ impl Traffic {
             self.clipped_packets += 1;
         }
     }
+}
+
+/// Adds the message's looks to `looks`, of which a run with no other message keeps only so many.
+fn decode(bytes: &[u8], looks: &mut Vec<Looks>) -> Result<Option<Message>, DecodeError> {
+    let message = Message::decode(bytes)?;
+    looks.truncate(MAX_WAITING_LOOKS);
+    looks.extend(Looks::decode(bytes)?);
+    Ok(message)
 }

@@ -1,11 +1,10 @@
 //! The part of a create message that matters to movement.
 
 use acmotion::{MotionTableId, Position, SetupId, Vec3};
+use acmotion_dat::records::Appearance;
 
 use super::wire::{Decoded, Reader, Wire, Writer, flag, wire_fields};
 use super::{Movement, ObjectId, PhysicsState, Seq};
-
-const APPEARANCE_MARK: u8 = 0x11;
 
 const SETUP: u32 = 0x1;
 const MOTION_TABLE: u32 = 0x2;
@@ -28,8 +27,8 @@ const TRANSLUCENCY: u32 = 0x4_0000;
 
 /// An object's physics, as a create or update message gives it. `None` is not on the wire.
 ///
-/// The appearance before it and the game's description after it, which holds the name, are not
-/// kept. Encoding writes an empty appearance and stops where a server appends that description.
+/// The appearance before it and the game's description after it, which holds the name, are its
+/// [`Looks`](super::Looks). Encoding writes an empty appearance and stops where a server appends that description.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Description {
     /// How it takes part in physics.
@@ -130,33 +129,12 @@ wire_fields! {
 
 impl Wire for Box<Description> {
     fn read(from: &mut Reader) -> Decoded<Self> {
-        skip_appearance(from)?;
-        let flags: u32 = from.get()?;
-        Ok(Box::new(Description {
-            state: from.get()?,
-            activity: read_activity(from, flags)?,
-            position: from.get_if(flags, POSITION)?,
-            motion_table: from.get_if(flags, MOTION_TABLE)?,
-            sound_table: from.get_if(flags, SOUND_TABLE)?,
-            script_table: from.get_if(flags, SCRIPT_TABLE)?,
-            setup: from.get_if(flags, SETUP)?,
-            parent: from.get_if(flags, PARENT)?,
-            children: from.get_if(flags, CHILDREN)?.map(|count| from.list(count)).transpose()?,
-            scale: from.get_if(flags, SCALE)?,
-            friction: from.get_if(flags, FRICTION)?,
-            elasticity: from.get_if(flags, ELASTICITY)?,
-            translucency: from.get_if(flags, TRANSLUCENCY)?,
-            velocity: from.get_if(flags, VELOCITY)?,
-            acceleration: from.get_if(flags, ACCELERATION)?,
-            omega: from.get_if(flags, OMEGA)?,
-            default_script: from.get_if(flags, DEFAULT_SCRIPT)?,
-            default_script_intensity: from.get_if(flags, DEFAULT_SCRIPT_INTENSITY)?,
-            seqs: from.get()?,
-        }))
+        from.get::<Appearance>()?;
+        Description::read_physics(from).map(Box::new)
     }
 
     fn write(&self, to: &mut Writer) {
-        to.list(&[APPEARANCE_MARK, 0, 0, 0]).put(&self.flags()).put(&self.state);
+        to.put(&Appearance::default()).put(&self.flags()).put(&self.state);
         match &self.activity {
             Some(Activity::Moving { movement, autonomous }) => {
                 to.sized(movement).put(&u32::from(*autonomous))
@@ -179,6 +157,31 @@ impl Wire for Box<Description> {
 }
 
 impl Description {
+    pub(super) fn read_physics(from: &mut Reader) -> Decoded<Self> {
+        let flags: u32 = from.get()?;
+        Ok(Self {
+            state: from.get()?,
+            activity: read_activity(from, flags)?,
+            position: from.get_if(flags, POSITION)?,
+            motion_table: from.get_if(flags, MOTION_TABLE)?,
+            sound_table: from.get_if(flags, SOUND_TABLE)?,
+            script_table: from.get_if(flags, SCRIPT_TABLE)?,
+            setup: from.get_if(flags, SETUP)?,
+            parent: from.get_if(flags, PARENT)?,
+            children: from.get_if(flags, CHILDREN)?.map(|count| from.list(count)).transpose()?,
+            scale: from.get_if(flags, SCALE)?,
+            friction: from.get_if(flags, FRICTION)?,
+            elasticity: from.get_if(flags, ELASTICITY)?,
+            translucency: from.get_if(flags, TRANSLUCENCY)?,
+            velocity: from.get_if(flags, VELOCITY)?,
+            acceleration: from.get_if(flags, ACCELERATION)?,
+            omega: from.get_if(flags, OMEGA)?,
+            default_script: from.get_if(flags, DEFAULT_SCRIPT)?,
+            default_script_intensity: from.get_if(flags, DEFAULT_SCRIPT_INTENSITY)?,
+            seqs: from.get()?,
+        })
+    }
+
     fn flags(&self) -> u32 {
         let activity = match self.activity {
             Some(Activity::Placement(_)) => PLACEMENT,
@@ -214,34 +217,4 @@ fn read_activity(from: &mut Reader, flags: u32) -> Decoded<Option<Activity>> {
         }),
         None => from.get_if(flags, PLACEMENT)?.map(Activity::Placement),
     })
-}
-
-fn skip_appearance(from: &mut Reader) -> Decoded<()> {
-    if from.get::<u8>()? != APPEARANCE_MARK {
-        return Err(from.fault(1, "has an unknown form of appearance"));
-    }
-    let (palettes, textures, parts): (u8, u8, u8) = (from.get()?, from.get()?, from.get()?);
-    if palettes > 0 {
-        skip_packed_id(from)?;
-    }
-    for _ in 0..palettes {
-        skip_packed_id(from)?;
-        from.bytes(2)?;
-    }
-    for _ in 0..textures {
-        from.bytes(1)?;
-        skip_packed_id(from)?;
-        skip_packed_id(from)?;
-    }
-    for _ in 0..parts {
-        from.bytes(1)?;
-        skip_packed_id(from)?;
-    }
-    from.align();
-    Ok(())
-}
-
-fn skip_packed_id(from: &mut Reader) -> Decoded<()> {
-    let first: u16 = from.get()?;
-    from.get_if::<u16>(first.into(), 0x8000).map(drop)
 }

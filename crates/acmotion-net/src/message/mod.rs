@@ -7,6 +7,7 @@ mod ids;
 mod json;
 mod kind;
 mod login_complete;
+mod looks;
 mod movement;
 mod numbering;
 mod position;
@@ -19,6 +20,7 @@ pub use description::{Activity, Attachment, Description, Seqs};
 pub use ids::{MotionIndex, ObjectId, PhysicsState, Seq};
 pub use kind::{Direction, MessageType};
 pub use login_complete::LoginComplete;
+pub use looks::Looks;
 pub use movement::{
     InterpretedState, MotionUpdate, MoveOrder, Movement, MovementKind, TurnOrder, WireAction,
 };

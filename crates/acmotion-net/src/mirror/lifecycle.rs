@@ -4,6 +4,7 @@ use acmotion::{Body, Position, Vec3};
 
 use super::client::Client;
 use super::counters::Counter;
+use super::holding::Hold;
 use super::object::{PhysicsShape, Presence};
 use super::{Mirror, Object, Outcome};
 use crate::{Activity, Description, ObjectId, PhysicsState, Result, Seq};
@@ -61,6 +62,7 @@ impl Mirror {
     /// `UpdateObject` ignores the counters, since ACE sends it without stepping them, as for a house's
     /// hook. The player keeps its position, keys and stamps, which are newer than the server's.
     pub(super) fn rebuild(&mut self, object: &mut Object, it: &Description) -> Result<Outcome> {
+        self.holds.refuse_loop(object.id, it.parent)?;
         if !self.is_player(object) {
             self.remove_body(object);
             *object = Object::new(object.id, self.assumed_state);
@@ -77,6 +79,7 @@ impl Mirror {
         object: &mut Object,
         it: &Description,
     ) -> Result<Outcome> {
+        self.holds.refuse_loop(object.id, it.parent)?;
         let seqs = it.seqs;
         if !self.accept_instance(object, seqs.instance) {
             return Ok(Outcome::Stale);
@@ -97,6 +100,8 @@ impl Mirror {
         counters.server_control.advance(seqs.server_control);
         counters.force_position.advance(seqs.force_position);
 
+        object.presentation.take_tables(it);
+        self.adopt(object.id, it.children.as_deref().unwrap_or_default());
         let shape = Some(PhysicsShape::of(it));
         let is_reshaped = std::mem::replace(&mut object.shape, shape) != shape;
         let has_new_state =
@@ -127,7 +132,15 @@ impl Mirror {
         let takes_report = is_placed_anew && !keeps_place || was_only_placed;
         let place = if takes_report { object.reported } else { here };
         match place {
-            None => self.remove_body(object),
+            None => {
+                let hold = if is_placed_anew {
+                    it.parent.map(Hold::new)
+                } else {
+                    self.holds.get(object.id)
+                };
+                self.remove_body(object);
+                hold.into_iter().for_each(|hold| self.holds.insert(object.id, hold));
+            }
             Some(place) if is_reshaped || here.is_none() => self.spawn(object, place)?,
             Some(place) => {
                 if is_placed_anew && !keeps_place {
@@ -180,7 +193,7 @@ impl Mirror {
             return Ok(Outcome::Stale);
         }
         object.state = state;
-        if let Some(body) = object.body {
+        if let Some(body) = object.body.or_else(|| self.held_body_of(object.id)) {
             let mut body = self.world.body_mut(body)?;
             // Turning solid looks for overlaps, which a body that is solid already need not.
             if object.is_ethereal() || body.is_ethereal() {
@@ -203,12 +216,14 @@ impl Mirror {
     }
 
     pub(super) fn delete(&mut self, object: &mut Object) -> Outcome {
+        self.forget_items_of(object.id);
         self.remove_body(object);
         object.presence = Presence::DeletedAt(self.world.time());
         Outcome::Applied
     }
 
     fn remove_body(&mut self, object: &mut Object) {
+        self.release(object.id);
         if let Some(body) = object.body.take() {
             self.owners.remove(&body);
             // It fails only if the caller has removed the body already.
@@ -226,7 +241,7 @@ impl Mirror {
 
     pub(super) fn expire_objects(&mut self) {
         let (now, player) = (self.world.time(), self.player_position());
-        let mut objects = std::mem::take(&mut self.objects);
+        let (mut objects, mut departed) = (std::mem::take(&mut self.objects), Vec::new());
         objects.retain(|_, object| {
             let place = self.position_of(object).or(object.reported);
             let is_far = place.zip(player).is_some_and(|(it, player)| {
@@ -239,11 +254,13 @@ impl Mirror {
                 Presence::OutOfSightSince(then) if now - then < UNSEEN_SECONDS => {}
                 Presence::OutOfSightSince(_) => {
                     self.remove_body(object);
+                    departed.push(object.id);
                     return false;
                 }
             }
             true
         });
         self.objects = objects;
+        departed.into_iter().for_each(|holder| self.forget_items_of(holder));
     }
 }

@@ -2,8 +2,10 @@
 
 mod client;
 mod counters;
+mod holding;
 mod keys;
 mod lifecycle;
+mod looks;
 mod motions;
 mod object;
 mod player;
@@ -15,10 +17,11 @@ use std::collections::BTreeMap;
 
 use acmotion::{BodyId, World};
 use client::Client;
+use holding::Holds;
 pub use object::Object;
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Message, ObjectId, PhysicsState, Result, Seq};
+use crate::{Attachment, Error, Message, ObjectId, PhysicsState, Result, Seq};
 
 /// A busy town has a few thousand, packs included.
 const MAX_OBJECTS: usize = 1 << 17;
@@ -38,14 +41,14 @@ pub enum Outcome {
 
 /// The server's world as the retail client would show it: a moving, animated body for each object.
 ///
-/// Give it each message with [`receive`](Self::receive) and time with [`advance`](Self::advance) or
+/// Give it each message with [`receive_bytes`](Self::receive_bytes) and time with [`advance`](Self::advance) or
 /// [`tick`](Self::tick). Drive the local player through [`player_mut`](Self::player_mut), and
 /// send the server what [`take_outgoing`](Self::take_outgoing) and
 /// [`take_login_complete`](Self::take_login_complete) give. A clone is a snapshot.
 ///
 /// ```no_run
 /// use acmotion::{Assets, Hold, Motion, World};
-/// use acmotion_net::{Message, Mirror};
+/// use acmotion_net::Mirror;
 ///
 /// # fn arrived() -> Vec<Vec<u8>> { Vec::new() }
 /// # fn send(_: &[u8]) {}
@@ -53,9 +56,7 @@ pub enum Outcome {
 /// let mut mirror = Mirror::new(World::new(Assets::open("C:/Turbine/Asheron's Call")?));
 /// loop {
 ///     for bytes in arrived() {
-///         if let Some(message) = Message::decode(&bytes)? {
-///             mirror.receive(&message)?;
-///         }
+///         mirror.receive_bytes(&bytes)?;
 ///     }
 ///     if forward_went_down && let Ok(mut player) = mirror.player_mut() {
 ///         player.press(Motion::WALK_FORWARD, Hold::Run)?;
@@ -76,6 +77,7 @@ pub struct Mirror {
     objects: BTreeMap<ObjectId, Object>,
     /// The object of each body.
     owners: FxHashMap<BodyId, ObjectId>,
+    holds: Holds,
     player: Option<ObjectId>,
     client: Client,
     /// The state of an object that nothing has described.
@@ -91,6 +93,7 @@ impl Mirror {
             world,
             objects: BTreeMap::new(),
             owners: FxHashMap::default(),
+            holds: Holds::default(),
             player: None,
             client: Client::default(),
             assumed_state: PhysicsState::GRAVITY,
@@ -123,7 +126,8 @@ impl Mirror {
         self.objects.values().filter(|object| !object.is_deleted())
     }
 
-    /// The body that stands for an object, if it is in the world.
+    /// The body that stands for an object, if it is in the world by itself. See also
+    /// [`Self::held_body_of`].
     pub fn body_of(&self, id: ObjectId) -> Option<BodyId> {
         self.objects.get(&id)?.body
     }
@@ -154,6 +158,7 @@ impl Mirror {
         if self.world.time() >= self.next_expiry {
             self.next_expiry = self.world.time() + 1.0;
             self.expire_objects();
+            self.forget_orphans();
         }
     }
 
@@ -211,15 +216,27 @@ impl Mirror {
             Message::DeleteObject { object, instance_seq } => {
                 self.update(object, instance_seq, |mirror, it| Ok(mirror.delete(it)))
             }
-            Message::PickupEvent { object, instance_seq, position_seq } => {
-                self.update(object, instance_seq, |mirror, it| Ok(mirror.pick_up(it, position_seq)))
-            }
-            Message::ParentEvent { object, parent, parent_instance_seq, position_seq, .. } => {
+            Message::PickupEvent { object, instance_seq, position_seq } => self.update(
+                object,
+                instance_seq,
+                |mirror, it| Ok(mirror.put_away(it, position_seq)),
+            ),
+            Message::ParentEvent {
+                object,
+                parent,
+                location,
+                placement,
+                parent_instance_seq,
+                position_seq,
+            } => {
                 let holder = self.objects.get(&parent);
                 if holder.is_some_and(|it| it.counters.instance.is_ahead_of(parent_instance_seq)) {
                     return Ok(Outcome::Stale);
                 }
-                self.with_object(object, |mirror, it| Ok(mirror.pick_up(it, position_seq)))
+                let hand = Attachment { object: parent, location };
+                self.with_object(object, |mirror, it| {
+                    mirror.wield(it, hand, placement, position_seq)
+                })
             }
             Message::PlayerCreate { object } => {
                 self.set_player(object);
@@ -265,6 +282,7 @@ impl Mirror {
         };
         let outcome = act(self, &mut object);
         self.objects.insert(id, object);
+        self.embody_held(id);
         outcome
     }
 

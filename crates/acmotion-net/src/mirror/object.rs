@@ -3,6 +3,7 @@
 use acmotion::{BodyDef, BodyId, BodyKind, MotionTableId, Position, Rig, SetupId, Skills};
 
 use super::counters::Counters;
+use super::looks::Presentation;
 use crate::{Description, Movement, ObjectId, PhysicsState};
 
 /// What a [`Mirror`](super::Mirror) knows of one of the server's objects.
@@ -21,6 +22,7 @@ pub struct Object {
     pub(super) movement: Option<Movement>,
     pub(super) run_rate: Option<f32>,
     pub(super) presence: Presence,
+    pub(super) presentation: Presentation,
 }
 
 /// Whether an object is still of interest. Times are the world's.
@@ -72,6 +74,7 @@ impl Object {
             movement: None,
             run_rate: None,
             presence: Presence::Present,
+            presentation: Presentation::default(),
         }
     }
 
@@ -80,7 +83,8 @@ impl Object {
         self.id
     }
 
-    /// Its body. It has none while it is held, in a pack, or not yet given a position.
+    /// Its body. It has none here while it is [held](super::Mirror::held_body_of), in a pack, or not
+    /// yet given a position.
     pub fn body(&self) -> Option<BodyId> {
         self.body
     }

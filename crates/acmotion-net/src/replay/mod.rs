@@ -163,6 +163,7 @@ impl Replay {
             if let Err(error) = self.take(captured) {
                 self.refusals.push(Refusal { captured: captured.clone(), error: Arc::new(error) });
             }
+            captured.looks.iter().for_each(|looks| _ = self.mirror.receive_looks(looks));
             self.next += 1;
         }
         Ok(true)

@@ -3,6 +3,7 @@
 mod ace;
 mod captures;
 mod corpus;
+mod holding;
 mod messages;
 mod mirror;
 mod numbering;

@@ -187,14 +187,15 @@ fn what_is_wielded_or_picked_up_leaves_the_world_until_it_is_dropped() {
         scene.hear(message);
         scene.hear(place(OTHER, update(1, at(61.0, 50.0))));
         scene.hear(create(OTHER, human(at(60.0, 50.0))));
-        assert_eq!((scene.mirror.body_of(OTHER), scene.mirror.world().bodies().count()), (None, 1));
+        let loose = scene.mirror.world().bodies().filter(|body| !body.is_held());
+        assert_eq!((scene.mirror.body_of(OTHER), loose.count()), (None, 1));
         scene.hear(place(OTHER, update(3, at(55.0, 50.0))));
         assert_eq!(scene.body(OTHER).position(), at(55.0, 50.0));
     }
 }
 
 #[test]
-fn what_is_created_in_a_hand_has_no_body() {
+fn what_is_created_in_a_hand_has_no_body_of_its_own() {
     let mut scene = Scene::empty();
     let parent = Some(Attachment { object: PLAYER, location: 1 });
     scene.hear(create(OTHER, Description { parent, ..human(at(60.0, 50.0)) }));
@@ -281,8 +282,11 @@ fn whatever_the_server_sends_each_body_belongs_to_one_object_and_stays_finite() 
         for _ in 0..150 {
             let _ = scene.mirror.receive(&random.any_message());
             scene.wait(TICK);
-            let bodies: Vec<_> = scene.mirror.objects().filter_map(Object::body).collect();
-            assert_eq!(bodies.len(), scene.mirror.world().bodies().count());
+            let bodies = |it: &Object| [it.body(), scene.mirror.held_body_of(it.id())];
+            assert_eq!(
+                scene.mirror.objects().flat_map(bodies).flatten().count(),
+                scene.mirror.world().bodies().count()
+            );
             assert!(scene.mirror.world().bodies().all(|body| body.position().origin.is_finite()));
         }
     }

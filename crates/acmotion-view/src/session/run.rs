@@ -7,6 +7,9 @@ use acmotion_text::printable;
 
 use crate::{Error, Result};
 
+/// A label shows so many characters of the name that a server gave.
+const MAX_NAME: usize = 40;
+
 #[derive(Clone)]
 pub enum Run {
     Scenario(Box<Runner>),
@@ -40,6 +43,14 @@ impl Run {
     /// Whether its bodies only stand in for a capture's objects, and its cells are not the capture's.
     pub fn is_levelled(&self) -> bool {
         matches!(self, Self::Capture(_, Ground::Level))
+    }
+
+    /// What a capture's mirror could not show.
+    pub fn warnings(&self) -> Vec<&str> {
+        match self {
+            Self::Scenario(_) => Vec::new(),
+            Self::Capture(replay, _) => replay.mirror().warnings().collect(),
+        }
     }
 
     /// The capture's object that a body stands for.
@@ -99,7 +110,7 @@ impl Run {
         }
     }
 
-    /// What to call a body on the screen: its name, and in a capture what it is too.
+    /// What to call a body on the screen: its name, or in a capture its name or kind, and its id.
     pub fn label(&self, body: &Body) -> String {
         let name = printable(self.name(body.id()).unwrap_or_default()).to_string();
         let Self::Capture(replay, _) = self else { return name };
@@ -112,7 +123,12 @@ impl Run {
             BodyKind::Missile => "missile",
             _ => "object",
         };
-        format!("{kind} {name}")
+        match self.object(body.id()).and_then(Object::name) {
+            Some(own) => {
+                format!("{} {name}", printable(own.chars().take(MAX_NAME).collect::<String>()))
+            }
+            None => format!("{kind} {name}"),
+        }
     }
 
     /// A step of a sweep in words, with no body or cell that is only the engine's.

@@ -21,7 +21,8 @@ impl Assets {
                     None => *self.record_fault(self.0.default_sound_tables.get(setup.0, own))?,
                 };
                 let read = || self.required::<SoundTable>("sound table", id);
-                let table = self.record_fault((id != 0).then(|| self.0.sound_tables.get(id, read))?)?;
+                let table =
+                    self.record_fault((id != 0).then(|| self.0.sound_tables.get(id, read))?)?;
                 table.sounds.iter().rfind(|it| it.key == sound)?.waves.first()?.wave
             }
             _ => return None,
