@@ -399,7 +399,8 @@ fn the_picture_the_panel_and_the_timeline_never_overlap() {
 
 #[test]
 fn a_motion_is_picked_and_scrubbed_while_the_run_waits() {
-    let (mut log, at) = (Log::default(), demo::place("start").unwrap().parse().unwrap());
+    let (mut log, at): (_, Location) =
+        (Log::default(), demo::place("start").unwrap().parse().unwrap());
     let session = Session::live(world(), Actor::human("player", at)).unwrap();
     let options = Options { motion: Some("wave".into()), tick: Some(12), ..Options::default() };
     let mut viewer = Viewer::new(session, &options, &mut log).unwrap();
@@ -428,4 +429,67 @@ fn a_motion_is_picked_and_scrubbed_while_the_run_waits() {
     viewer.press(KeyCode::KeyM);
     viewer.advance(0.2);
     assert!(viewer.preview.is_none() && viewer.playback.session.tick() > 0);
+}
+
+#[test]
+fn a_capture_has_labels_its_own_cells_and_its_partings() {
+    use acmotion_net::*;
+    let (me, monster) = (ObjectId(0x5000_0001), ObjectId(0x8000_0002));
+    let at = |y| Position::new(acmotion::CellId(0x0297_0107), acmotion::Vec3::new(40.0, y, -24.0));
+    let create = |object, y, activity, seq| {
+        let (state, position, motion_table) =
+            (PhysicsState::GRAVITY, Some(at(y)), Some(MotionTableId::HUMAN));
+        let seqs = Seqs { position: Seq(seq), ..Seqs::default() };
+        let description =
+            Description { state, position, motion_table, activity, seqs, ..Default::default() };
+        Message::CreateObject { object, description: description.into() }
+    };
+    let forward_command = Some(acmotion::Motion::DEAD.into());
+    let kind =
+        MovementKind::Interpreted(InterpretedState { forward_command, ..Default::default() });
+    let movement = Movement { stance: acmotion::Motion::NON_COMBAT.into(), kind };
+    let zero = Seq(0);
+    let position = PositionUpdate {
+        position: at(-35.0),
+        velocity: None,
+        placement: None,
+        contact: true,
+        instance_seq: zero,
+        position_seq: Seq(1),
+        teleport_seq: zero,
+        force_position_seq: zero,
+    };
+    let mut writer = CaptureWriter::new(Vec::new()).unwrap();
+    for (time, message) in [
+        (0.0, Message::PlayerCreate { object: me }),
+        (0.0, create(me, -40.0, None, 0)),
+        (0.0, create(monster, -37.0, Some(Activity::Moving { movement, autonomous: false }), 0)),
+        (1.0, Message::UpdatePosition { object: monster, position }),
+        (2.0, Message::DeleteObject { object: monster, instance_seq: zero }),
+    ] {
+        writer.write(time, &message).unwrap();
+    }
+    let file = writer.finish().unwrap();
+    let messages = Capture::new(&file[..]).unwrap().filter_map(|entry| match entry.unwrap() {
+        Entry::Message(captured) => Some(captured),
+        Entry::Warning(_) => None,
+    });
+    let mut options = ReplayOptions::default();
+    options.ground = Ground::Level;
+    let replay =
+        Replay::new(Assets::new(demo::LevelGround::new(0.0).unwrap()), messages.collect(), options);
+    let mut log = Log::default();
+    let mut viewer = show(Session::capture(replay, Ground::Level), &mut log);
+    viewer.compose_whole(0.0, SCREEN);
+    let names: Vec<_> = viewer.scene.names.iter().map(|it| (&*it.text, it.at.z > 1.0)).collect();
+    assert_eq!(names, [("player 0x50000001", true), ("dead creature 0x80000002", false)]);
+
+    viewer.playback.session.search_partings(None);
+    viewer.press(KeyCode::KeyN);
+    let session = &viewer.playback.session;
+    assert_eq!(
+        (session.tick(), session.followed_object(), session.partings().len()),
+        (31, Some(monster), 1)
+    );
+    assert_eq!(session.run().location(session.subject().unwrap()).unwrap().cell, at(0.0).cell);
 }

@@ -100,12 +100,14 @@ impl<'a> Viewer<'a> {
         let preview = self.preview.as_mut().ok_or_else(missing)?;
         preview
             .choose(preview.tracks.iter().position(|it| it.answers_to(name)).ok_or_else(missing)?);
-        match (frame, preview.frame()) {
-            (Some(frame), (_, last)) if frame as usize > last => {
-                Err(crate::Error::run(format!("{name} has no frame {frame}: its last is {last}")))
-            }
-            _ => Ok(frame.into_iter().for_each(|frame| preview.step(frame as i32))),
+        let (Some(frame), (_, last)) = (frame, preview.frame()) else { return Ok(()) };
+        if frame as usize > last {
+            return Err(crate::Error::run(format!(
+                "{name} has no frame {frame}: its last is {last}"
+            )));
         }
+        preview.step(frame as i32);
+        Ok(())
     }
 
     pub fn renderer(&self, gpu: &Arc<Gpu>, format: wgpu::TextureFormat, samples: u32) -> Renderer {
