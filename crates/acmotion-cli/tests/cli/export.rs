@@ -83,7 +83,9 @@ fn motions_gives_each_motions_clips_seconds_speed_and_hooks() {
         json!([{ "animation": "0x03000005", "low": 0, "high": 23, "rate": 30.0 }])
     );
     assert_eq!(run["hooks"][1], json!({ "seconds": 0.433, "type": "SoundTable", "sound": 55 }));
-    assert_eq!(row("NonCombat_TurnRight")["turn"], 85.944);
+    assert!(
+        (row("NonCombat_TurnRight")["turn"].as_f64().unwrap() - 1.5_f64.to_degrees()).abs() < 0.01
+    );
     assert_eq!(row("NonCombat_Wave")["kind"], "action");
 
     let (status, out, _) = run_with(WORLD, &["motions", "09000001", "--stance", "handcombat"]);

@@ -44,10 +44,17 @@ impl Holds {
         self.by_item.get(&item).copied()
     }
 
-    /// `item` is held by nobody.
+    /// Does nothing if `item` is held already, or if that would make a loop.
     pub fn insert(&mut self, item: ObjectId, hold: Hold) {
-        self.by_item.insert(item, Hold { body: None, ..hold });
-        self.by_holder.insert((hold.holder, item));
+        if self.get(item).is_none() && !self.is_within(hold.holder, item) {
+            self.by_item.insert(item, Hold { body: None, ..hold });
+            self.by_holder.insert((hold.holder, item));
+        }
+    }
+
+    /// Whether `inner` is `outer`, or is held by it, even by way of others.
+    fn is_within(&self, inner: ObjectId, outer: ObjectId) -> bool {
+        std::iter::successors(Some(inner), |&it| Some(self.get(it)?.holder)).any(|it| it == outer)
     }
 
     /// `first`, and all that it holds, each after its holder.
@@ -70,11 +77,9 @@ impl Holds {
     }
 
     pub fn refuse_loop(&self, item: ObjectId, hand: Option<Attachment>) -> Result<()> {
-        let Some(Attachment { object: holder, .. }) = hand else { return Ok(()) };
-        let mut holders = std::iter::successors(Some(holder), |&it| Some(self.get(it)?.holder));
-        match holders.any(|it| it == item) {
-            true => Err(Error::HoldingLoop { item, holder }),
-            false => Ok(()),
+        match hand.filter(|hand| self.is_within(hand.object, item)) {
+            Some(hand) => Err(Error::HoldingLoop { item, holder: hand.object }),
+            None => Ok(()),
         }
     }
 
@@ -138,11 +143,8 @@ impl Mirror {
     /// Takes a holder's word for what it holds, for each item that is known and is nowhere else.
     pub(super) fn adopt(&mut self, holder: ObjectId, items: &[Attachment]) {
         for &Attachment { object: item, location } in items {
-            let (hand, is_free) =
-                (Attachment { object: holder, location }, self.holds.get(item).is_none());
-            let is_nowhere = is_free && self.object(item).is_some_and(|it| it.body.is_none());
-            if is_nowhere && self.holds.refuse_loop(item, Some(hand)).is_ok() {
-                self.holds.insert(item, Hold::new(hand));
+            if self.object(item).is_some_and(|it| it.body.is_none()) {
+                self.holds.insert(item, Hold::new(Attachment { object: holder, location }));
             }
         }
     }

@@ -101,7 +101,6 @@ impl Mirror {
         counters.force_position.advance(seqs.force_position);
 
         object.presentation.take_tables(it);
-        self.adopt(object.id, it.children.as_deref().unwrap_or_default());
         let shape = Some(PhysicsShape::of(it));
         let is_reshaped = std::mem::replace(&mut object.shape, shape) != shape;
         let has_new_state =
@@ -154,6 +153,7 @@ impl Mirror {
                 }
             }
         }
+        self.adopt(object.id, it.children.as_deref().unwrap_or_default());
         if flies_anew && !self.is_player(object) && (it.velocity.is_some() || it.omega.is_some()) {
             self.set_velocity(
                 object,

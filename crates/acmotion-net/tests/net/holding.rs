@@ -213,6 +213,13 @@ fn a_loop_is_refused_and_changes_nothing() {
         assert!(matches!(refusal, Error::HoldingLoop { .. }), "{refusal}");
     }
     assert_eq!(scene.mirror.world().hash(), before);
+
+    // It is held by what it says that it holds.
+    let (packed, odd) = (ObjectId(8), ObjectId(9));
+    scene.hear(create(packed, sword(None)));
+    let children = Some(vec![Attachment { object: packed, location: 1 }]);
+    scene.hear(create(odd, Description { children, ..sword(Some(packed)) }));
+    assert!(scene.mirror.holder_of(odd).is_some() && scene.mirror.holder_of(packed).is_none());
 }
 
 #[test]
