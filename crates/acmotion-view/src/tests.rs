@@ -475,7 +475,7 @@ fn a_capture_has_labels_its_own_cells_and_its_partings() {
         Entry::Warning(_) => None,
     });
     let mut options = ReplayOptions::default();
-    options.ground = Ground::Level;
+    (options.ground, options.player) = (Ground::Level, Some(me));
     let replay =
         Replay::new(Assets::new(demo::LevelGround::new(0.0).unwrap()), messages.collect(), options);
     let mut log = Log::default();

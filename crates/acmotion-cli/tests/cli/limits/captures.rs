@@ -60,8 +60,8 @@ fn messages_in_a_replay() {
 #[test]
 fn objects_in_a_replay() {
     let create = |id| Message::CreateObject { object: ObjectId(id), description: Box::default() };
-    let messages: Vec<_> = (1..=65_537).map(|id| create(id).encode().unwrap()).collect();
+    let messages: Vec<_> = (1..=131_073).map(|id| create(id).encode().unwrap()).collect();
     let file = dense_pcap(&messages.iter().map(Vec::as_slice).collect::<Vec<_>>());
     let desk = Desk::new().with("a.pcap", file);
-    desk.gives(&["replay", "a.pcap"], 0, "skipped CreateObject of 0x00010001");
+    desk.gives(&["replay", "a.pcap"], 0, "skipped CreateObject of 0x00020001");
 }
