@@ -4,29 +4,30 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::database::schema::Layouts;
+use crate::database::{Change, Database, Source};
 use crate::error::{Error, Result};
 use crate::files::{self, ContentFile};
-use crate::placement::{Figure, Placement, PlacementKind};
-use crate::sheet::{Lines, Sheet};
-use crate::weenie::Weenie;
+use crate::placement::Placement;
+use crate::sheet::{Note, Sheet};
+use crate::warning::Warning;
+use crate::{lint, placing};
 
-/// Every spawn and portal drop in some files, each with the name and body of its weenie.
+/// So many files are parsed side by side, and then applied in order.
+const BATCH: usize = 256;
+
+/// The spawns, portal drops and encounters that a server holds after loading some files, each with
+/// the name and body of its weenie.
 ///
-/// A file is ACE's SQL or GDLE's or Lifestoned's JSON, in UTF-8, UTF-16 or Windows-1252, and up to
-/// 1 GiB. A folder stands for every `.sql` and `.json` file under it that is not hidden. A weenie
-/// may be in any of the files; where two define it, the later one counts.
+/// A file is ACE's SQL or GDLE's or Lifestoned's JSON, of up to 1 GiB. A folder stands for every
+/// `.sql` and `.json` file under it that is not hidden, in order of name. Files apply in order, as
+/// MySQL loads them, so a base world and then its patches give one world.
 #[derive(Clone, Debug, Default)]
 pub struct Content {
     files: Vec<ContentFile>,
     placements: Vec<Placement>,
     skipped: Vec<Error>,
-}
-
-/// What one file adds.
-struct Part {
-    placements: Vec<Placement>,
-    weenies: Vec<(u32, Weenie)>,
-    skipped: Vec<Error>,
+    warnings: Vec<Warning>,
 }
 
 impl Content {
@@ -42,41 +43,18 @@ impl Content {
         paths: &[impl AsRef<Path>],
         progress: impl Fn(usize, usize) + Sync,
     ) -> (Self, Vec<Error>) {
-        let mut errors = Vec::new();
-        let files = files::find(paths, &mut errors);
-        let done = AtomicUsize::new(0);
-        let parts: Vec<Result<Part>> = files
-            .par_iter()
-            .map(read_part)
-            .inspect(|_| progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len()))
-            .collect();
+        let (mut content, database, errors) = Self::load(paths, Database::new(false), progress);
+        content.warnings = lint::warnings(&database, &content.files, &mut content.placements);
+        (content, errors)
+    }
 
-        let mut content = Self::default();
-        let mut weenies: FxHashMap<u32, Weenie> = FxHashMap::default();
-        for (file, part) in files.into_iter().zip(parts) {
-            match part {
-                Err(error) => errors.push(error),
-                Ok(part) => {
-                    let start = content.placements.len();
-                    content.placements.extend(part.placements);
-                    content
-                        .files
-                        .push(ContentFile { placements: start..content.placements.len(), ..file });
-                    content.skipped.extend(part.skipped);
-                    for (wcid, weenie) in part.weenies {
-                        weenies.entry(wcid).or_default().update(weenie);
-                    }
-                }
-            }
-        }
-        for placement in &mut content.placements {
-            let weenie = weenies.get(&placement.wcid);
-            placement.name = weenie.and_then(|weenie| weenie.name.clone());
-            placement.body = match placement.kind {
-                PlacementKind::Spawn => weenie.and_then(Weenie::figure),
-                PlacementKind::Drop => Some(Figure::PLAYER),
-            };
-        }
+    /// As [`Self::read_all`], but with every placement as it is written, even if a later statement
+    /// deletes or changes it. That is no world to warn of, so there are no warnings.
+    pub fn list_all(
+        paths: &[impl AsRef<Path>],
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> (Self, Vec<Error>) {
+        let (content, _, errors) = Self::load(paths, Database::new(true), progress);
         (content, errors)
     }
 
@@ -85,38 +63,104 @@ impl Content {
         &self.files
     }
 
-    /// In the order of the files and their rows.
+    /// In the order of the files and their rows. One that an `UPDATE` moved counts as written there.
     pub fn placements(&self) -> &[Placement] {
         &self.placements
     }
 
-    /// What is valid but was not read, and may hold content: rows that a query makes, stored
-    /// routines, JSON of another shape, and empty files.
+    /// What is valid and could change an answer, but is not understood: a fork's tables and
+    /// columns, statements and values that only a database can work out, JSON of another shape,
+    /// and empty files.
     pub fn skipped(&self) -> &[Error] {
         &self.skipped
     }
+
+    /// The slips that show without game files, in the order of the files and their lines.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    fn load(
+        paths: &[impl AsRef<Path>],
+        mut database: Database,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> (Self, Database, Vec<Error>) {
+        let mut errors = Vec::new();
+        let (found, done) = (files::find(paths, &mut errors), AtomicUsize::new(0));
+        let (mut files, mut fingerprints, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for batch in found.chunks(BATCH) {
+            let layouts = database.layouts.clone();
+            let drafts: Vec<_> = batch
+                .par_iter()
+                .map(|file| Draft::read(&file.path, &layouts))
+                .inspect(|_| progress(done.fetch_add(1, Ordering::Relaxed) + 1, found.len()))
+                .collect();
+            for (file, Draft { mut sheet, text }) in batch.iter().zip(drafts) {
+                if let Some(text) = text.filter(|_| database.layouts != layouts) {
+                    sheet = Sheet::parse(&file.path, &text, &database.layouts);
+                }
+                match sheet {
+                    Ok(sheet) => {
+                        fingerprints.push(sheet.fingerprint);
+                        apply(sheet, files.len() as u32, &mut database, &mut notes);
+                        files.push(file.clone());
+                    }
+                    Err(error) => errors.push(error),
+                }
+            }
+        }
+        let placements = placing::placements(&database, &mut files, &fingerprints);
+        let skipped = summarize(notes, &files);
+        (Self { files, placements, skipped, warnings: Vec::new() }, database, errors)
+    }
 }
 
-fn read_part(file: &ContentFile) -> Result<Part> {
-    let text = files::read(&file.path)?.text;
-    let sheet = Sheet::parse(&file.path, &text)?;
-    let mut lines = Lines::new(&text);
-    let placements = sheet.rows.iter().map(|row| Placement {
-        file: file.path.clone(),
-        line: lines.at(row.spans[0].start),
-        kind: row.kind,
-        guid: row.guid,
-        wcid: row.wcid,
-        name: None,
-        position: row.position,
-        body: None,
+/// A file as it reads under the columns that the tables had before its batch.
+struct Draft {
+    sheet: Result<Sheet>,
+    /// Kept if other columns could give another reading.
+    text: Option<String>,
+}
+
+impl Draft {
+    fn read(path: &Path, layouts: &Layouts) -> Self {
+        let text = match files::read(path) {
+            Ok(file) => file.text,
+            Err(error) => return Self { sheet: Err(error), text: None },
+        };
+        let sheet = Sheet::parse(path, &text, layouts);
+        let is_final = sheet.as_ref().is_ok_and(|sheet| !sheet.uses_layouts);
+        Self { sheet, text: (!is_final).then_some(text) }
+    }
+}
+
+fn apply(sheet: Sheet, file: u32, database: &mut Database, notes: &mut Vec<Note>) {
+    for note in sheet.notes {
+        notes.push(Note { source: Source { file, ..note.source }, ..note });
+    }
+    for change in sheet.changes {
+        let source = Source { file, ..change.source };
+        if let Err(cause) = database.apply(Change { source, ..change }) {
+            let cause = format!("the statement is not applied: {cause}");
+            notes.push(Note { source, cause, rows: None });
+        }
+    }
+}
+
+/// A table or a column is named once, where it first comes, with the count of all its rows.
+fn summarize(mut notes: Vec<Note>, files: &[ContentFile]) -> Vec<Error> {
+    notes.sort_by_key(|note| note.source);
+    let mut totals: FxHashMap<&str, usize> = FxHashMap::default();
+    for (cause, rows) in notes.iter().filter_map(|note| Some((&note.cause, note.rows?))) {
+        *totals.entry(cause).or_default() += rows;
+    }
+    let errors = notes.iter().filter_map(|Note { source, cause, rows }| {
+        let cause = match rows.map(|_| totals.remove(&**cause)) {
+            None => cause.clone(),
+            Some(Some(1)) => format!("{cause} (1 row)"),
+            Some(total) => format!("{cause} ({} rows)", total?),
+        };
+        Some(Error::new(&files[source.file as usize].path, Some(source.line as usize), cause))
     });
-    let placements = placements.collect();
-    let skipped = sheet.skipped.into_iter();
-    let skipped = skipped.map(|flaw| Error::new(&file.path, Some(lines.at(flaw.at)), flaw.cause));
-    Ok(Part {
-        placements,
-        weenies: sheet.weenies.into_iter().collect(),
-        skipped: skipped.collect(),
-    })
+    errors.collect()
 }

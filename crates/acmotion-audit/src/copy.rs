@@ -3,48 +3,46 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::LARGEST_FILE;
 use crate::finding::Finding;
 use crate::placement::Placement;
-use crate::sheet::Sheet;
+use crate::sheet::fingerprint;
 
 /// The bytes of the file at `path`, with each corrected place written in. `placements` are all of
 /// that file's, in order, and `findings` theirs.
 ///
 /// Only the cell, x, y and z that differ are changed: comments, layout, line ends and encoding stay
-/// as they are. It fails if the file no longer holds these placements.
+/// as they are. It fails if the file has changed since it was read.
 pub fn corrected_copy(
     path: &Path,
     placements: &[Placement],
     findings: &[Finding],
 ) -> Result<Vec<u8>> {
-    let bytes = std::fs::read(path).map_err(|error| Error::new(path, None, error))?;
-    let file = files::read(path)?;
-    let rows = Sheet::parse(path, &file.text)?.rows;
-    let written = placements.iter().map(|placement| (placement.wcid, placement.position));
-    if !rows.iter().map(|row| (row.wcid, row.position)).eq(written) {
+    let failed = |cause| Error::new(path, None, cause);
+    let bytes = acmotion_text::read_bytes(path, LARGEST_FILE).map_err(failed)?;
+    let text = acmotion_text::decode(bytes.clone()).map_err(failed)?.text;
+    let own = fingerprint(&text);
+    if placements.iter().any(|placement| placement.written.fingerprint != own) {
         return Err(Error::new(path, None, "the file has changed since it was audited"));
     }
 
     let mut edits = Vec::new();
-    for (row, finding) in rows.into_iter().zip(findings) {
-        let Some(new) = finding.corrected else { continue };
-        let [cell, x, y, z] = row.spans;
-        if new.cell != row.position.cell {
-            edits.push((spell_like(&file.text[cell.clone()], new.cell.0), cell));
+    for (Placement { position, written, .. }, finding) in placements.iter().zip(findings) {
+        let (Some(new), Some(spans)) = (finding.corrected, written.spans.clone()) else { continue };
+        let [cell, x, y, z] = spans.map(|span| span.start as usize..span.end as usize);
+        if new.cell != position.cell {
+            edits.push((cell.clone(), spell_like(&text[cell], new.cell.0)));
         }
         let numbers =
-            <[f32; 3]>::from(row.position.origin).into_iter().zip(<[f32; 3]>::from(new.origin));
+            <[f32; 3]>::from(position.origin).into_iter().zip(<[f32; 3]>::from(new.origin));
         for (span, (old, new)) in [x, y, z].into_iter().zip(numbers) {
             if old != new {
                 // Adding zero turns -0 into 0.
-                edits.push((quote_like(&file.text[span.clone()], (new + 0.0).to_string()), span));
+                edits.push((span.clone(), quote_like(&text[span], (new + 0.0).to_string())));
             }
         }
     }
-    edits.sort_by_key(|(_, span)| span.start);
-
-    let edits: Vec<_> = edits.into_iter().map(|(text, span)| (span, text)).collect();
+    edits.sort_by_key(|(span, _)| span.start);
     acmotion_text::splice(&bytes, &edits)
         .ok_or_else(|| Error::new(path, None, "its encoding cannot be kept"))
 }

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::error::{Error, Result};
 
 /// The largest file, in MiB. A dump of a whole world is about a fifth of this.
-const LARGEST_FILE: u64 = 1024;
+pub(crate) const LARGEST_FILE: u64 = 1024;
 
 /// A file of SQL or JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]

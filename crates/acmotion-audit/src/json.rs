@@ -7,30 +7,20 @@ use std::ops::Range;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::database::schema::{LINK_MAP, SPAWN_MAP};
+use crate::database::{Action, Expr, OnDuplicate, Row, Scalar, Table};
 use crate::error::{Flaw, excerpt};
-use crate::placement::PlacementKind;
-use crate::sheet::{DESTINATION, MOST_ENTRIES, Sheet, Value};
-use crate::weenie::{Stats, Weenie};
+use crate::sheet::{Format, Sheet, Value};
 
 const MOST_FIELDS: usize = 100_000;
+const MOST_ITEMS: usize = 1_000_000;
 
-const STATS: [(&str, Stats); 5] = [
-    ("intStats", Stats::Int),
-    ("boolStats", Stats::Bool),
-    ("floatStats", Stats::Float),
-    ("stringStats", Stats::String),
-    ("didStats", Stats::DataId),
-];
-
-const PLACE: [&str; 8] = [
-    "objcell_id",
-    "origin.x",
-    "origin.y",
-    "origin.z",
-    "angles.w",
-    "angles.x",
-    "angles.y",
-    "angles.z",
+const STATS: [(&str, Table); 5] = [
+    ("intStats", Table::Int),
+    ("boolStats", Table::Bool),
+    ("floatStats", Table::Float),
+    ("stringStats", Table::String),
+    ("didStats", Table::DataId),
 ];
 
 pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
@@ -44,7 +34,8 @@ pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
         let document = document.object()?;
         if let Some(maps) = document.get("landblocks") {
             for map in maps.array()? {
-                spawns(&map.object()?.need("value")?.object()?, &mut sheet)?;
+                let map = map.object()?;
+                spawn_map(map.get("key"), &map.need("value")?.object()?, &mut sheet)?;
             }
         } else if document.get("wcid").is_some() {
             weenie(&document, &mut sheet)?;
@@ -52,68 +43,111 @@ pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
             && let map = map.object()?
             && map.get("weenies").or(map.get("links")).is_some()
         {
-            spawns(&map, &mut sheet)?;
+            spawn_map(document.get("key"), &map, &mut sheet)?;
         } else {
             continue;
         }
         is_known = true;
     }
     if !is_known {
-        sheet.skipped.push(Flaw::new(0, "this is not a spawn map, a world or a weenie"));
+        sheet.note(0, "this is not a spawn map, a world or a weenie".into(), None)?;
     }
     Ok(sheet)
 }
 
-fn spawns(map: &Object, sheet: &mut Sheet) -> Result<(), Flaw> {
+/// A map takes the place of an earlier one with its key. Its ids count only within it.
+fn spawn_map(key: Option<Node>, map: &Object, sheet: &mut Sheet) -> Result<(), Flaw> {
+    let mut spawns = Vec::new();
     for spawn in map.list("weenies")? {
         let spawn = spawn.object()?;
-        let guid = spawn.get("id").map(|id| id.value()?.id("id")).transpose()?;
-        let wcid = spawn.need("wcid")?.value()?.id("wcid")?;
-        let place = place(spawn.need("pos")?)?;
-        sheet.add_row(PlacementKind::Spawn, guid, wcid, place.each_ref(), &PLACE)?;
+        let ids = [spawn.get("id"), Some(spawn.need("wcid")?)];
+        spawns.extend(row(
+            sheet,
+            Table::Instance,
+            &[&ids[..], &place(spawn.need("pos")?)?].concat(),
+        )?);
+    }
+    let mut links = Vec::new();
+    for link in map.list("links")?.into_iter().filter(Node::is_object) {
+        let link = link.object()?;
+        if let ends @ [Some(_), Some(_)] = [link.get("target"), link.get("source")] {
+            links.extend(row(sheet, Table::Link, &ends)?);
+        }
+    }
+    let first_landblock = || spawns.first().map(|(_, row)| row.position().cell.0 & 0xFFFF_0000);
+    let key = key.and_then(|key| key.json.parse::<i64>().ok()).map(|key| key as u32);
+    let key = key.or_else(first_landblock).unwrap_or(0);
+    let tables = [
+        (Table::Instance, SPAWN_MAP, spawns, OnDuplicate::Fail),
+        (Table::Link, LINK_MAP, links, OnDuplicate::Ignore),
+    ];
+    for (table, column, rows, on_duplicate) in tables {
+        sheet.change(map.node.span().start, table, Action::delete(Expr::column_is(column, key)))?;
+        for (at, mut row) in rows {
+            row.set_number(table, column, key.into());
+            sheet.change(at, table, Action::Insert(row, on_duplicate.clone()))?;
+        }
     }
     Ok(())
 }
 
+/// A weenie takes the place of an earlier one, with all of its properties.
 fn weenie(document: &Object, sheet: &mut Sheet) -> Result<(), Flaw> {
-    let wcid = document.need("wcid")?.value()?.id("wcid")?;
-    let weenie_type = document.get("weenieType").and_then(|node| node.json.parse().ok());
-    let mut weenie = Weenie::default();
-    weenie.weenie_type = Some(weenie_type.unwrap_or(0));
-    for (name, stats) in STATS {
+    let wcid = document.get("wcid");
+    let Some((at, own)) = row(sheet, Table::Weenie, &[wcid, document.get("weenieType")])? else {
+        return Ok(());
+    };
+    for table in Table::PROPERTIES {
+        sheet.change(at, table, Action::delete(Expr::column_is(0, own.id(0).unwrap_or(0))))?;
+    }
+    sheet.change(at, Table::Weenie, Action::Insert(own, OnDuplicate::Replace))?;
+    for (name, table) in STATS.into_iter().chain([("posStats", Table::Position)]) {
         for entry in document.list(name)? {
             let entry = entry.object()?;
-            if let Some(value) = entry.get("value") {
-                weenie.set(stats, entry.need("key")?.value()?.id("key")?, &value.value()?)?;
+            let (key, Some(value)) = (entry.need("key")?, entry.get("value")) else { continue };
+            let is_kept = |kept: &u32| key.json.trim_matches('"').parse() == Ok(f64::from(*kept));
+            if !table.property_types().is_some_and(|types| types.iter().any(is_kept)) {
+                continue;
+            }
+            let mut nodes = vec![wcid, Some(key)];
+            match table {
+                Table::Position => nodes.extend(place(value)?),
+                _ => nodes.push(Some(value)),
+            }
+            if let Some((at, row)) = row(sheet, table, &nodes)? {
+                sheet.change(at, table, Action::Insert(row, OnDuplicate::Replace))?;
             }
         }
     }
-    sheet.weenies.insert(wcid, weenie);
-    sheet.check_size(document.node.span().start)?;
-    for entry in document.list("posStats")? {
-        let entry = entry.object()?;
-        if entry.need("key")?.value()?.id("key")? == DESTINATION {
-            let place = place(entry.need("value")?)?;
-            sheet.add_row(PlacementKind::Drop, None, wcid, place.each_ref(), &PLACE)?;
-        }
-    }
     Ok(())
 }
 
-fn place(position: Node<'_>) -> Result<[Value<'_>; 8], Flaw> {
+/// `nodes` are the values of the table's first columns.
+fn row(
+    sheet: &mut Sheet,
+    table: Table,
+    nodes: &[Option<Node>],
+) -> Result<Option<(usize, Row)>, Flaw> {
+    let file = nodes.iter().flatten().next().map_or("", |node| node.file);
+    sheet.row((file, Format::Json), table, |column| Some((*nodes.get(column)?)?.value()))
+}
+
+/// The cell, the point and the rotation.
+fn place(position: Node<'_>) -> Result<[Option<Node<'_>>; 8], Flaw> {
     let position = position.object()?;
     let frame = position.need("frame")?.object()?;
     let (origin, angles) = (frame.need("origin")?.object()?, frame.need("angles")?.object()?);
-    Ok([
-        position.need("objcell_id")?.value()?,
-        origin.need("x")?.value()?,
-        origin.need("y")?.value()?,
-        origin.need("z")?.value()?,
-        angles.need("w")?.value()?,
-        angles.need("x")?.value()?,
-        angles.need("y")?.value()?,
-        angles.need("z")?.value()?,
-    ])
+    let nodes = [
+        position.need("objcell_id")?,
+        origin.need("x")?,
+        origin.need("y")?,
+        origin.need("z")?,
+        angles.need("w")?,
+        angles.need("x")?,
+        angles.need("y")?,
+        angles.need("z")?,
+    ];
+    Ok(nodes.map(Some))
 }
 
 /// Places serde's error, which counts lines and columns, at a byte of `text`.
@@ -174,25 +208,24 @@ impl<'a> Node<'a> {
     fn array(self) -> Result<Vec<Self>, Flaw> {
         let items = serde_json::Deserializer::from_str(self.json).deserialize_seq(Items);
         let items = items.map_err(|_| self.is_not("a list"))?;
-        if items.len() > MOST_ENTRIES {
+        if items.len() > MOST_ITEMS {
             return Err(Flaw::new(
                 self.span().start,
-                format!("this list has over {MOST_ENTRIES} items"),
+                format!("this list has over {MOST_ITEMS} items"),
             ));
         }
         Ok(items.into_iter().map(|item| Self { json: item.get(), ..self }).collect())
     }
 
-    fn value(self) -> Result<Value<'a>, Flaw> {
-        let quoted = self.json.starts_with('"');
-        let text = if quoted {
-            serde_json::from_str::<String>(self.json)
-                .map_err(|_| self.is_not("Unicode text"))?
-                .into()
-        } else {
-            self.json.into()
+    fn value(self) -> Value {
+        let is_nested = self.json.starts_with(['[', '{']);
+        let scalar = match serde_json::from_str(if is_nested { "null" } else { self.json }) {
+            Ok(serde_json::Value::Bool(truth)) => truth.into(),
+            Ok(serde_json::Value::Number(it)) => it.as_f64().map_or(Scalar::Null, Scalar::Number),
+            Ok(serde_json::Value::String(text)) => Scalar::Text(text.into()),
+            _ => Scalar::Null,
         };
-        Ok(Value { text, quoted, span: self.span() })
+        Value { scalar: Some(scalar), span: self.span() }
     }
 }
 
@@ -231,7 +264,7 @@ impl<'a> Visitor<'a> for Items {
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = list.next_element()? {
-            if items.len() <= MOST_ENTRIES {
+            if items.len() <= MOST_ITEMS {
                 items.push(item);
             }
         }

@@ -1,7 +1,8 @@
 //! Judges where an Asheron's Call server's content places things.
 //!
-//! [`Content`] reads ACE's SQL and GDLE's JSON into [`Placement`]s. [`judge_all`] gives each a
-//! [`Finding`], and [`corrected_copy`] writes the corrected places into a copy of a file.
+//! [`Content`] loads ACE's SQL and GDLE's JSON as a server does, into [`Placement`]s and
+//! [`Warning`]s. [`judge_all`] gives each placement a [`Finding`], and [`corrected_copy`] writes the
+//! corrected places into a copy of a file.
 //!
 //! ```no_run
 //! use acmotion::{Assets, World};
@@ -20,22 +21,28 @@
 mod content;
 mod copy;
 mod correction;
+mod database;
 mod error;
 mod files;
 mod finding;
 mod json;
+mod lint;
 mod placement;
+mod placing;
 mod sheet;
 mod site;
 mod sql;
+mod stacking;
 mod verdict;
+mod warning;
 mod weenie;
 
 pub use content::Content;
 pub use copy::corrected_copy;
 pub use error::{Error, Result};
 pub use files::ContentFile;
-pub use finding::{Finding, judge, judge_all};
+pub use finding::{Finding, judge, judge_all, warnings};
 pub use placement::{Class, Figure, Placement, PlacementKind};
 pub use site::Site;
 pub use verdict::Verdict;
+pub use warning::{Warning, WarningKind};

@@ -1,142 +1,161 @@
 //! What one file says, whatever its format.
 
-use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::Path;
 
-use acmotion::{CellId, Position, Quat, Vec3};
-use rustc_hash::FxHashMap;
-
+use crate::database::schema::{CELL, Layouts, Need};
+use crate::database::{Action, Change, Row, Scalar, Source, Table};
 use crate::error::{Error, Flaw, Result, excerpt};
-use crate::placement::PlacementKind;
-use crate::weenie::Weenie;
 use crate::{json, sql};
 
-/// The position property that says where a portal leads.
-pub(crate) const DESTINATION: u32 = 2;
-
-/// The most placements and warnings in one file, together.
-pub(crate) const MOST_ENTRIES: usize = 1_000_000;
-const MOST_WEENIES: usize = 250_000;
+/// The most changes and notes in one file, together. A dump of ACE's world has a third as many.
+const MOST_ENTRIES: usize = 3_000_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sheet {
-    pub rows: Vec<Row>,
-    pub weenies: FxHashMap<u32, Weenie>,
-    /// What is valid, but may hold content that we do not see.
-    pub skipped: Vec<Flaw>,
+    pub changes: Vec<Change>,
+    pub notes: Vec<Note>,
+    /// Whether it was read by the columns that earlier files gave a table.
+    pub uses_layouts: bool,
+    /// Of its text.
+    pub fingerprint: u64,
+    /// Whether `FOREIGN_KEY_CHECKS` is off where the reader now is.
+    pub skips_cascades: bool,
 }
 
-/// A placement, before its weenie is known.
+/// What is valid, may change an answer, and is not understood.
 #[derive(Debug)]
-pub(crate) struct Row {
-    pub kind: PlacementKind,
-    pub guid: Option<u32>,
-    pub wcid: u32,
-    pub position: Position,
-    /// The bytes of the text that hold the cell, x, y and z.
-    pub spans: [Range<usize>; 4],
-}
-
-impl Sheet {
-    pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let is_json = text.trim_start().starts_with(['{', '['])
-            || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let sheet = if is_json { json::read(text) } else { sql::read(text) };
-        sheet.map_err(|flaw| Error::new(path, Some(Lines::new(text).at(flaw.at)), flaw.cause))
-    }
-
-    /// For a reader to call after whatever it has added from byte `at`.
-    pub fn check_size(&self, at: usize) -> Result<(), Flaw> {
-        let excess = if self.rows.len() + self.skipped.len() > MOST_ENTRIES {
-            format!("{MOST_ENTRIES} placements and warnings")
-        } else if self.weenies.len() > MOST_WEENIES {
-            format!("{MOST_WEENIES} weenies")
-        } else {
-            return Ok(());
-        };
-        Err(Flaw::new(at, format!("over {excess}: split the file")))
-    }
-
-    /// `place` is the cell, x, y, z and the rotation's w, x, y, z, which `names` name for messages.
-    pub fn add_row(
-        &mut self,
-        kind: PlacementKind,
-        guid: Option<u32>,
-        wcid: u32,
-        place: [&Value; 8],
-        names: &[&str; 8],
-    ) -> Result<(), Flaw> {
-        let float = |index: usize| place[index].float(names[index]);
-        let position = Position {
-            cell: CellId(place[0].id(names[0])?),
-            origin: Vec3::new(float(1)?, float(2)?, float(3)?),
-            rotation: Quat::new(float(4)?, float(5)?, float(6)?, float(7)?),
-        };
-        let spans = std::array::from_fn(|index| place[index].span.clone());
-        self.rows.push(Row { kind, guid, wcid, position, spans });
-        self.check_size(place[0].span.start)
-    }
+pub(crate) struct Note {
+    pub source: Source,
+    pub cause: String,
+    /// If it is about a table or a column, how many rows have it.
+    pub rows: Option<usize>,
 }
 
 /// One value of a row or an object.
-#[derive(Clone, Debug)]
-pub(crate) struct Value<'a> {
-    /// A string's contents, or anything else as written.
-    pub text: Cow<'a, str>,
-    pub quoted: bool,
+pub(crate) struct Value {
+    /// `None` if only a database could work it out.
+    pub scalar: Option<Scalar>,
     /// Where it is written, quotes included.
     pub span: Range<usize>,
 }
 
-impl Value<'_> {
-    pub fn is_null(&self) -> bool {
-        !self.quoted && ["null", "default"].iter().any(|word| self.text.eq_ignore_ascii_case(word))
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Sql,
+    Json,
+}
 
-    pub fn string(&self, what: &str) -> Result<&str, Flaw> {
-        if self.quoted || self.text.parse::<f64>().is_ok() {
-            return Ok(&self.text);
+/// Tells whether a file is still the one that was read.
+pub(crate) fn fingerprint(text: &str) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one(text)
+}
+
+impl Sheet {
+    pub fn parse(path: &Path, text: &str, layouts: &Layouts) -> Result<Self> {
+        let is_json = text.trim_start().starts_with(['{', '['])
+            || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let sheet = if is_json { json::read(text) } else { sql::read(text, layouts) };
+        let mut lines = Lines::new(text);
+        let mut sheet =
+            sheet.map_err(|flaw| Error::new(path, Some(lines.at(flaw.at)), flaw.cause))?;
+        let changes = sheet.changes.iter_mut().map(|change| &mut change.source);
+        for source in changes.chain(sheet.notes.iter_mut().map(|note| &mut note.source)) {
+            source.line = lines.at(source.at as usize) as u32;
         }
-        Err(self.is_not(what, "a string"))
+        sheet.fingerprint = fingerprint(text);
+        Ok(sheet)
     }
 
-    /// Hex or decimal. Tools that hold ids in signed integers write the upper half as negative.
-    pub fn id(&self, what: &str) -> Result<u32, Flaw> {
-        let text = self.text.trim();
-        let id = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
-            Some(hex) => u32::from_str_radix(hex, 16).ok(),
-            None => {
-                let whole = text.strip_suffix(".0").unwrap_or(text);
-                whole.parse().or_else(|_| whole.parse().map(i32::cast_unsigned)).ok()
+    pub fn change(&mut self, at: usize, table: Table, action: Action) -> Result<(), Flaw> {
+        let source = Source { at: at as u32, ..Source::default() };
+        self.changes.push(Change { table, action, source, cascades: !self.skips_cascades });
+        self.check_size(at)
+    }
+
+    pub fn note(&mut self, at: usize, cause: String, rows: Option<usize>) -> Result<(), Flaw> {
+        let source = Source { at: at as u32, ..Source::default() };
+        self.notes.push(Note { source, cause, rows });
+        self.check_size(at)
+    }
+
+    fn check_size(&self, at: usize) -> Result<(), Flaw> {
+        if self.changes.len() + self.notes.len() > MOST_ENTRIES {
+            return Err(Flaw::new(at, format!("over {MOST_ENTRIES} rows: split the file")));
+        }
+        Ok(())
+    }
+
+    /// Makes a row from the `value` of each column, and gives the byte of `text` that stands for it.
+    /// `None` if the row changes no verdict, or cannot be used, which is noted. A value that the
+    /// row does not need is never asked for.
+    pub fn row(
+        &mut self,
+        (text, format): (&str, Format),
+        table: Table,
+        value: impl Fn(usize) -> Option<Value>,
+    ) -> Result<Option<(usize, Row)>, Flaw> {
+        // Most rows are properties that do not matter, and this spares them an allocation.
+        if let Some(types) = table.property_types()
+            && let Some(Scalar::Number(key)) = value(1).and_then(|it| it.scalar)
+            && !types.iter().any(|&kept| f64::from(kept) == key.round())
+        {
+            return Ok(None);
+        }
+        let (mut row, mut spans, mut at) = (Row::nulls(table), [const { 0..0 }; 4], None);
+        for (index, column) in table.columns().iter().enumerate() {
+            let value = if column.need == Need::Derived { None } else { value(index) };
+            let Some(Value { scalar, span }) = value else { continue };
+            let (name, written) = (column.name, || excerpt(&text[span.clone()]));
+            if table.has_places() && (CELL..CELL + 4).contains(&index) {
+                spans[index - CELL] = span.start as u32..span.end as u32;
             }
-        };
-        id.ok_or_else(|| self.is_not(what, "a whole number of 32 bits"))
-    }
-
-    pub fn float(&self, what: &str) -> Result<f32, Flaw> {
-        let text = self.text.trim();
-        // SQL lets a sign stand apart from its number.
-        let (sign, size) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
-        let number = size.trim_start().parse::<f32>().ok().filter(|number| number.is_finite());
-        number.map(|size| sign * size).ok_or_else(|| self.is_not(what, "a finite 32-bit number"))
-    }
-
-    pub fn flag(&self, what: &str) -> Result<bool, Flaw> {
-        match self.text.to_ascii_lowercase().as_str() {
-            "true" | "b'1'" | "\x01" => Ok(true),
-            "false" | "b'0'" | "\0" => Ok(false),
-            _ => self.id(what).map(|id| id != 0).map_err(|_| self.is_not(what, "true or false")),
+            at = at.or(Some(span.start));
+            let flaw = match &scalar {
+                Some(Scalar::Null) if column.need == Need::Optional => None,
+                Some(scalar) if row.set(table, index, scalar) => None,
+                Some(scalar) => match column.kind.loose_number(scalar) {
+                    Some(number) => {
+                        row.set_number(table, index, number);
+                        if format == Format::Sql {
+                            let cause = format!("MySQL refuses {} for {name}", written());
+                            self.note(span.start, format!("{cause}; read as {number}"), None)?;
+                        }
+                        None
+                    }
+                    None => {
+                        let wanted = column.kind.description();
+                        Some(format!("{name} must be {wanted}, not {}", written()))
+                    }
+                },
+                None => Some(format!("only a database can work out {} for {name}", written())),
+            };
+            match (flaw, column.need) {
+                (None, _) => {}
+                (Some(cause), Need::Optional) => self.note(span.start, cause, None)?,
+                (Some(cause), Need::Vital) if scalar.is_some() => {
+                    return Err(Flaw::new(span.start, cause));
+                }
+                (Some(cause), _) => {
+                    self.note(span.start, format!("the row is left out: {cause}"), None)?;
+                    return Ok(None);
+                }
+            }
+            let is_kept = |types: &[u32]| row.id(1).is_some_and(|key| types.contains(&key));
+            if index == 1 && !table.property_types().is_none_or(is_kept) {
+                return Ok(None);
+            }
         }
-    }
-
-    fn is_not(&self, what: &str, wanted: &str) -> Flaw {
-        Flaw::new(self.span.start, format!("{what} must be {wanted}, not {}", excerpt(&self.text)))
+        if table.has_places() {
+            (at, row.spans) = (Some(spans[0].start as usize), Some(spans));
+        }
+        Ok(Some((at.unwrap_or(0), row)))
     }
 }
 
 /// Turns places in a text into line numbers, in one pass if they come in order.
-pub(crate) struct Lines<'a> {
+struct Lines<'a> {
     text: &'a [u8],
     line_end: u8,
     counted_to: usize,
@@ -144,12 +163,12 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
+    fn new(text: &'a str) -> Self {
         let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
         Self { text: text.as_bytes(), line_end, counted_to: 0, line: 1 }
     }
 
-    pub fn at(&mut self, byte: usize) -> usize {
+    fn at(&mut self, byte: usize) -> usize {
         let byte = byte.min(self.text.len());
         let count = |bytes: &[u8]| memchr::memchr_iter(self.line_end, bytes).count();
         if byte < self.counted_to {

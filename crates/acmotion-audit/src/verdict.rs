@@ -1,9 +1,9 @@
 //! The rules that say what is wrong with a place.
 
 use acmotion::geometry::Plane;
-use acmotion::{Mover, Position, World};
+use acmotion::{Mover, Position, ThingKind, World};
 
-use crate::placement::Figure;
+use crate::placement::{Figure, PlacementKind};
 use crate::site::Site;
 
 /// The most that a body with gravity may be above its floor, in metres.
@@ -20,7 +20,8 @@ pub enum Verdict {
     NoSuchCell,
     /// The true cell is another. Never for a cell that ends in `0000`, which leaves it to the server.
     WrongCell,
-    /// There is no true cell, or the engine finds no room for the body.
+    /// There is no true cell, or the engine finds no room for the body, or it is an encounter in
+    /// a cell with a building.
     Blocked,
     /// It has gravity, and is over 1 m above its floor or has none.
     InAir,
@@ -28,7 +29,7 @@ pub enum Verdict {
     Steep,
     /// The engine shifts it over 0.3 m sideways or upward.
     Moved,
-    /// Nothing is wrong.
+    /// Nothing is wrong, as far as was [judged](crate::Finding::has_body).
     Ok,
 }
 
@@ -51,14 +52,23 @@ impl Verdict {
 pub(crate) struct Subject {
     pub mover: Mover,
     pub gravity: bool,
+    stays_as_written: bool,
+    /// ACE discards an object that making room pushes out of its landblock, but not a player.
+    may_leave_landblock: bool,
 }
 
 impl Subject {
     /// The error says why the engine cannot place such a body.
-    pub fn of(world: &World, body: &Figure) -> Result<Self, String> {
+    pub fn of(world: &World, body: &Figure, kind: PlacementKind) -> Result<Self, String> {
         let mover = world.mover(body.setup, body.size()).map_err(|cause| cause.to_string())?;
         mover.check().map_err(|cause| cause.to_string())?;
-        Ok(Self { mover, gravity: body.gravity })
+        let Figure { gravity, stays_as_written, .. } = *body;
+        Ok(Self {
+            mover,
+            gravity,
+            stays_as_written,
+            may_leave_landblock: kind == PlacementKind::Drop,
+        })
     }
 }
 
@@ -82,8 +92,10 @@ pub(crate) fn try_place(
     let Some(site) = Site::of_body(world, written, subject.map(|subject| &subject.mover))? else {
         return Ok(Trial { verdict: Verdict::Blocked, site: None, placed: None });
     };
-    let placed = match subject {
-        Some(subject) => world.free_place(&subject.mover, site.position)?,
+    let placed = match subject.filter(|subject| !subject.stays_as_written) {
+        Some(subject) => world.free_place(&subject.mover, site.position)?.filter(|placed| {
+            subject.may_leave_landblock || placed.cell.landblock() == site.position.cell.landblock()
+        }),
         None => Some(site.position),
     };
     let falls = subject.is_some_and(|subject| subject.gravity);
@@ -98,4 +110,24 @@ pub(crate) fn try_place(
         Some(_) => Verdict::Ok,
     };
     Ok(Trial { verdict, site: Some(site), placed })
+}
+
+/// ACE stands an encounter on the terrain, and discards it if its cell has a building.
+pub(crate) fn try_encounter(
+    world: &World,
+    subject: Option<&Subject>,
+    written: Position,
+) -> acmotion::Result<Trial> {
+    let (cell, origin) = (written.cell, written.origin);
+    let terrain = world.terrain_at(cell.landblock(), origin.x, origin.y)?;
+    let (Some(terrain), Some(landblock)) = (terrain, world.landblock(cell.landblock())?) else {
+        return Ok(Trial { verdict: Verdict::NoSuchCell, site: None, placed: None });
+    };
+    let position = Position { origin: origin.with_z(terrain.z), ..written };
+    if landblock.things().iter().any(|it| it.kind == ThingKind::Building && it.cell == cell) {
+        let site = Some(Site { position, floor: Some(terrain) });
+        return Ok(Trial { verdict: Verdict::Blocked, site, placed: None });
+    }
+    // The row names no cell, so none can be wrong.
+    try_place(world, subject, Position { cell: cell.landblock().cell(0), ..position })
 }

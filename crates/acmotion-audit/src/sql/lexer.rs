@@ -7,7 +7,7 @@ use crate::error::Flaw;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
-    /// A keyword, a name, a variable, or part of a number.
+    /// A keyword, a name, a variable, or a number with no sign.
     Word,
     /// In backticks.
     Name,
@@ -80,11 +80,13 @@ impl<'a> Token<'a> {
 pub(super) struct Lexer<'a> {
     pub text: &'a str,
     at: usize,
+    /// Whether this is inside `/*!40101 ... */`, which MySQL runs.
+    is_in_versioned: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, is_in_versioned: false }
     }
 
     #[inline]
@@ -95,6 +97,9 @@ impl<'a> Lexer<'a> {
             None => (Kind::End, start),
             Some(b'`') => (Kind::Name, self.closing_quote(b'`', b'`')?),
             Some(&quote @ (b'\'' | b'"')) => (Kind::String, self.closing_quote(quote, b'\\')?),
+            _ if matches!(bytes[start..], [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => {
+                (Kind::Word, start + number_length(&bytes[start..]))
+            }
             Some(&byte) if is_word(byte) => {
                 let length = bytes[start..].iter().take_while(|&&byte| is_word(byte)).count();
                 refuse_wide_space(&self.text[start..start + length], start)?;
@@ -110,14 +115,41 @@ impl<'a> Lexer<'a> {
         { *self }.next()
     }
 
-    /// Moves past the next token if it is the one wanted.
-    pub fn accept(&mut self, wanted: impl Fn(&Token<'a>) -> bool) -> Result<bool, Flaw> {
+    /// Moves past the next token if it is one that is wanted.
+    pub fn next_if(
+        &mut self,
+        wanted: impl Fn(&Token<'a>) -> bool,
+    ) -> Result<Option<Token<'a>>, Flaw> {
         let mut ahead = *self;
-        let found = wanted(&ahead.next()?);
-        if found {
+        let token = Some(ahead.next()?).filter(wanted);
+        if token.is_some() {
             *self = ahead;
         }
-        Ok(found)
+        Ok(token)
+    }
+
+    /// Moves past this keyword or symbol, if it is next.
+    #[inline]
+    pub fn accept(&mut self, wanted: &str) -> Result<bool, Flaw> {
+        if is_word(wanted.as_bytes()[0]) {
+            return Ok(self.next_if(|token| token.is(wanted))?.is_some());
+        }
+        self.skip_blanks()?;
+        let is_next = self.text.as_bytes()[self.at..].starts_with(wanted.as_bytes());
+        self.at += if is_next { wanted.len() } else { 0 };
+        Ok(is_next)
+    }
+
+    /// Moves past these keywords, if all of them are next.
+    pub fn accept_all(&mut self, keywords: &[&str]) -> Result<bool, Flaw> {
+        let mut ahead = *self;
+        for keyword in keywords {
+            if !ahead.accept(keyword)? {
+                return Ok(false);
+            }
+        }
+        *self = ahead;
+        Ok(true)
     }
 
     /// Moves past a number that a `,` or a `)` follows at once, as most values are written.
@@ -145,6 +177,14 @@ impl<'a> Lexer<'a> {
             match &self.text.as_bytes()[self.at..] {
                 [0..=b' ', ..] => self.at += 1,
                 [b'#', ..] | [b'-', b'-'] | [b'-', b'-', 0..=b' ', ..] => self.skip_line(),
+                [b'/', b'*', b'!', rest @ ..]
+                    if rest.iter().take_while(|byte| byte.is_ascii_digit()).count() == 5 =>
+                {
+                    (self.at, self.is_in_versioned) = (self.at + 8, true);
+                }
+                [b'*', b'/', ..] if self.is_in_versioned => {
+                    (self.at, self.is_in_versioned) = (self.at + 2, false);
+                }
                 [b'/', b'*', rest @ ..] => {
                     let star = memchr::memchr_iter(b'*', rest)
                         .find(|&star| rest.get(star + 1) == Some(&b'/'))
@@ -186,6 +226,16 @@ fn refuse_wide_space(word: &str, at: usize) -> Result<(), Flaw> {
         let code = u32::from(space);
         Err(Flaw::new(at, format!("U+{code:04X} only looks like a space; type a plain one")))
     })
+}
+
+/// Of `12`, `0x1F` or `1.5E-3`, at the start of `bytes`.
+#[inline]
+fn number_length(bytes: &[u8]) -> usize {
+    let goes_on = |at: usize| match bytes[at] {
+        b'+' | b'-' => bytes[at - 1].eq_ignore_ascii_case(&b'e') && bytes[1] != b'x',
+        byte => byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'),
+    };
+    (1..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len())
 }
 
 #[inline]

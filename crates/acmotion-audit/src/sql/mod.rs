@@ -1,43 +1,47 @@
-//! Reads the rows that ACE's SQL files insert, and passes over every other statement.
+//! Reads what ACE's SQL files do to the tables that decide a verdict.
 //!
 //! `sqlparser` 0.64 reads the same files, but its trees take twelve times as long on
 //! ACE-World-16PY-Patches.
 
+mod edit;
+mod expression;
+mod insert;
 mod lexer;
 mod tables;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use expression::{Parser, Variables};
 use lexer::{Kind, Lexer, Token};
-use rustc_hash::FxHashMap;
-use tables::Known;
 
+use crate::database::schema::{Layouts, is_irrelevant};
+use crate::database::{Expr, Scalar, Table};
 use crate::error::{Flaw, excerpt};
-use crate::sheet::{Sheet, Value};
+use crate::sheet::Sheet;
 
-/// MySQL's own limit.
-const MOST_COLUMNS: usize = 4096;
 const MOST_VARIABLES: usize = 100_000;
-/// Each use of a variable reads its value again, so a long one would make a short file slow.
+/// Each use of a variable may read its text again, so a long one would make a short file slow.
 const MOST_VARIABLE_BYTES: usize = 4096;
 
-/// The words that MySQL's other statements start with. Anything else is a slip, such as `INSRT`,
-/// and skipping it would hide its rows.
-const STATEMENTS: &str = "ALTER ANALYZE BEGIN CACHE CALL CHANGE CHECK CHECKSUM CLOSE COMMIT CREATE \
-    DEALLOCATE DECLARE DELETE DESC DESCRIBE DO DROP ELSE ELSEIF END EXECUTE EXPLAIN FETCH FLUSH GRANT \
-    HANDLER IF INSTALL ITERATE KILL LEAVE LOAD LOCK LOOP OPEN OPTIMIZE PREPARE PURGE RELEASE RENAME \
-    REPAIR REPEAT RESET RETURN REVOKE ROLLBACK SAVEPOINT SELECT SHOW SIGNAL SOURCE START TABLE TRUNCATE \
-    UNLOCK UNTIL UPDATE USE VALUES WHILE WITH XA";
+/// The words that start statements which change no row.
+const HARMLESS: &str = "ANALYZE BEGIN CACHE CHECK CHECKSUM COMMIT DEALLOCATE DESC DESCRIBE EXPLAIN \
+    FLUSH GRANT HANDLER INSTALL KILL LOCK OPTIMIZE PREPARE PURGE RELEASE REPAIR RESET REVOKE \
+    SAVEPOINT SHOW START TABLE UNLOCK USE VALUES";
+/// Those of MySQL's other statements. Any word besides is a slip, such as `INSRT`.
+const NOT_UNDERSTOOD: &str = "CALL CHANGE CLOSE DECLARE ELSE ELSEIF END EXECUTE FETCH IF ITERATE \
+    LEAVE LOAD LOOP OPEN REPEAT RETURN ROLLBACK SIGNAL SOURCE UNTIL WHILE WITH XA";
 
-pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
+pub(crate) fn read(text: &str, layouts: &Layouts) -> Result<Sheet, Flaw> {
     let mut reader = Reader {
         lexer: Lexer::new(text),
         sheet: Sheet::default(),
-        variables: FxHashMap::default(),
+        variables: Variables::default(),
+        layouts: layouts.clone(),
     };
     if text.trim().is_empty() {
         // A failed export leaves such a file.
-        reader.sheet.skipped.push(Flaw::new(0, "the file is empty"));
+        reader.sheet.note(0, "the file is empty".into(), None)?;
     }
     loop {
         let first = reader.lexer.next()?;
@@ -46,46 +50,105 @@ pub(crate) fn read(text: &str) -> Result<Sheet, Flaw> {
             Kind::Mark(b';') => {}
             _ => reader.statement(first)?,
         }
-        reader.sheet.check_size(first.at)?;
     }
 }
 
 struct Reader<'a> {
     lexer: Lexer<'a>,
     sheet: Sheet,
-    /// What `SET @name = ...` has given, by name in lower case.
-    variables: FxHashMap<String, Value<'a>>,
+    variables: Variables,
+    layouts: Layouts,
 }
 
 impl<'a> Reader<'a> {
     fn statement(&mut self, first: Token<'a>) -> Result<(), Flaw> {
+        let is_among = |words: &str| words.split(' ').any(|word| first.is(word));
         if first.is_any(&["INSERT", "REPLACE"]) {
-            self.insert(first)?;
+            return self.insert(first);
         } else if first.is("SET") {
             self.set_variables()?;
+        } else if first.is_any(&["DELETE", "UPDATE"]) {
+            self.edit(first)?;
+        } else if first.is_any(&["CREATE", "DROP", "TRUNCATE", "ALTER", "RENAME"]) {
+            self.define(first)?;
+        } else if first.is_any(&["SELECT", "DO"]) {
+            // A query can assign to any variable that it names.
+            for variable in self.rest().filter(|token| token.text.starts_with('@')) {
+                self.variables.remove(&variable.text.to_lowercase());
+            }
         } else if first.is("DELIMITER") {
             return self.skip_routines();
-        } else if !STATEMENTS.split(' ').any(|word| first.is(word)) {
+        } else if is_among(NOT_UNDERSTOOD) {
+            self.not_understood(first)?;
+        } else if !is_among(HARMLESS) {
             return Err(unexpected(first, "the start of an SQL statement"));
         }
-        self.skip_rest(first)
+        self.skip_rest(first).map(drop)
     }
 
-    /// Moves past the end of the statement, and checks that it is whole.
-    fn skip_rest(&mut self, first: Token) -> Result<(), Flaw> {
-        let mut depth = 0_usize;
+    fn not_understood(&mut self, first: Token) -> Result<(), Flaw> {
+        let text = &self.lexer.text[first.at..];
+        let start = text[..text.floor_char_boundary(200)].split([';', '\r', '\n']).next();
+        let cause = "is not applied, since only a database can tell what it does";
+        self.sheet.note(first.at, format!("{} {cause}", excerpt(start.unwrap_or(text))), None)
+    }
+
+    /// Notes a table that is not ACE's, such as a fork's, or one with a slip in its name.
+    fn note_if_foreign(&mut self, at: usize, table: &str, rows: Option<usize>) -> Result<(), Flaw> {
+        if is_irrelevant(table) {
+            return Ok(());
+        }
+        let cause = format!("{} is no table of ACE's world, and is not read", excerpt(table));
+        self.sheet.note(at, cause, rows)
+    }
+
+    /// Notes a column that ACE's table lacks, such as a fork's instance or variation.
+    fn note_if_foreign_column(
+        &mut self,
+        at: usize,
+        (table, column): (Table, &str),
+        rows: Option<usize>,
+    ) -> Result<(), Flaw> {
+        let is_own = |own: &&str| own.eq_ignore_ascii_case(column);
+        if table.column(column).is_some() || table.ace_columns().iter().any(is_own) {
+            return Ok(());
+        }
+        let (column, table) = (excerpt(column), table.name());
+        self.sheet.note(
+            at,
+            format!("{column} is no column of ACE's `{table}`, and is not read"),
+            rows,
+        )
+    }
+
+    /// The tokens that are left of the statement, without moving past them.
+    fn rest(&self) -> impl Iterator<Item = Token<'a>> + use<'a> {
+        let mut lexer = self.lexer;
+        std::iter::from_fn(move || lexer.next().ok().filter(|token| !token.ends_statement()))
+    }
+
+    fn rest_names_a_table(&self) -> bool {
+        self.rest().any(|it| it.kind != Kind::String && Table::named(&it.contents()).is_some())
+    }
+
+    /// Moves past the end of the statement, checks that it is whole, and counts its rows.
+    fn skip_rest(&mut self, first: Token) -> Result<usize, Flaw> {
+        let (mut depth, mut rows) = (0_usize, 1);
         // A trigger or an EXPLAIN holds another statement.
-        let is_wrapper = first.is_any(&["CREATE", "EXPLAIN", "IF"]);
+        let is_wrapper = first.is_any(&["CREATE", "EXPLAIN", "IF", "WITH"]);
         let mut previous = Token { kind: Kind::End, ..first };
         loop {
             let token = self.lexer.next()?;
             match token.kind {
-                Kind::Mark(b'(') => depth += 1,
+                Kind::Mark(b'(') => {
+                    rows += usize::from(depth == 0 && previous.kind == Kind::Mark(b','));
+                    depth += 1;
+                }
                 Kind::Mark(b')') if depth == 0 => return Err(unexpected(token, "`;`")),
                 Kind::Mark(b')') => depth -= 1,
                 Kind::End | Kind::Mark(b';') if depth > 0 => return Err(unexpected(token, "`)`")),
-                Kind::End | Kind::Mark(b';') => return Ok(()),
-                _ if token.is("INTO") && !is_wrapper && previous.is_any(&["INSERT", "REPLACE"]) => {
+                Kind::End | Kind::Mark(b';') => return Ok(rows),
+                Kind::Word if depth == 0 && !is_wrapper && starts_statement(previous, token) => {
                     return Err(Flaw::new(previous.at, "the statement before this lacks its `;`"));
                 }
                 _ => {}
@@ -97,13 +160,17 @@ impl<'a> Reader<'a> {
     /// Passes over stored routines, which lie between `DELIMITER $$` and `DELIMITER ;`.
     fn skip_routines(&mut self) -> Result<(), Flaw> {
         let start = self.lexer.next()?;
-        if start.ends_statement() {
+        let is_doubled = self.lexer.text[start.span().end..].starts_with(';');
+        if start.ends_statement() && !is_doubled {
             return Ok(());
         }
         self.lexer.skip_line();
-        self.sheet.skipped.push(Flaw::new(start.at, "statements after DELIMITER are not read"));
-        while !self.lexer.accept(|token| token.kind == Kind::End)? {
-            if self.lexer.next()?.is("DELIMITER") && self.lexer.accept(Token::ends_statement)? {
+        self.sheet.note(start.at, "statements after DELIMITER are not read".into(), None)?;
+        while self.lexer.peek()?.kind != Kind::End {
+            if self.lexer.next()?.is("DELIMITER")
+                && self.lexer.accept(";")?
+                && !self.lexer.accept(";")?
+            {
                 break;
             }
         }
@@ -112,116 +179,35 @@ impl<'a> Reader<'a> {
 
     fn set_variables(&mut self) -> Result<(), Flaw> {
         loop {
-            let name = self.lexer.peek()?;
-            if !name.text.starts_with('@') {
-                return Ok(());
+            self.lexer.accept("SESSION")?;
+            let Some(mut name) = self.lexer.next_if(|it| it.kind == Kind::Word)? else { break };
+            if self.lexer.accept(".")? {
+                name = self.lexer.next()?;
             }
-            self.lexer.next()?;
-            self.accept_mark(b':')?;
-            if !self.accept_mark(b'=')? {
-                return Ok(());
+            if !(self.lexer.accept("=")? || self.lexer.accept(":=")?) {
+                break;
             }
-            let value = self.value()?;
-            self.variables.insert(name.text.to_lowercase(), value);
+            let (span, name, at) = (self.value()?, name.text.to_lowercase(), name.at);
+            let is_short =
+                |it: &Scalar| !matches!(it, Scalar::Text(it) if it.len() > MOST_VARIABLE_BYTES);
+            let value = self.scalar(span.clone()).filter(is_short);
+            if name.trim_start_matches("@@") == "foreign_key_checks" {
+                // What cannot be worked out is a dump's restoring of the default.
+                self.sheet.skips_cascades = value == Some(false.into())
+                    || self.lexer.text[span].eq_ignore_ascii_case("OFF");
+            } else if let Some(value) = value {
+                self.variables.insert(name, value);
+            } else {
+                self.variables.remove(&name);
+            }
             if self.variables.len() > MOST_VARIABLES {
-                return Err(Flaw::new(name.at, format!("over {MOST_VARIABLES} variables")));
+                return Err(Flaw::new(at, format!("over {MOST_VARIABLES} variables")));
             }
-            if !self.accept_mark(b',')? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Reads up to the end of the rows, if the table is one of ours.
-    fn insert(&mut self, first: Token) -> Result<(), Flaw> {
-        let options = ["LOW_PRIORITY", "DELAYED", "HIGH_PRIORITY", "IGNORE", "INTO"];
-        while self.lexer.accept(|token| token.is_any(&options))? {}
-        let Some(table) = Known::named(&self.name()?) else { return Ok(()) };
-        if self.lexer.accept(|token| token.is("SET"))? {
-            return self.assignments(table, first);
-        }
-        let mut columns = Vec::new();
-        if self.accept_mark(b'(')? {
-            self.list(&mut columns, Self::name)?;
-        }
-        let source = self.lexer.peek()?;
-        if source.is_any(&["SELECT", "WITH", "TABLE"]) || source.kind == Kind::Mark(b'(') {
-            let cause = format!("rows that a query puts into `{}` are not read", table.name);
-            self.sheet.skipped.push(Flaw::new(first.at, cause));
-            return Ok(());
-        }
-        if !self.lexer.accept(|token| token.is_any(&["VALUES", "VALUE"]))? {
-            return Err(unexpected(source, "VALUES"));
-        }
-        if columns.is_empty() {
-            let cause = format!(
-                "the insert into `{}` lacks its list of columns, which mysqldump writes if given \
-                 --complete-insert",
-                table.name
-            );
-            return Err(Flaw::new(first.at, cause));
-        }
-        self.rows(&table.layout(&columns, first.at)?, columns.len())
-    }
-
-    fn rows(&mut self, layout: &tables::Layout, columns: usize) -> Result<(), Flaw> {
-        let mut row = Vec::with_capacity(columns);
-        loop {
-            let mut open = self.lexer.next()?;
-            if open.is("ROW") {
-                open = self.lexer.next()?;
-            }
-            if open.kind != Kind::Mark(b'(') {
-                return Err(unexpected(open, "a row"));
-            }
-            row.clear();
-            self.list(&mut row, Self::value)?;
-            if row.len() != columns {
-                let cause = format!("the row has {} values for {columns} columns", row.len());
-                return Err(Flaw::new(open.at, cause));
-            }
-            layout.add(&row, &mut self.sheet)?;
-            self.sheet.check_size(open.at)?;
-            if !self.accept_mark(b',')? {
-                let next = self.lexer.peek()?;
-                let is_done = next.ends_statement() || next.is_any(&["ON", "AS", "RETURNING"]);
-                return if is_done { Ok(()) } else { Err(unexpected(next, "`,` or `;`")) };
+            if !self.lexer.accept(",")? {
+                break;
             }
         }
-    }
-
-    /// The one row of `INSERT INTO table SET column = value, ...`.
-    fn assignments(&mut self, table: Known, first: Token) -> Result<(), Flaw> {
-        let (mut columns, mut row) = (Vec::new(), Vec::new());
-        while columns.is_empty() || self.accept_mark(b',')? {
-            if columns.len() == MOST_COLUMNS {
-                return Err(too_many_columns(first));
-            }
-            columns.push(self.name()?);
-            if !self.accept_mark(b'=')? {
-                return Err(unexpected(self.lexer.next()?, "`=`"));
-            }
-            row.push(self.value()?);
-        }
-        table.layout(&columns, first.at)?.add(&row, &mut self.sheet)
-    }
-
-    /// Reads the items that follow a `(`, and the `)`.
-    fn list<T>(
-        &mut self,
-        items: &mut Vec<T>,
-        item: impl Fn(&mut Self) -> Result<T, Flaw>,
-    ) -> Result<(), Flaw> {
-        loop {
-            items.push(item(self)?);
-            let token = self.lexer.next()?;
-            match token.kind {
-                Kind::Mark(b')') => return Ok(()),
-                Kind::Mark(b',') if items.len() < MOST_COLUMNS => {}
-                Kind::Mark(b',') => return Err(too_many_columns(token)),
-                _ => return Err(unexpected(token, "`,` or `)`")),
-            }
-        }
+        Ok(())
     }
 
     /// A table or a column, less the database or table before its dot.
@@ -231,61 +217,63 @@ impl<'a> Reader<'a> {
             if !matches!(token.kind, Kind::Word | Kind::Name | Kind::String) {
                 return Err(unexpected(token, "a name"));
             }
-            if !self.accept_mark(b'.')? {
+            if !self.lexer.accept(".")? {
                 return Ok(token.contents());
             }
         }
     }
 
-    /// Any expression. Only a literal, or a variable that holds one, can later be read as a number.
-    fn value(&mut self) -> Result<Value<'a>, Flaw> {
+    /// Moves past any expression, and gives its bytes.
+    fn value(&mut self) -> Result<Range<usize>, Flaw> {
         if let Some(span) = self.lexer.plain_number() {
-            return Ok(Value { text: self.lexer.text[span.clone()].into(), quoted: false, span });
+            return Ok(span);
         }
         let start = self.lexer.peek()?;
-        let (mut last, mut count, mut depth) = (start, 0, 0_usize);
+        let (mut end, mut depth) = (None, 0_usize);
         loop {
             let mut ahead = self.lexer;
             let token = ahead.next()?;
+            let is_outside = depth == 0 && end.is_some();
             match token.kind {
                 Kind::Mark(b',' | b')') if depth == 0 => break,
                 Kind::End | Kind::Mark(b';') => break,
-                Kind::Word if depth == 0 && count > 0 && token.is_any(&["ON", "INSERT"]) => break,
+                Kind::Word if is_outside && token.is_any(&AFTER_A_VALUE) => break,
                 Kind::Mark(b'(') => depth += 1,
                 Kind::Mark(b')') => depth -= 1,
                 _ => {}
             }
-            (self.lexer, last, count) = (ahead, token, count + 1);
+            (self.lexer, end) = (ahead, Some(token.span().end));
         }
-        let span = start.at..last.span().end;
-        // A character set may come before a string: `_binary '1'`, `N'Name'`.
-        let is_introduced = count == 2 && (start.text.starts_with('_') || start.is("N"));
-        if count == 0 {
-            Err(unexpected(start, "a value"))
-        } else if last.kind == Kind::String && (count == 1 || is_introduced) {
-            Ok(Value { text: last.contents(), quoted: true, span })
-        } else if count == 1
-            && last.text.starts_with('@')
-            && let Some(value) = self.variables.get(&last.text.to_lowercase())
-        {
-            if value.text.len() > MOST_VARIABLE_BYTES {
-                let cause =
-                    format!("{} holds over {MOST_VARIABLE_BYTES} bytes", excerpt(last.text));
-                return Err(Flaw::new(last.at, cause));
-            }
-            Ok(Value { span, ..value.clone() })
-        } else {
-            Ok(Value { text: self.lexer.text[span.clone()].into(), quoted: false, span })
-        }
+        Ok(start.at..end.ok_or_else(|| unexpected(start, "a value"))?)
     }
 
-    fn accept_mark(&mut self, mark: u8) -> Result<bool, Flaw> {
-        self.lexer.accept(|token| token.kind == Kind::Mark(mark))
+    /// Works out the [value](Self::value) at `span`. `None` if only a database can.
+    fn scalar(&self, span: Range<usize>) -> Option<Scalar> {
+        let text = &self.lexer.text[span.clone()];
+        let (sign, size) = text.strip_prefix('-').map_or((1.0, text), |size| (-1.0, size));
+        if let Some(size) = expression::number(size) {
+            return Some(Scalar::Number(sign * size));
+        }
+        Some(self.expression(span, None, None)?.value(&|_| Scalar::Null, &|_| Scalar::Null))
+    }
+
+    fn expression(
+        &self,
+        span: Range<usize>,
+        table: Option<Table>,
+        offered_as: Option<&str>,
+    ) -> Option<Expr> {
+        let lexer = Lexer::new(&self.lexer.text[span]);
+        let mut parser = Parser { lexer, variables: &self.variables, table, offered_as };
+        parser.expression().filter(|_| parser.lexer.peek().is_ok_and(|it| it.kind == Kind::End))
     }
 }
 
-fn too_many_columns(token: Token) -> Flaw {
-    Flaw::new(token.at, format!("over {MOST_COLUMNS} columns"))
+const AFTER_A_VALUE: [&str; 7] = ["ON", "AS", "WHERE", "ORDER", "LIMIT", "INSERT", "DELETE"];
+
+fn starts_statement(first: Token, second: Token) -> bool {
+    second.is("INTO") && first.is_any(&["INSERT", "REPLACE"])
+        || second.is("FROM") && first.is("DELETE")
 }
 
 fn unexpected(token: Token, wanted: &str) -> Flaw {

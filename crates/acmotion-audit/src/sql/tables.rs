@@ -1,128 +1,98 @@
-//! The tables of ACE's world database that we read, and what their rows mean.
+//! The statements that make, empty and alter whole tables.
 
+use std::sync::Arc;
+
+use super::Reader;
+use super::insert::{MOST_COLUMNS, too_many_columns};
+use super::lexer::{Kind, Token};
+use crate::database::{Action, Expr, Table};
 use crate::error::Flaw;
-use crate::placement::PlacementKind;
-use crate::sheet::{DESTINATION, Sheet, Value};
-use crate::weenie::{Stats, Weenie};
 
-const PLACE: [&str; 8] = [
-    "obj_Cell_Id",
-    "origin_X",
-    "origin_Y",
-    "origin_Z",
-    "angles_W",
-    "angles_X",
-    "angles_Y",
-    "angles_Z",
-];
+/// The words that start a definition which is not a column's.
+const CONSTRAINTS: [&str; 9] =
+    ["PRIMARY", "UNIQUE", "KEY", "INDEX", "CONSTRAINT", "FOREIGN", "CHECK", "FULLTEXT", "SPATIAL"];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Table {
-    Instance,
-    Position,
-    Weenie,
-    Properties(Stats),
-}
-
-const TABLES: [(&str, Table); 8] = [
-    ("landblock_instance", Table::Instance),
-    ("weenie", Table::Weenie),
-    ("weenie_properties_position", Table::Position),
-    ("weenie_properties_int", Table::Properties(Stats::Int)),
-    ("weenie_properties_bool", Table::Properties(Stats::Bool)),
-    ("weenie_properties_float", Table::Properties(Stats::Float)),
-    ("weenie_properties_string", Table::Properties(Stats::String)),
-    ("weenie_properties_d_i_d", Table::Properties(Stats::DataId)),
-];
-
-/// A table that we read.
-#[derive(Clone, Copy)]
-pub(super) struct Known {
-    pub name: &'static str,
-    table: Table,
-}
-
-impl Known {
-    pub fn named(name: &str) -> Option<Self> {
-        let found = TABLES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|&(name, table)| Self { name, table })
-    }
-
-    /// Finds the columns that we need among those of the statement at byte `at`.
-    pub fn layout(self, columns: &[impl AsRef<str>], at: usize) -> Result<Layout, Flaw> {
-        let find = |name: &str| columns.iter().position(|c| c.as_ref().eq_ignore_ascii_case(name));
-        let need = |name: &str| {
-            let lacks = || format!("the columns of `{}` lack `{name}`", self.name);
-            find(name).ok_or_else(|| Flaw::new(at, lacks()))
+impl Reader<'_> {
+    /// Looks at the statement, and leaves all but `first` to be passed over.
+    pub(super) fn define(&mut self, first: Token) -> Result<(), Flaw> {
+        let start = self.lexer;
+        let is_understood = if first.is("CREATE") {
+            self.create(first)?
+        } else if first.is_any(&["DROP", "TRUNCATE"]) {
+            self.empty(first)?
+        } else {
+            // Dumps wrap each table's rows in these.
+            self.rest().last().is_some_and(|last| last.is("KEYS"))
         };
-        let place = || {
-            let mut indices = [0; 8];
-            for (index, name) in indices.iter_mut().zip(PLACE) {
-                *index = need(name)?;
-            }
-            Ok(indices)
-        };
-        Ok(match self.table {
-            Table::Instance => Layout::Spawn {
-                guid: find("guid"),
-                wcid: need("weenie_Class_Id")?,
-                place: place()?,
-            },
-            Table::Position => Layout::Position {
-                wcid: need("object_Id")?,
-                key: need("position_Type")?,
-                place: place()?,
-            },
-            Table::Weenie => Layout::Weenie { wcid: need("class_Id")?, weenie_type: find("type") },
-            Table::Properties(stats) => Layout::Property {
-                stats,
-                wcid: need("object_Id")?,
-                key: need("type")?,
-                value: need("value")?,
-            },
-        })
-    }
-}
-
-/// Where in each row of a statement its values are.
-pub(super) enum Layout {
-    Spawn { guid: Option<usize>, wcid: usize, place: [usize; 8] },
-    Position { wcid: usize, key: usize, place: [usize; 8] },
-    Weenie { wcid: usize, weenie_type: Option<usize> },
-    Property { stats: Stats, wcid: usize, key: usize, value: usize },
-}
-
-impl Layout {
-    /// `row` has a value for each of the statement's columns.
-    pub fn add(&self, row: &[Value], sheet: &mut Sheet) -> Result<(), Flaw> {
-        let optional = |index: Option<usize>, what| {
-            let value = index.map(|index| &row[index]).filter(|value| !value.is_null());
-            value.map(|value| value.id(what)).transpose()
-        };
-        match *self {
-            Self::Spawn { guid, wcid, place } => {
-                let (guid, wcid) = (optional(guid, "guid")?, row[wcid].id("weenie_Class_Id")?);
-                sheet.add_row(PlacementKind::Spawn, guid, wcid, place.map(|i| &row[i]), &PLACE)
-            }
-            Self::Position { wcid, key, place } => {
-                if row[key].id("position_Type")? != DESTINATION {
-                    return Ok(());
-                }
-                let wcid = row[wcid].id("object_Id")?;
-                sheet.add_row(PlacementKind::Drop, None, wcid, place.map(|i| &row[i]), &PLACE)
-            }
-            Self::Weenie { wcid, weenie_type } => {
-                let weenie = sheet.weenies.entry(row[wcid].id("class_Id")?).or_default();
-                if weenie.weenie_type.is_some() {
-                    *weenie = Weenie::default();
-                }
-                weenie.weenie_type = Some(optional(weenie_type, "type")?.unwrap_or(0));
-                Ok(())
-            }
-            Self::Property { stats, wcid, key, value } => {
-                let weenie = sheet.weenies.entry(row[wcid].id("object_Id")?).or_default();
-                weenie.set(stats, row[key].id("type")?, &row[value])
-            }
+        self.lexer = start;
+        let is_database = self.lexer.peek()?.is_any(&["DATABASE", "SCHEMA"]);
+        if !is_understood && (self.rest_names_a_table() || is_database) {
+            self.not_understood(first)?;
         }
+        Ok(())
+    }
+
+    fn create(&mut self, first: Token) -> Result<bool, Flaw> {
+        let replaces = self.lexer.accept_all(&["OR", "REPLACE"])?;
+        if !self.lexer.accept("TABLE")? {
+            // Of all else that can be made, only a trigger changes rows by itself.
+            return Ok(!self.rest().any(|token| token.is("TRIGGER")));
+        }
+        let is_optional = self.lexer.accept_all(&["IF", "NOT", "EXISTS"])?;
+        let Some(table) = Table::named(&self.name()?) else { return Ok(true) };
+        if !self.lexer.accept("(")? || self.rest().any(|it| it.is_any(&["SELECT", "LIKE"])) {
+            return Ok(false);
+        }
+        let (mut columns, mut depth, mut starts_definition) = (Vec::new(), 0, true);
+        for token in self.rest() {
+            if starts_definition && !token.is_any(&CONSTRAINTS) {
+                if columns.len() == MOST_COLUMNS {
+                    return Err(too_many_columns(token));
+                }
+                columns.push(token.contents().into_owned());
+            }
+            match token.kind {
+                Kind::Mark(b'(') => depth += 1,
+                Kind::Mark(b')') if depth == 0 => break,
+                Kind::Mark(b')') => depth -= 1,
+                _ => {}
+            }
+            starts_definition = depth == 0 && token.kind == Kind::Mark(b',');
+        }
+        if replaces {
+            self.clear(first, table)?;
+        }
+        self.sheet.uses_layouts |= is_optional;
+        if !(is_optional && self.layouts.of(table).is_some()) {
+            let columns: Arc<[String]> = columns.into();
+            self.layouts.set(table, Arc::clone(&columns));
+            self.sheet.change(first.at, table, Action::Create(columns))?;
+        }
+        Ok(true)
+    }
+
+    /// `DROP` and `TRUNCATE`.
+    fn empty(&mut self, first: Token) -> Result<bool, Flaw> {
+        let tables: Vec<_> = if self.lexer.peek()?.is_any(&["DATABASE", "SCHEMA"]) {
+            // A server has three databases, and only its name tells which is the world's.
+            let name = self.rest().last().map(|name| name.text.to_lowercase()).unwrap_or_default();
+            if !name.contains("world") {
+                return Ok(name.contains("shard") || name.contains("auth"));
+            }
+            Table::ALL.into()
+        } else if self.lexer.accept("TABLE")? || first.is("TRUNCATE") {
+            self.rest().filter_map(|token| Table::named(&token.contents())).collect()
+        } else {
+            Vec::new()
+        };
+        tables.into_iter().try_for_each(|table| self.clear(first, table)).map(|()| true)
+    }
+
+    /// Unlike a `DELETE`, these statements leave the rows of other tables alone.
+    fn clear(&mut self, first: Token, table: Table) -> Result<(), Flaw> {
+        let before = std::mem::replace(&mut self.sheet.skips_cascades, true);
+        let cleared = self.sheet.change(first.at, table, Action::delete(Expr::Value(true.into())));
+        self.sheet.skips_cascades = before;
+        cleared
     }
 }

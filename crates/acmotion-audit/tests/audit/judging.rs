@@ -108,8 +108,8 @@ fn a_copy_differs_only_in_the_numbers_that_were_wrong() {
     let world = world();
     let sql = |hex: &str, decimal: &str, z: &str| {
         format!(
-            "# Café\r\n{INSERT}(1, 1, {hex}, 80.000, 9e1, 100, 0.7, 0, 0, 0.7),\r\n\
-             (2, 1, {decimal}, 80, 90, {z} /* 105 */, 0, 0, 0, 0);"
+            "# Café\r\n{INSERT}(1, 1, {hex}, 80.000, 9e1, 100, 0.71, 0, 0, 0.71),\r\n\
+             (2, 1, {decimal}, 80, 90, {z} /* 105 */, 0, 0, 0, 1);"
         )
     };
     let (before, after) =
@@ -171,5 +171,57 @@ fn a_copy_has_none_of_the_faults_that_were_corrected() {
         assert!(
             before.iter().any(|finding| finding.verdict == verdict && finding.corrected.is_some())
         );
+    }
+}
+
+#[test]
+fn a_row_that_would_earn_a_warning_or_that_an_update_places_is_only_advised() {
+    let rows = "(0x7A8B4001, 1, 0xA8B4003B, 252.7, 60.5, 100.025, 1, 0, 0, 0),
+        (2, 1, 0xA8B4001C, 80, 90, 105, 0, 0, 0, 0), (3, 1, 0xA8B4001C, 80, 90, 100, 1, 0, 0, 0),
+        (3, 1, 0xA8B4001C, 80, 90, 105, 1, 0, 0, 0), (4, 1, 0xA8B4001C, 80, 90, 100, 1, 0, 0, 0);
+        DELETE FROM landblock_instance WHERE guid = 3 AND origin_Z = 100;
+        UPDATE landblock_instance SET origin_Z = origin_Z + 5 WHERE guid = 4;";
+    let (world, text) = (world(), format!("{INSERT}{rows}"));
+    let found = findings(&world, &read(&[("a.sql", &*text), ("b.sql", WEENIES)]).unwrap());
+    assert_eq!(
+        found.iter().filter(|it| it.corrected.is_none() && it.suggested.is_some()).count(),
+        4
+    );
+    assert_eq!(fixed(&world, "a.sql", text.as_bytes()), text.as_bytes());
+}
+
+#[test]
+fn an_encounter_stands_on_the_terrain_unless_its_cell_has_a_building() {
+    let rows = "INSERT INTO encounter (landblock, weenie_Class_Id, cell_X, cell_Y)
+        VALUES (0xA8B4, 1, 0, 3), (0xA9B4, 4, 2, 2), (0x1234, 4, 1, 1);";
+    let found = findings(&world(), &read(&[("a.sql", rows), ("b.sql", WEENIES)]).unwrap());
+    let verdicts: Vec<_> = found.iter().map(|it| it.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Ok, Verdict::Blocked, Verdict::NoSuchCell]);
+    assert_eq!(found[0].site.unwrap().position.to_string(), "0xA8B40004 [0.5 72 100] 1 0 0 0");
+}
+
+#[test]
+fn a_spawn_on_a_solid_spawn_is_not_in_the_air() {
+    let world = world();
+    let verdicts = |more: &str, [x, lift]: [f32; 2]| {
+        let top = world.mover(acmotion::SetupId(0x0200_0003), 1.0).unwrap().height();
+        let text = format!(
+            "{WEENIES}{INSERT}(1, 1, 0xA8B4001C, {x}, 90, {}, 1, 0, 0, 0),
+            (2, 2, 0xA8B4001C, 80, 90, {}, 1, 0, 0, 0);{more}",
+            100.0 + lift + top,
+            100.0 + lift,
+        );
+        let found = findings(&world, &read(&[("a.sql", text)]).unwrap());
+        (found[0].verdict, found[0].stands_on)
+    };
+    let truth = |key| {
+        format!("INSERT INTO weenie_properties_bool (object_Id, type, value) VALUES (2, {key});")
+    };
+    assert_eq!(verdicts("", [80.0, 0.0]), (Verdict::Ok, Some(1)));
+    assert_eq!(verdicts(&truth("14, False"), [80.0, 20.0]), (Verdict::Ok, Some(1)));
+    // Beside it, on what is falling itself, and on what is ethereal.
+    for (more, place) in [("", [84.0, 0.0]), ("", [80.0, 20.0]), (&truth("13, True"), [80.0, 0.0])]
+    {
+        assert_eq!(verdicts(more, place), (Verdict::InAir, None), "{place:?}");
     }
 }

@@ -2,7 +2,9 @@
 
 mod cells;
 mod judging;
+mod loading;
 mod reading;
+mod warnings;
 
 use std::path::PathBuf;
 

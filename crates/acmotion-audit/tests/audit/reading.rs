@@ -53,6 +53,9 @@ fn every_way_to_write_a_spawn_gives_the_same_one() {
             "0x7A9B4001, 7",
             "7, 0x7A9B4001, IF(1, NOW(), ')')",
         ),
+        plain.replace(" 84,", " 2 * (40 + 2),").replace(" 7,", " 6.5,").replace("0xA9B40019", "0xA9B4 << 16 | 25"),
+        format!("INSERT INTO landblock_instance VALUES {};", ROW.replace(" 7,", " DEFAULT, 7,").replace(')', ", b'0', NOW())")),
+        format!("INSERT INTO landblock_instance VALUES {};", ROW.replace(')', ", _binary '\\0', '2021-11-01')")),
         format!("SET @a = LAST_INSERT_ID(), @Wcid := 7;{}", plain.replace(" 7,", " @wcid,")),
         format!("DELETE FROM t WHERE a = ';';;/* {plain} */\nINSERT INTO other VALUES (1);{plain}"),
         format!("DELIMITER $$\nCREATE PROCEDURE p() BEGIN {plain} END$$\nDELIMITER ;\n{plain}"),
@@ -142,8 +145,7 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
         (plain[..plain.len() - 9].to_owned(), 2, "the file ends in the middle of a statement"),
         (plain.replace(" 84,", ""), 2, "the row has 9 values for 10 columns"),
         (plain.replace(" 84,", " 1e40,"), 2, "origin_X must be a finite 32-bit number, not `1e40`"),
-        (plain.replace(" 84,", " 80 + 4,"), 2, "not `80 + 4`"),
-        (plain.replace(" 7,", " @unset,"), 2, "weenie_Class_Id must be a whole number"),
+        (plain.replace(" 7,", " NULL,"), 2, "weenie_Class_Id must be a whole number"),
         (plain.replace("origin_Z", "z"), 1, "lack `origin_Z`"),
         (plain.replace("INSERT", "INSRT"), 1, "found `INSRT`"),
         (plain.replace("INTO `landblock_instance`", "INTO\u{A0}landblock_instance"), 1, "U+00A0"),
@@ -152,7 +154,8 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
         (format!("SET @a = 1\n{plain}"), 2, "lacks its `;`"),
         (format!("\n\n/* {plain}"), 3, "comment is never closed"),
         (format!("\nSELECT 'it's';{plain}"), 2, "' is never closed"),
-        (format!("INSERT INTO landblock_instance VALUES {ROW};"), 1, "--complete-insert"),
+        (format!("INSERT INTO landblock_instance VALUES {ROW};"), 1, "10 values for 13 columns"),
+        ("DELETE FROM weenie\nDELETE FROM encounter;".to_owned(), 2, "lacks its `;`"),
         (format!("{INSERT}({}1);", "1,".repeat(5000)), 2, "over 4096 columns"),
         (format!("{INSERT}{}", "(".repeat(100_000)), 2, "the file ends"),
         ("[".repeat(100_000), 1, "the file ends"),
@@ -161,7 +164,7 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
         ("{\n// A door\n\"wcid\": 1}".to_owned(), 2, "no comments"),
         ("{\"wcid\":\n NaN}".to_owned(), 2, "at column 2, found `NaN}`"),
         (json_map().replace("\"w\"", "\"v\""), 2, "lacks `w`"),
-        (json_map().replace("84", "\"east\"").replace("2\"east\"", "284"), 1, "origin.x must be"),
+        (json_map().replace("84", "\"east\"").replace("2\"east\"", "284"), 1, "origin_X must be"),
     ] {
         let error = read(&[("broken.sql", &text)]).expect_err(cause);
         assert!(error.cause.contains(cause), "{error}");
