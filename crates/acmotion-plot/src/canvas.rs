@@ -180,6 +180,12 @@ pub fn round_number(limit: f32) -> f32 {
         .unwrap_or(power)
 }
 
+/// Round numbers from `low` to `high`, at most `step` apart.
+pub fn ticks(low: f32, high: f32, step: f32) -> impl Iterator<Item = f32> {
+    let step = round_number(step);
+    ((low / step).ceil() as i32..=(high / step).floor() as i32).map(move |tick| tick as f32 * step)
+}
+
 fn paint(Colour([red, green, blue, opacity]): Colour) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, opacity);

@@ -17,11 +17,13 @@
 
 mod area;
 mod canvas;
+mod chart;
 mod colour;
 mod cutaway;
 mod ground;
 mod map;
 mod overlay;
+mod plans;
 mod plot;
 mod poster;
 mod profile;
@@ -32,6 +34,7 @@ mod storeys;
 mod structures;
 mod viewport;
 
+pub use chart::Chart;
 pub use colour::Colour;
 pub use plot::{Line, Mark, Plot, Symbol};
 pub use poster::{Poster, Sample};

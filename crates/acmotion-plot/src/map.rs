@@ -55,7 +55,7 @@ pub fn draw(
     structures::indoors(&mut canvas, &view, &tiles, &visited, [low, high]);
     overlay::draw(&mut canvas, &view, area);
     overlay::scale_bar(&mut canvas, &view);
-    canvas.label("N↑", [view.size[0] - 36.0, 23.0], Font::LABEL);
+    overlay::north(&mut canvas);
     let storey = match area.storey == EVERY_STOREY {
         true => String::new(),
         false if high - low < 1.0 => format!(", the storey at {low:.0} m"),
@@ -65,7 +65,7 @@ pub fn draw(
     canvas
 }
 
-fn tiles(area: &Area, world: &World, view: &Viewport) -> Vec<Tile> {
+pub fn tiles(area: &Area, world: &World, view: &Viewport) -> Vec<Tile> {
     let [columns, rows] = view.squares(LandblockId::SIZE);
     let wanted: Vec<(i32, i32)> = if area.is_dungeon {
         vec![(0, 0)]

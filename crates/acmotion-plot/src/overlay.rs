@@ -118,14 +118,16 @@ pub fn symbol(canvas: &mut Canvas, [x, y]: Pixel, symbol: Symbol, colour: Colour
 }
 
 /// Puts each label beside its mark, over no other label or labelled mark and over the least ink.
+/// Gives back those for which there is no room.
 pub fn labels<'a>(
     canvas: &mut Canvas,
-    labelled: impl Iterator<Item = (Pixel, &'a str)>,
+    mut all: impl Iterator<Item = (Pixel, &'a str)>,
     ink: &Ink,
-) {
+) -> Vec<(Pixel, &'a str)> {
     const CLEARANCE: f32 = 13.0;
     let size = canvas.size();
-    let labelled: Vec<_> = labelled.take(MAX_LABELS).collect();
+    let labelled: Vec<_> = all.by_ref().take(MAX_LABELS).collect();
+    let mut left_out = Vec::new();
     let mut taken: Vec<[Pixel; 2]> =
         labelled.iter().map(|&([x, y], _)| [[x - 8.0, y - 8.0], [x + 8.0, y + 8.0]]).collect();
     for ([x, y], label) in labelled {
@@ -154,8 +156,11 @@ pub fn labels<'a>(
         if let Some([min, max]) = places.filter(is_free).min_by_key(|place| ink.under(place)) {
             canvas.label(&text, [min[0], max[1] - 3.5], Font::LABEL);
             taken.push([min, max]);
+        } else {
+            left_out.push(([x, y], label));
         }
     }
+    left_out.into_iter().chain(all).collect()
 }
 
 /// A scale bar in the lower left corner.
@@ -168,6 +173,11 @@ pub fn scale_bar(canvas: &mut Canvas, view: &Viewport) {
     let length =
         if metres < 1000.0 { format!("{metres} m") } else { format!("{} km", metres / 1000.0) };
     canvas.label(&length, [right + 8.0, y + 1.0], Font::PLAIN);
+}
+
+/// An arrow to the north, in the upper right corner.
+pub fn north(canvas: &mut Canvas) {
+    canvas.label("N↑", [canvas.size()[0] - 36.0, 23.0], Font::LABEL);
 }
 
 enum Sample<'a> {

@@ -2,7 +2,7 @@
 
 use acmotion::World;
 
-use crate::canvas::{Canvas, Font, Pixel, round_number};
+use crate::canvas::{Canvas, Font, Pixel, ticks};
 use crate::viewport::bounds;
 use crate::{Colour, Poster, Symbol, overlay};
 
@@ -39,12 +39,12 @@ pub fn draw(poster: &Poster, world: &World, [width, height]: [u32; 2]) -> Canvas
         ]
     };
     let small = Font { size: 13.0, ..Font::NOTE };
-    for z in ticks(low, high, rise / 2.0) {
+    for z in ticks(low, high, (rise / 2.0).max(1.0)) {
         let [_, y] = pixel([0.0, z]);
         canvas.line(&[[left, y], [right, y]], Colour::PANEL.lit(0.9), 1.0);
         canvas.centred_text(&format!("{z} m"), [left / 2.0, y + 4.0], small);
     }
-    for distance in ticks(0.0, length, length / 6.0) {
+    for distance in ticks(0.0, length, (length / 6.0).max(1.0)) {
         canvas.centred_text(
             &format!("{distance} m"),
             [pixel([distance, 0.0])[0], bottom + 19.0],
@@ -77,10 +77,4 @@ pub fn draw(poster: &Poster, world: &World, [width, height]: [u32; 2]) -> Canvas
     let title = "Height along the way";
     canvas.centred_text(title, [width as f32 / 2.0, 23.0], Font::PLAIN);
     canvas
-}
-
-/// Round numbers from `low` to `high`, at most `step` apart.
-fn ticks(low: f32, high: f32, step: f32) -> impl Iterator<Item = f32> {
-    let step = round_number(step.max(1.0));
-    ((low / step).ceil() as i32..=(high / step).floor() as i32).map(move |tick| tick as f32 * step)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use acmotion::geometry::Polygon;
-use acmotion::{CellId, Outline, RoomView, Thing, ThingKind, Vec3};
+use acmotion::{CellId, Landblock, Outline, RoomView, Thing, ThingKind, Vec3};
 
 use crate::Colour;
 use crate::canvas::{Canvas, Pixel};
@@ -126,27 +126,50 @@ pub fn indoors(
             !walked.iter().any(|below| below.floor + STOREY < plan.floor && plan.overlaps(below))
         });
         plans.extend(walked);
-        plans.sort_by(|a, b| a.floor.total_cmp(&b.floor));
-        // Rooms of one storey are floored together, so that none covers half of its neighbour's wall.
-        for storey in plans.chunk_by(|a, b| b.floor - a.floor < 1.0) {
-            let faces = storey.iter().flat_map(|plan| &plan.faces);
-            for face in faces.filter(|face| face.normal.z > UPWARD && face.bottom < high) {
-                let colour = LOW_FLOOR
-                    .mixed(HIGH_FLOOR, ((face.top - low) / (high - low)).clamp(0.0, 1.0))
-                    .lit(face.light());
-                canvas.fill(&face.pixels(view), colour);
-                canvas.outline(&face.pixels(view), colour, 0.8);
-            }
-            for wall in storey.iter().flat_map(Plan::walls) {
-                canvas.outline(&wall.pixels(view), WALL, (0.2 * view.scale).clamp(1.0, 3.0));
-            }
-            let is_here = |thing: &&Thing| storey.iter().any(|plan| plan.id == thing.cell);
-            landblock
-                .things()
-                .iter()
-                .filter(is_here)
-                .for_each(|thing| draw_thing(canvas, view, thing, *offset));
+        draw_plans(canvas, view, (landblock, *offset), plans, [low, high]);
+    }
+}
+
+/// Draws just these rooms of the view's own landblock, whose floors are at about `height`.
+pub fn storey(
+    canvas: &mut Canvas,
+    view: &Viewport,
+    landblock: &Landblock,
+    rooms: &[RoomView],
+    height: f32,
+) {
+    let plans = rooms.iter().filter_map(|&room| Plan::new(room, Vec3::ZERO)).collect();
+    draw_plans(canvas, view, (landblock, Vec3::ZERO), plans, [height - 6.0, height + 6.0]);
+}
+
+/// Floors are shaded from dark at `low` to light at `high`.
+fn draw_plans(
+    canvas: &mut Canvas,
+    view: &Viewport,
+    (landblock, offset): (&Landblock, Vec3),
+    mut plans: Vec<Plan>,
+    [low, high]: [f32; 2],
+) {
+    plans.sort_by(|a, b| a.floor.total_cmp(&b.floor));
+    // Rooms of one storey are floored together, so that none covers half of its neighbour's wall.
+    for storey in plans.chunk_by(|a, b| b.floor - a.floor < 1.0) {
+        let faces = storey.iter().flat_map(|plan| &plan.faces);
+        for face in faces.filter(|face| face.normal.z > UPWARD && face.bottom < high) {
+            let colour = LOW_FLOOR
+                .mixed(HIGH_FLOOR, ((face.top - low) / (high - low)).clamp(0.0, 1.0))
+                .lit(face.light());
+            canvas.fill(&face.pixels(view), colour);
+            canvas.outline(&face.pixels(view), colour, 0.8);
         }
+        for wall in storey.iter().flat_map(Plan::walls) {
+            canvas.outline(&wall.pixels(view), WALL, (0.2 * view.scale).clamp(1.0, 3.0));
+        }
+        let is_here = |thing: &&Thing| storey.iter().any(|plan| plan.id == thing.cell);
+        landblock
+            .things()
+            .iter()
+            .filter(is_here)
+            .for_each(|thing| draw_thing(canvas, view, thing, offset));
     }
 }
 
