@@ -16,6 +16,8 @@ pub struct CaptureInput<'a> {
     pub name: String,
     /// Whether damage kept a part of the file from being read.
     pub is_damaged: bool,
+    /// Whether it came with others, or in a folder or a zip, so that results must name it.
+    pub is_one_of_many: bool,
     capture: Capture<Announced<'a>>,
 }
 
@@ -40,9 +42,18 @@ impl<'a> CaptureInput<'a> {
             _ if io::stdin().is_terminal() => bail!("name a capture file, or pipe one in"),
             _ => ("standard input".into(), Box::new(io::stdin())),
         };
-        let reader = Announced { reader, before_waiting: Box::new(before_waiting) };
+        Self::new(name, reader, before_waiting)
+    }
+
+    pub fn new(
+        name: String,
+        reader: impl Read + 'a,
+        before_waiting: impl FnMut() -> io::Result<()> + 'a,
+    ) -> Result<Self> {
+        let reader =
+            Announced { reader: Box::new(reader), before_waiting: Box::new(before_waiting) };
         let capture = Capture::new(reader).with_context(|| name.clone())?;
-        Ok(Self { name, is_damaged: false, capture })
+        Ok(Self { name, is_damaged: false, is_one_of_many: false, capture })
     }
 
     /// The next message, or `None` at the end.
@@ -64,6 +75,11 @@ impl<'a> CaptureInput<'a> {
         Ok(None)
     }
 
+    /// The name that its results carry.
+    pub fn label(&self) -> Option<&str> {
+        self.is_one_of_many.then_some(&self.name)
+    }
+
     /// Says what a capture with no movement messages holds instead.
     pub fn why_empty(&self) -> String {
         let (all, game) = (self.capture.packet_count(), self.capture.game_packet_count());
@@ -75,7 +91,7 @@ impl<'a> CaptureInput<'a> {
 }
 
 struct Announced<'a> {
-    reader: Box<dyn Read>,
+    reader: Box<dyn Read + 'a>,
     before_waiting: Box<dyn FnMut() -> io::Result<()> + 'a>,
 }
 

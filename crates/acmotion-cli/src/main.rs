@@ -1,6 +1,7 @@
 //! The `acmotion` command.
 
 mod capture_arg;
+mod capture_files;
 mod commands;
 mod dat_arg;
 mod output;

@@ -74,6 +74,12 @@ pub fn check_target(flag: &str, path: &Path, kinds: &[&str]) -> Result<()> {
     }
 }
 
+/// `maps/town.png` with the suffix `2` is `maps/town-2.png`.
+pub fn with_suffix(path: &Path, suffix: impl Display) -> PathBuf {
+    let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
+    path.with_file_name(format!("{}-{suffix}.{}", stem.display(), extension.display()))
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -7,6 +7,7 @@ mod demo;
 mod export;
 mod inspect;
 mod locate;
+mod map;
 mod motions;
 #[cfg(feature = "window")]
 mod play;
@@ -56,6 +57,7 @@ commands! {
     // Content
     Where => locate,
     Audit => audit,
+    Map => map,
 
     // Routes
     Route => route,

@@ -55,6 +55,7 @@ fn json_has_every_field_and_a_list_stops_at_the_body() {
     assert_eq!((status, &json_lines(&out)[1]), (0, &expected));
 
     let judged = json!({"verdict": "in_air", "true_cell": "0xA8B4001C", "floor": 100.0, "body_left_out": null,
+        "judged": "body", "stands_on": null, "suggested": null, "warnings": [],
         "placed": "0xA8B4001C [80 90 105] 1 0 0 0", "corrected": "0xA8B4001C [80 90 100.005] 1 0 0 0"});
     expected.as_object_mut().unwrap().extend(judged.as_object().unwrap().clone());
     assert_eq!(json_lines(&audit(&folder, &files).1)[1], expected);
@@ -63,14 +64,19 @@ fn json_has_every_field_and_a_list_stops_at_the_body() {
 #[test]
 fn a_spawn_without_its_weenie_is_said_to_be_half_judged() {
     let (status, out, _) = audit(&patch(), &["patch/maps"]);
-    assert!(status == 0 && out.contains("Only the cell was judged for 2 spawns"), "{out}");
+    assert!(
+        status == 0 && out.contains("judged for 2 placements whose body is in no file: wcid 1."),
+        "{out}"
+    );
 }
 
 #[test]
 fn only_the_first_weenies_that_lack_their_setup_are_named() {
     let folder = TempDir::new().unwrap();
     let weenies = (1..=12).map(|wcid| {
-        SPAWNS.replace(", 1, 0xA8", &format!(", {wcid}, 0xA8"))
+        SPAWNS
+            .replace(", 1, 0xA8", &format!(", {wcid}, 0xA8"))
+            .replace("0x7A8B40", &format!("0x7A8B4{wcid:X}"))
             + "INSERT INTO weenie_properties_d_i_d (object_Id, type, value) "
             + &format!("VALUES ({wcid}, 1, 0x0200FFFF);")
     });
@@ -103,7 +109,10 @@ fn files_of_one_name_keep_their_folders() {
 #[test]
 fn fix_never_overwrites_an_input() {
     let folder = patch();
-    let mut targets = vec!["patch", "./patch/", "new/../patch"];
+    let mut targets = vec!["patch", "./patch/", "new/../patch", "twin"];
+    fs::create_dir(folder.path().join("twin")).unwrap();
+    fs::hard_link(folder.path().join("patch/guard.json"), folder.path().join("twin/guard.json"))
+        .unwrap();
     #[cfg(unix)]
     std::os::unix::fs::symlink("patch", folder.path().join("link")).unwrap();
     targets.extend(cfg!(unix).then_some("link"));

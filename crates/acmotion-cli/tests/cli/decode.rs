@@ -59,8 +59,9 @@ fn a_file_and_a_pipe_give_only_the_movement_messages() {
 
 #[test]
 fn filters_choose_by_object_type_and_time() {
-    let cases: [(&[&str], &[f64]); 5] = [
+    let cases: [(&[&str], &[f64]); 6] = [
         (&["--object", "0x80000002"], &[3.0]),
+        (&["--object", "0x50000001"], &[2.0]),
         (&["--object", "self,80000001"], &[1.0, 2.0]),
         (&["--type", "deleteobject"], &[1.0, 3.0]),
         (&["--from", "2"], &[2.0, 3.0]),

@@ -1,6 +1,8 @@
 //! The command, run as a user runs it.
 
 mod audit;
+mod audit_faults;
+mod capture_files;
 mod conventions;
 mod decode;
 mod demo;

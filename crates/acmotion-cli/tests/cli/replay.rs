@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 /// A folder with `session.pcap`, in which the player runs north at 4 m/s and reports each second.
 /// The last report is 3 m off to the east.
-fn session() -> TempDir {
+pub fn session() -> TempDir {
     let at = |x, y| Position::new(CellId(0xA9B4_0001), Vec3::new(x, y, 20.005));
     let report = |position| ClientReport { action_seq: 1, position, stamps: Stamps::default() };
     let forward = RawChannel { command: Some(Motion::WALK_FORWARD), ..RawChannel::default() };
@@ -129,4 +129,15 @@ fn a_capture_that_is_cut_short_is_replayed_as_far_as_it_goes() {
     let (status, scores, notes) = replay(&folder, "--stand-in --json");
     assert_eq!((status, &lines(&scores, "score")[0]["reports"]), (0, &json!(2)));
     assert!(notes.contains("warning: session.pcap: the capture is cut short"), "{notes}");
+}
+
+#[test]
+fn the_worst_partings_are_listed_and_errors_are_plotted() {
+    let folder = session();
+    let json = replay(&folder, "--stand-in --json --worst 2 --tolerance 0 --plot-errors e.png").1;
+    let worst = lines(&json, "parting");
+    assert_eq!((worst.len(), &worst[0]["time"]), (2, &json!(3.0)));
+    assert!(std::fs::read(folder.path().join("e.png")).unwrap().starts_with(b"\x89PNG"));
+    let table = replay(&folder, "--stand-in --worst 5").1;
+    assert_eq!(table.matches("cannot be known without game files").count(), 2, "{table}");
 }

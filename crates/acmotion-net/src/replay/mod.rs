@@ -250,6 +250,7 @@ impl Replay {
             reported_move: metres(&last.in_world, &in_world),
             predicted_move: metres(&last.in_world, &ours),
             hindrance: last.hindrance.clone(),
+            has_map: self.options.ground == Ground::Map,
             is_blind: self.mirror.player() != Some(object)
                 && !self.mirror.object(object)?.has_movement(),
         })

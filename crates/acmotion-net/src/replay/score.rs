@@ -34,6 +34,8 @@ pub struct Comparison {
     pub hindrance: Option<SweepStep>,
     /// Whether nothing had said what the object was doing.
     pub(super) is_blind: bool,
+    /// Whether the body was on the game's map, and so could meet what the real one met.
+    pub(super) has_map: bool,
 }
 
 impl Comparison {
@@ -50,7 +52,8 @@ impl Comparison {
             match &self.hindrance {
                 Some(step) => write!(f, "{step}"),
                 None if self.is_blind => f.write_str("the server had sent no motion for it"),
-                None => f.write_str("the sweep met nothing"),
+                None if self.has_map => f.write_str("nothing was in the way of ours"),
+                None => f.write_str("the cause cannot be known without game files"),
             }
         })
     }

@@ -26,6 +26,11 @@ pub enum Recorder {
 }
 
 impl Recorder {
+    /// The player at the start of one client's `messages`, which are in the capture's order.
+    pub fn of(messages: &[Captured]) -> Self {
+        find_recorder(messages, None)
+    }
+
     /// The object that the client's messages move.
     pub const fn object(self) -> Option<ObjectId> {
         match self {

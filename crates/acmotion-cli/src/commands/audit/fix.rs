@@ -2,43 +2,59 @@
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use acmotion_audit::{Content, Finding, Verdict};
+use acmotion_audit::{Content, ContentFile, Verdict};
 use acmotion_text::printable;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::progress;
+use super::report::Report;
 use crate::output::{self, counted};
 
 /// Where each file's copy goes.
 pub struct Plan<'a> {
-    content: &'a Content,
     folder: &'a Path,
     targets: Vec<PathBuf>,
 }
 
 impl<'a> Plan<'a> {
     /// Fails, with nothing written, if a copy would replace an input.
-    pub fn new(content: &'a Content, folder: &'a Path) -> Result<Self> {
+    pub fn new(content: &Content, files: &[&ContentFile], folder: &'a Path) -> Result<Self> {
         let shown = printable(folder.display());
         ensure!(folder.is_dir() || !folder.exists(), "--fix needs a folder, and {shown} is a file");
-        let targets: Vec<_> = names(content).into_iter().map(|name| folder.join(name)).collect();
+        let targets: Vec<_> = names(files).into_iter().map(|name| folder.join(name)).collect();
         let inputs: HashSet<_> = content.files().iter().map(|file| &file.real).collect();
-        if let Some(target) = targets.iter().find(|target| inputs.contains(&resolve(target))) {
+        // A copy is written through a hard link too, which no path gives away.
+        let is_input = |(file, target): &(&&ContentFile, &PathBuf)| {
+            inputs.contains(&resolve(target))
+                || file.real.is_file()
+                    && target.is_file()
+                    && same_file::is_same_file(&file.real, target).unwrap_or(false)
+        };
+        if let Some((_, target)) = files.iter().zip(&targets).find(is_input) {
             let target = printable(target.display());
             anyhow::bail!("--fix would overwrite {target}, which is an input; name another folder");
         }
-        Ok(Self { content, folder, targets })
+        Ok(Self { folder, targets })
     }
 
-    pub fn write(&self, findings: &[Finding]) -> Result<()> {
-        let files = self.content.files();
+    pub fn write(&self, report: &Report) -> Result<()> {
+        let files = &report.files;
+        // Ctrl-C waits for the copies that are being written, so that it leaves no draft behind.
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+        }
         let (progress, done) = (progress("writing copies"), AtomicUsize::new(0));
         files.par_iter().zip(&self.targets).try_for_each(|(file, target)| {
-            let placements = &self.content.placements()[file.placements.clone()];
-            let findings = &findings[file.placements.clone()];
+            let goes_on = !is_interrupted.load(Ordering::Relaxed);
+            ensure!(goes_on, "interrupted: each copy is whole, but some are missing");
+            let placements = &report.content.placements()[file.placements.clone()];
+            let findings = &report.findings[file.placements.clone()];
             let bytes = acmotion_audit::corrected_copy(&file.path, placements, findings)?;
             let parent = target.parent().unwrap_or(self.folder);
             std::fs::create_dir_all(parent).with_context(|| {
@@ -50,8 +66,8 @@ impl<'a> Plan<'a> {
         })?;
         drop(progress);
 
-        let faults = findings.iter().filter(|finding| finding.verdict != Verdict::Ok).count();
-        let corrected = findings.iter().filter(|finding| finding.corrected.is_some()).count();
+        let faults = report.judged().filter(|(_, finding)| finding.verdict != Verdict::Ok).count();
+        let corrected = report.judged().filter(|(_, finding)| finding.corrected.is_some()).count();
         output::note(format_args!(
             "Copied {} to {}, with {corrected} of {} corrected.",
             counted(files.len(), "file"),
@@ -64,8 +80,7 @@ impl<'a> Plan<'a> {
 
 /// Each file's path within the folder that it was found in. If two of those are alike, every file
 /// keeps instead its path from the deepest folder that holds them all.
-fn names(content: &Content) -> Vec<PathBuf> {
-    let files = content.files();
+fn names(files: &[&ContentFile]) -> Vec<PathBuf> {
     // Windows and macOS take names that differ only in case for the same.
     let distinct: HashSet<_> =
         files.iter().map(|file| file.relative.to_string_lossy().to_lowercase()).collect();

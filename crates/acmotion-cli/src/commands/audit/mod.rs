@@ -1,88 +1,138 @@
 //! `acmotion audit`
 
 mod fix;
+mod github;
 mod json;
+pub mod picture;
+mod report;
 mod table;
+pub mod words;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use acmotion::{Assets, World};
-use acmotion_audit::{Content, Verdict};
+use acmotion_audit::{Content, Error};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use report::Report;
 
 use crate::dat_arg::DatArg;
 use crate::output;
 
-/// Find spawns and portal drops that are in a wall, in the air or in the wrong cell
+/// Find spawns, portal drops and encounters that are in a wall, in the air or in the wrong cell
 ///
-/// It reads ACE's SQL and GDLE's JSON. Give the weenies' files too: without its weenie a spawn has
-/// no body, and only its cell is judged. The exit status is 0 if all is well, 1 if there is a fault,
-/// and 2 if a file is broken.
+/// It reads ACE's SQL and GDLE's JSON, and judges what a database holds after loading the files in
+/// order. Give the weenies' files too: without its weenie a spawn has no body, and only its cell
+/// and its height are judged. The exit status is 0 if all is well, 1 if there is a fault, and 2 if
+/// a file is broken.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  acmotion audit my-patch --dat GAME
+  acmotion audit my-patch --base ACE-World.sql --dat GAME
   acmotion audit my-patch --dat GAME --fix fixed
+  acmotion audit my-patch --no-dat
   acmotion audit A9B4.sql --list")]
 pub struct Args {
-    /// Files, or folders of .sql and .json files
+    /// Files, or folders of .sql and .json files, in the order in which a server loads them
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
-    /// List the placements without judging them. Needs no game files
-    #[arg(long, conflicts_with_all = ["fix", "all"])]
+    /// Load this file or folder first, and leave its own rows out of the report. May be repeated
+    #[arg(long, value_name = "FILE")]
+    base: Vec<PathBuf>,
+    /// List every placement as it is written, without judging. Needs no game files
+    #[arg(long, conflicts_with_all = ["fix", "plot", "all", "no_dat", "github"])]
     list: bool,
-    /// After the faults, show the placements that are ok too
+    /// Look only for the slips that show without game files, and fail if there are any
+    #[arg(long, conflicts_with_all = ["fix", "plot", "all", "dat"])]
+    no_dat: bool,
+    /// Fail also on a warning, a body that is in no file, and whatever is not understood
+    #[arg(long)]
+    strict: bool,
+    /// After the faults, show the other placements too
     #[arg(long)]
     all: bool,
     /// Copy the files to this folder, with each corrected place written in
     #[arg(long, value_name = "DIR")]
     fix: Option<PathBuf>,
+    /// Draw each landblock that has a finding: into this folder, or as FILE.png, to whose name each
+    /// of several adds its landblock
+    #[arg(long, value_name = "DIR|FILE.png")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     dat: DatArg,
-    /// Print one JSON object for each placement, in the order of the files
+    /// Print one JSON object for each placement, in the order of the files; with --no-dat, for each
+    /// warning
     #[arg(long)]
     json: bool,
+    /// Print workflow commands, which GitHub shows on the lines of a pull request
+    #[arg(long, conflicts_with_all = ["json", "all"])]
+    github: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let world = if args.list { None } else { Some(World::new(Assets::new(args.dat.open()?))) };
-    let (content, broken) = Content::read_all(&args.paths, progress("reading files"));
+    args.plot.as_deref().map_or(Ok(()), picture::check_target)?;
+    let needs_world = !args.list && !args.no_dat;
+    let world = needs_world.then(|| args.dat.open()).transpose()?;
+    let world = world.map(|dats| World::new(Assets::new(dats)));
+    let paths = [&args.base[..], &args.paths].concat();
+    let (content, broken) = match args.list {
+        true => Content::list_all(&paths, progress("reading files")),
+        false => Content::read_all(&paths, progress("reading files")),
+    };
     content.skipped().iter().for_each(|skipped| output::note(format_args!("warning: {skipped}")));
 
-    let status = match &world {
-        _ if content.files().is_empty() => Ok(ExitCode::SUCCESS),
-        Some(world) => audit(&args, world, &content, broken.is_empty()),
-        None => output::print(|out| match args.json {
-            true => json::print(out, content.placements(), None),
-            false => table::print_list(out, &content),
-        })
-        .map(|()| ExitCode::SUCCESS),
+    let is_well = match content.files().is_empty() && !args.github {
+        true => Ok(true),
+        false => audit(&args, world.as_ref(), &content, &broken),
     };
     // Last, where they are seen however long the report is.
     broken.iter().for_each(|error| output::note(format_args!("error: {error}")));
     if !broken.is_empty() && args.fix.is_some() {
         bail!("no copies were written: mend the files above first");
     }
-    Ok(if broken.is_empty() { status? } else { status.and(Ok(ExitCode::from(2)))? })
+    let status = output::status(is_well?);
+    Ok(if broken.is_empty() { status } else { ExitCode::from(2) })
 }
 
-fn audit(args: &Args, world: &World, content: &Content, is_whole: bool) -> Result<ExitCode> {
-    let folder = args.fix.as_deref().filter(|_| is_whole);
-    let plan = folder.map(|folder| fix::Plan::new(content, folder)).transpose()?;
-    let placements = content.placements();
-    let findings = acmotion_audit::judge_all(world, placements, progress("judging placements"))?;
-    let is_map_whole = output::warn_of_faults(world.assets());
-    output::print(|out| match args.json {
-        true => json::print(out, placements, Some(&findings)),
-        false => table::print_audit(out, content, &findings, args.all),
-    })?;
-    if let Some(plan) = plan {
-        plan.write(&findings)?;
-    }
+/// Reads another command's `--content`, and names what it skips. False if a file is broken.
+pub fn read_content(paths: &[PathBuf]) -> (Content, bool) {
+    let (content, broken) = Content::read_all(paths, progress("reading files"));
+    content.skipped().iter().for_each(|skipped| output::note(format_args!("warning: {skipped}")));
+    broken.iter().for_each(|error| output::note(format_args!("error: {error}")));
+    (content, broken.is_empty())
+}
+
+/// True if all is well.
+fn audit(args: &Args, world: Option<&World>, content: &Content, broken: &[Error]) -> Result<bool> {
+    let files = report::files_under(content, (!args.base.is_empty()).then_some(&args.paths));
+    let folder = args.fix.as_deref().filter(|_| broken.is_empty());
+    let plan = folder.map(|folder| fix::Plan::new(content, &files, folder)).transpose()?;
+    let findings = match world {
+        Some(world) => {
+            acmotion_audit::judge_all(world, content.placements(), progress("judging placements"))?
+        }
+        None => Vec::new(),
+    };
     // With a model left out of the map, `ok` proves nothing.
-    Ok(output::status(is_map_whole && findings.iter().all(|it| it.verdict == Verdict::Ok)))
+    let is_map_whole = world.is_none_or(|world| output::warn_of_faults(world.assets()));
+    let report = Report::new(content, files, findings);
+    output::print(|out| match (args.json, args.github) {
+        (true, _) if args.no_dat => json::print_warnings(out, &report),
+        (true, _) => json::print_placements(out, &report),
+        _ if args.list => table::print_list(out, &report),
+        (_, true) => github::print(out, &report, broken).and(table::print_counts(out, &report)),
+        _ => table::print_findings(out, &report, args.all).and(table::print_counts(out, &report)),
+    })?;
+    if let Some((world, target)) = world.zip(args.plot.as_deref()) {
+        picture::write_all(world, &report, target)?;
+    }
+    if let Some(plan) = plan {
+        plan.write(&report)?;
+    }
+    let fails_on_warnings = (args.strict || args.no_dat) && !report.warnings.is_empty();
+    let fails_on_gaps = args.strict && report.has_gaps();
+    Ok(is_map_whole && !(report.has_faults() || fails_on_warnings || fails_on_gaps))
 }
 
 /// A bar on standard error, if that is a terminal. It goes when the function that moves it does.

@@ -1,4 +1,4 @@
-//! The trace and the scores as lines of JSON. Each has a `type`: `tick`, `report` or `score`.
+//! The trace and the scores as lines of JSON. Each has a `type`: `tick`, `report`, `score` or `parting`.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -25,6 +25,7 @@ enum Line {
         hooks: Vec<&'static str>,
     },
     Report(Report),
+    Parting(Report),
     Score {
         object: String,
         player: bool,
@@ -34,6 +35,18 @@ enum Line {
         moving: Option<Summary>,
         parting: Option<Report>,
     },
+}
+
+/// Writes `line`, with the name of its capture if that is one of many.
+fn write(out: &mut (impl Write + ?Sized), file: Option<&str>, line: Line) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Labelled<'a> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file: Option<&'a str>,
+        #[serde(flatten)]
+        line: Line,
+    }
+    json_line(out, &Labelled { file, line })
 }
 
 #[derive(Serialize)]
@@ -91,11 +104,12 @@ impl From<Errors> for Summary {
 /// The reports of the last step, and then each body as that step left it.
 pub fn write_tick(
     out: &mut impl Write,
+    file: Option<&str>,
     replay: &Replay,
     shows: impl Fn(ObjectId) -> bool,
 ) -> io::Result<()> {
     for comparison in replay.comparisons().iter().filter(|it| shows(it.object)) {
-        json_line(out, &Line::Report(comparison.into()))?;
+        write(out, file, Line::Report(comparison.into()))?;
     }
     for object in replay.mirror().objects().filter(|it| shows(it.id())) {
         let body = object.body().and_then(|body| replay.world().body(body).ok());
@@ -117,13 +131,14 @@ pub fn write_tick(
             frame: body.playing().map(|(_, frame)| frame),
             hooks: hooks.collect(),
         };
-        json_line(out, &line)?;
+        write(out, file, line)?;
     }
     Ok(())
 }
 
 pub fn write_scores(
     out: &mut dyn Write,
+    file: Option<&str>,
     scores: &[Score],
     players: &BTreeSet<ObjectId>,
     ground: Ground,
@@ -137,6 +152,14 @@ pub fn write_scores(
             moving: score.moving.map(Summary::from),
             parting: score.parting.as_ref().map(Report::from),
         };
-        json_line(out, &line)
+        write(out, file, line)
     })
+}
+
+pub fn write_partings(
+    out: &mut dyn Write,
+    file: Option<&str>,
+    worst: &[Comparison],
+) -> io::Result<()> {
+    worst.iter().try_for_each(|parting| write(out, file, Line::Parting(parting.into())))
 }

@@ -1,23 +1,26 @@
 //! `acmotion replay`: how well the engine predicts the positions in a capture.
 
+mod errors;
 mod lines;
 mod paths;
 mod table;
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use acmotion::Assets;
 use acmotion_build::demo::LevelGround;
 use acmotion_net::{Captured, Ground, ObjectId, Recorder, Refusal, Replay, ReplayOptions};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use errors::Errors;
 use paths::Paths;
 
 use crate::capture_arg::{self, CaptureInput};
 use crate::dat_arg::OptionalDatArg;
-use crate::output;
+use crate::{capture_files, output};
 
 /// Days of play. They are all held in memory, at under 200 bytes each.
 const MAX_MESSAGES: usize = 1_000_000;
@@ -33,10 +36,13 @@ const MAX_REFUSALS_SHOWN: usize = 10;
 #[command(after_help = "Examples:
   acmotion replay session.pcap --dat \"C:/Turbine/Asheron's Call\"
   acmotion replay session.pcap --object 0x50000001 --plot paths.png
+  acmotion replay session.pcap --worst 10 --plot-errors errors.png
   acmotion replay session.pcap --trace --from 60 --to 65")]
 pub struct Args {
-    /// The capture: pcap or pcapng, gzipped or not. Without it, or with -, standard input
-    capture: Option<PathBuf>,
+    /// Captures (pcap or pcapng, gzipped or not), or folders or zips of them. Each is replayed by
+    /// itself. Without any, or with -, standard input
+    #[arg(value_name = "CAPTURE")]
+    captures: Vec<PathBuf>,
     #[command(flatten)]
     dat: OptionalDatArg,
     /// Use the stand-in on level ground even if game files are found
@@ -63,9 +69,15 @@ pub struct Args {
     /// Also print a line of JSON for each body at each tick, and for each report. Implies --json
     #[arg(long)]
     trace: bool,
-    /// Draw the predicted and the reported paths
+    /// After the table, list so many of the worst partings
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    worst: Option<u16>,
+    /// Draw the predicted and the reported paths. Of several captures, the pictures are numbered
     #[arg(long, value_name = "FILE.png")]
     plot: Option<PathBuf>,
+    /// Draw the error of each report over time
+    #[arg(long, value_name = "FILE.png")]
+    plot_errors: Option<PathBuf>,
 }
 
 impl Args {
@@ -76,21 +88,10 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let span = capture_arg::span(args.from, args.to)?;
-    let mut input = CaptureInput::open(args.capture.as_deref())?;
-    if let Some(plot) = &args.plot {
-        output::check_target("--plot", plot, &["png"])?;
+    for (flag, file) in [("--plot", &args.plot), ("--plot-errors", &args.plot_errors)] {
+        file.iter().try_for_each(|file| output::check_target(flag, file, &["png"]))?;
     }
     let dats = if args.stand_in { None } else { args.dat.open()? };
-    let messages = read_messages(&mut input, *span.end())?;
-    let has_any = messages.iter().any(|it| span.contains(&it.time));
-    ensure!(has_any, "{} has no movement messages between --from and --to", input.name);
-    for id in args.player.iter().chain(&args.object) {
-        let is_named = |it: &Captured| it.message.object() == Some(*id);
-        let is_known =
-            messages.iter().any(is_named) || args.player == Some(*id) && is_one_sided(&messages);
-        ensure!(is_known, "{} has no object {id}", input.name);
-    }
-
     let mut options = ReplayOptions::default();
     (options.player, options.tolerance) = (args.player, args.tolerance);
     options.ground = if dats.is_some() { Ground::Map } else { Ground::Level };
@@ -99,11 +100,58 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(dats) => Assets::new(dats),
         None => Assets::new(LevelGround::new(0.0)?),
     };
-    let mut replay = Replay::new(assets, messages, options);
-    introduce(&replay, &options);
+    let mut count = 0;
+    let status = capture_files::visit_all(&args.captures, &|| Ok(()), &mut |mut input| {
+        let messages = read_all(&mut input, *span.end())?;
+        if let Err(lack) = check_wanted(&args, &span, &input, &messages) {
+            ensure!(input.is_one_of_many, lack);
+            output::note(format_args!("note: {lack}"));
+            return Ok(!input.is_damaged);
+        }
+        count += 1;
+        let replay = Replay::new(assets.clone(), messages, options);
+        play(&args, (&input, count), replay, &options).map(|()| !input.is_damaged)
+    })?;
+    ensure!(count > 0, "none of the captures could be replayed");
+    let is_whole = output::warn_of_faults(&assets);
+    Ok(if status == ExitCode::SUCCESS { output::status(is_whole) } else { status })
+}
 
+/// Fails if the capture lacks the time or an object that is asked for.
+fn check_wanted(
+    args: &Args,
+    span: &RangeInclusive<f64>,
+    input: &CaptureInput,
+    messages: &[Captured],
+) -> Result<()> {
+    if !messages.iter().any(|it| span.contains(&it.time)) {
+        ensure!(args.from.or(args.to).is_some(), input.why_empty());
+        bail!("{} has no movement messages between --from and --to", input.name);
+    }
+    let is_named = |id: &ObjectId| {
+        messages.iter().any(|it| it.message.object() == Some(*id))
+            || args.player == Some(*id) && is_one_sided(messages)
+    };
+    // Of several captures, each may have just some of the objects.
+    let has_some = input.is_one_of_many && args.object.iter().any(is_named);
+    let mut wanted = args.player.iter().chain(args.object.iter().filter(|_| !has_some));
+    match wanted.find(|id| !is_named(id)) {
+        Some(id) => bail!("{} has no object {id}", input.name),
+        None => Ok(()),
+    }
+}
+
+/// Plays one capture, which has this number among all, and prints its results.
+fn play(
+    args: &Args,
+    (input, number): (&CaptureInput, usize),
+    mut replay: Replay,
+    options: &ReplayOptions,
+) -> Result<()> {
+    introduce(&replay, options, (input, number));
     let mut out = output::stdout();
     let mut paths = args.plot.as_ref().map(|_| Paths::default());
+    let mut errors = Errors::new(args.worst.map_or(0, usize::from), options);
     let (mut players, mut refused) = (BTreeSet::new(), 0);
     while replay.step()? {
         players.extend(replay.mirror().player());
@@ -113,11 +161,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 warn(&input.name, refusal);
             }
         }
-        if replay.time() + Replay::TICK / 2.0 < *span.start() {
+        if replay.time() + Replay::TICK / 2.0 < options.scored_from {
             continue;
         }
+        replay
+            .comparisons()
+            .iter()
+            .filter(|it| args.shows(it.object))
+            .for_each(|it| errors.record(it));
         if args.trace {
-            lines::write_tick(&mut out, &replay, |object| args.shows(object))?;
+            lines::write_tick(&mut out, input.label(), &replay, |object| args.shows(object))?;
         }
         if let Some(paths) = &mut paths {
             paths.record(&replay, |object| args.shows(object));
@@ -131,25 +184,50 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     out.flush()?;
-    let is_whole = output::warn_of_faults(replay.world().assets());
 
     let mut scores = replay.scores();
     scores.retain(|score| args.shows(score.object));
     scores.sort_by_key(|it| (!players.contains(&it.object), std::cmp::Reverse(it.all.reports)));
+    let name = input.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let ground = match options.ground {
+        Ground::Map => "On the game's map",
+        _ => "Stand-in figures on level ground",
+    };
+    let save = |file: &Path, png: &[u8]| match input.is_one_of_many {
+        true => output::write_file(&output::with_suffix(file, number), png),
+        false => output::write_file(file, png),
+    };
     if let Some((file, paths)) = args.plot.as_ref().zip(paths) {
-        output::write_file(file, &paths.png(&input.name, &replay, &options, &scores)?)?;
+        save(file, &paths.png((name, ground), &replay, options, &scores)?)?;
     }
-    output::print(|out| match args.json || args.trace {
-        true => lines::write_scores(out, &scores, &players, options.ground),
-        false => table::write(out, &scores, &players, &options),
-    })?;
-    Ok(output::status(is_whole && !input.is_damaged))
+    if let Some(file) = &args.plot_errors {
+        save(file, &errors.png(name, ground, &scores)?)?;
+    }
+    output::print(|out| {
+        if args.json || args.trace {
+            lines::write_scores(out, input.label(), &scores, &players, options.ground)?;
+            return lines::write_partings(out, input.label(), &errors.worst);
+        }
+        input.label().map_or(Ok(()), |name| writeln!(out, "{number}: {name}"))?;
+        table::write(out, &scores, &players, options)?;
+        if args.worst.is_some() {
+            table::write_partings(out, &errors.worst, options)?;
+        }
+        input.label().map_or(Ok(()), |_| writeln!(out))
+    })
 }
 
+/// All of a capture's messages. It fails if there are none.
+#[cfg(feature = "window")]
 pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
-    let (mut messages, mut has_any) = (Vec::new(), false);
+    let messages = read_all(input, until)?;
+    ensure!(!messages.is_empty(), input.why_empty());
+    Ok(messages)
+}
+
+fn read_all(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
+    let mut messages = Vec::new();
     while let Some(found) = input.next_message()? {
-        has_any = true;
         if found.time <= until {
             let name = &input.name;
             ensure!(
@@ -159,7 +237,6 @@ pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<
             messages.push(found);
         }
     }
-    ensure!(has_any, input.why_empty());
     Ok(messages)
 }
 
@@ -169,8 +246,9 @@ fn is_one_sided(messages: &[Captured]) -> bool {
 }
 
 /// Says what the replay assumes.
-fn introduce(replay: &Replay, options: &ReplayOptions) {
-    if options.ground == Ground::Level {
+fn introduce(replay: &Replay, options: &ReplayOptions, (input, number): (&CaptureInput, usize)) {
+    let name = input.label().map(|name| format!("{name}: ")).unwrap_or_default();
+    if options.ground == Ground::Level && number == 1 {
         output::note(
             "note: without game files, each object is a stand-in human with retail's measured \
              speeds, on level ground. Errors are horizontal. Give --dat DIR for the real map",
@@ -186,11 +264,11 @@ fn introduce(replay: &Replay, options: &ReplayOptions) {
         _ => String::new(),
     };
     if !who.is_empty() {
-        output::note(format_args!("note: {who}"));
+        output::note(format_args!("note: {name}{who}"));
     }
     if let others @ 1.. = replay.other_clients() {
         output::note(format_args!(
-            "note: left out other clients that were captured at the same time ({others}): \
+            "note: {name}left out other clients that were captured at the same time ({others}): \
              choose one with --player ID"
         ));
     }

@@ -77,19 +77,14 @@ impl Paths {
     /// Draws the objects that have a score, the first of them on top.
     pub fn png(
         mut self,
-        name: &str,
+        (name, ground): (&str, &str),
         replay: &Replay,
         options: &ReplayOptions,
         scores: &[Score],
     ) -> Result<Vec<u8>> {
         let has_map = options.ground == Ground::Map;
-        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let mut plot = Plot::new(format!("Replay of {file_name}"));
-        plot.subtitle(if has_map {
-            "On the game's map"
-        } else {
-            "Stand-in figures on level ground"
-        });
+        let mut plot = Plot::new(format!("Replay of {name}"));
+        plot.subtitle(ground);
         self.0.values_mut().for_each(|track| track.legs.retain(|leg| !leg.predicted.is_empty()));
         let legs = || self.0.values().flat_map(|track| &track.legs);
         let has_dots = legs().map(|leg| leg.reported.len()).sum::<usize>() <= MAX_DOTS;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use acmotion_net::{Errors, ObjectId, ReplayOptions, Score};
+use acmotion_net::{Comparison, Errors, ObjectId, ReplayOptions, Score};
 
 pub fn write(
     out: &mut dyn Write,
@@ -25,6 +25,22 @@ pub fn write(
             Some(it) => writeln!(out, "{:.2} s, by {:.2} m: {}", it.time, it.error, it.reason())?,
             None => writeln!(out, "never")?,
         }
+    }
+    Ok(())
+}
+
+pub fn write_partings(
+    out: &mut dyn Write,
+    worst: &[Comparison],
+    options: &ReplayOptions,
+) -> io::Result<()> {
+    if worst.is_empty() {
+        return writeln!(out, "\nNo error is over {} m.", options.tolerance);
+    }
+    writeln!(out, "\n  error   seconds  object      reported at, and why")?;
+    for parting @ Comparison { error, time, object, reported, .. } in worst {
+        writeln!(out, "{error:7.2} {time:9.2}  {object}  {reported}")?;
+        writeln!(out, "{:31}{}", "", parting.reason())?;
     }
     Ok(())
 }

@@ -89,7 +89,7 @@ const NAME: &str = "INSERT INTO weenie_properties_string (object_Id, type, value
 
 #[test]
 fn sql() {
-    let (columns, long) = (|count| list(count, |n| format!("c{n}")), "x".repeat(4097));
+    let columns = |count| list(count, |n| format!("c{n}"));
     for (text, words) in [
         (format!("INSERT INTO weenie ({}) VALUES", columns(4097)), "over 4096 columns"),
         (
@@ -97,8 +97,6 @@ fn sql() {
             "over 4096 columns",
         ),
         (format!("SET {}", list(100_001, |n| format!("@v{n}=1"))), "over 100000 variables"),
-        (format!("SET @a = '{long}'; {NAME} @a)"), "`@a` holds over 4096 bytes"),
-        (format!("{NAME} '{}')", &long[..257]), "the name has over 256 letters"),
         (format!("{NAME} {}", "(".repeat(1 << 20)), "the file ends"),
     ] {
         refuses(&["audit"], "a.sql", &text, words);
@@ -106,19 +104,15 @@ fn sql() {
 }
 
 #[test]
-fn weenies_in_a_file() {
-    let rows = list(250_001, |n| format!("({n})"));
-    let text = format!("INSERT INTO weenie (class_Id) VALUES {rows}");
-    refuses(&["audit"], "a.sql", &text, "over 250000 weenies");
+fn rows_in_a_file() {
+    let text = format!("INSERT INTO weenie (class_Id) VALUES {}(1)", "(1),".repeat(3_000_000));
+    refuses(&["audit"], "a.sql", &text, "over 3000000 rows");
 }
 
 #[test]
-fn placements_in_a_file() {
-    let columns = "weenie_Class_Id, obj_Cell_Id, origin_X, origin_Y, origin_Z, angles_W, angles_X, \
-        angles_Y, angles_Z";
-    let rows = vec!["(1,1,1,1,1,1,0,0,0)"; 1_000_001].join(",");
-    let text = format!("INSERT INTO landblock_instance ({columns}) VALUES {rows}");
-    refuses(&["audit"], "a.sql", &text, "over 1000000 placements and warnings");
+fn a_long_variable_is_not_worked_out() {
+    let text = format!("SET @a = '{}'; {NAME} @a)", "x".repeat(4097));
+    Desk::new().with("a.sql", text).gives(&["audit", "a.sql", "--strict"], 1, "work out `@a`");
 }
 
 #[test]

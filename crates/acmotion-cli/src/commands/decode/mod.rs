@@ -1,16 +1,20 @@
 //! `acmotion decode`: the movement messages of a capture, as lines of JSON.
 
+mod players;
+
 use std::cell::RefCell;
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use acmotion_net::{Message, MessageType, ObjectId};
+use acmotion_net::{Captured, Message, MessageType, ObjectId};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use players::Players;
 
 use crate::capture_arg::{self, CaptureInput};
-use crate::output;
+use crate::{capture_files, output};
 
 /// Print the movement messages of a packet capture, one line of JSON each
 ///
@@ -20,16 +24,18 @@ use crate::output;
 #[command(after_help = "Examples:
   acmotion decode session.pcap
   acmotion decode session.pcapng.gz --object 0x50000001 --type UpdateMotion --from 60 --to 90
+  acmotion decode january.zip february/ --type Jump
   tcpdump -U -w - udp | acmotion decode
   acmotion decode --hex 47f700000100008003000000")]
 pub struct Args {
-    /// The capture. Without it, or with -, standard input
-    capture: Option<PathBuf>,
+    /// Captures, or folders or zips of them. Without any, or with -, standard input
+    #[arg(value_name = "CAPTURE")]
+    captures: Vec<PathBuf>,
     /// Decode one message given in hex, opcode first
-    #[arg(long, conflicts_with_all = ["capture", "from", "to"])]
+    #[arg(long, conflicts_with_all = ["captures", "from", "to"])]
     hex: Option<String>,
-    /// Only messages that name one of these objects; `self` for those that name none, which are
-    /// the client's own and PlayerTeleport
+    /// Only the messages of these objects. A player's include those that name no object, which are
+    /// its client's own and PlayerTeleport; `self` is just those
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = object_or_self)]
     object: Vec<Subject>,
     /// Only messages of these types
@@ -49,10 +55,12 @@ pub struct Args {
 struct Subject(Option<ObjectId>);
 
 impl Args {
-    fn wants(&self, message: &Message) -> bool {
+    /// `owner` is the object that the message names, or else the player whose it is.
+    fn wants(&self, message: &Message, owner: Option<ObjectId>) -> bool {
+        let is_asked_for = |object| self.object.contains(&Subject(object));
         message.message_type().is_movement()
             && (self.types.is_empty() || self.types.contains(&message.message_type()))
-            && (self.object.is_empty() || self.object.contains(&Subject(message.object())))
+            && (self.object.is_empty() || is_asked_for(message.object()) || is_asked_for(owner))
     }
 }
 
@@ -60,14 +68,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = output::stdout();
     let status = match &args.hex {
         Some(hex) => decode_hex(&args, hex, &mut out),
-        None => decode_capture(&args, &mut out),
+        None => decode_captures(&args, &mut out),
     };
     out.flush()?;
     status
 }
 
 fn decode_hex(args: &Args, hex: &str, out: &mut impl Write) -> Result<ExitCode> {
-    if let Some(message) = Message::decode(&parse_hex(hex)?)?.filter(|it| args.wants(it)) {
+    if let Some(message) =
+        Message::decode(&parse_hex(hex)?)?.filter(|it| args.wants(it, it.object()))
+    {
         let mut line = String::new();
         message.write_json(None, &mut line);
         writeln!(out, "{line}")?;
@@ -75,26 +85,57 @@ fn decode_hex(args: &Args, hex: &str, out: &mut impl Write) -> Result<ExitCode> 
     Ok(ExitCode::SUCCESS)
 }
 
-fn decode_capture(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
+fn decode_captures(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
     let span = capture_arg::span(args.from, args.to)?;
     // Lines from a running `tcpdump` come out as its packets come in.
     let out = RefCell::new(out);
-    let mut input = CaptureInput::open_live(args.capture.as_deref(), || out.borrow_mut().flush())?;
+    let mut decode = |input: CaptureInput| decode_capture(args, &span, input, &out);
+    capture_files::visit_all(&args.captures, &|| out.borrow_mut().flush(), &mut decode)
+}
+
+/// True unless the capture is damaged.
+fn decode_capture(
+    args: &Args,
+    span: &RangeInclusive<f64>,
+    mut input: CaptureInput,
+    out: &RefCell<impl Write>,
+) -> Result<bool> {
+    let file = input.label().map(serde_json::to_string).transpose()?;
+    let start = file.map_or("{".to_owned(), |file| format!("{{\"file\":{file},"));
     let (mut line, mut has_movement) = (String::new(), false);
-    // Times can go backwards in a merged capture, so reading goes on past `--to`.
-    while let Some(found) = input.next_message()? {
+    let mut print = |found: Captured, owner| {
         has_movement |= found.message.message_type().is_movement();
-        if span.contains(&found.time) && args.wants(&found.message) {
+        if span.contains(&found.time) && args.wants(&found.message, owner) {
             line.clear();
             found.message.write_json(Some(found.time), &mut line);
+            line.replace_range(..1, &start);
             line.push('\n');
             out.borrow_mut().write_all(line.as_bytes())?;
         }
+        anyhow::Ok(())
+    };
+    let needs_owners = !args.object.is_empty() && !args.object.contains(&Subject(None));
+    let mut players = Players::default();
+    // Times can go backwards in a merged capture, so reading goes on past `--to`.
+    while let Some(found) = input.next_message()? {
+        if needs_owners {
+            players.take(Some(found)).try_for_each(|(found, owner)| print(found, owner))?;
+        } else {
+            let owner = found.message.object();
+            print(found, owner)?;
+        }
+    }
+    players.take(None).try_for_each(|(found, owner)| print(found, owner))?;
+    if players.unowned > 0 {
+        let (name, messages) = (&input.name, output::counted(players.unowned, "message"));
+        output::note(format_args!(
+            "note: {name}: nothing shows which player sent {messages}; `--object self` prints them"
+        ));
     }
     if !has_movement {
         output::note(format_args!("note: {}", input.why_empty()));
     }
-    Ok(output::status(!input.is_damaged))
+    Ok(!input.is_damaged)
 }
 
 /// Takes hex as tools copy it: with spaces, colons, commas, dashes, `0x` or `\x`.
