@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use acmotion::Location;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_path_to_error::Segment;
@@ -13,6 +14,8 @@ use crate::{Error, Scenario};
 /// More than any object of the format has.
 const MAX_FIELDS: usize = 32;
 
+/// Names, each with the location that it stands for.
+pub(crate) type Places = &'static [(&'static str, &'static str)];
 pub(crate) type Parsed<'a, T> = Result<T, Fault<'a>>;
 
 /// What is wrong with a value.
@@ -173,7 +176,7 @@ impl<'a> Value<'a> {
                 return Err(value.fault("is given twice"));
             }
         }
-        Ok(Object { whole: self, fields })
+        Ok(Object { whole: self, fields, places: &[] })
     }
 }
 
@@ -181,9 +184,19 @@ impl<'a> Value<'a> {
 pub(crate) struct Object<'a> {
     whole: Value<'a>,
     fields: Vec<(String, Value<'a>)>,
+    places: Places,
 }
 
 impl<'a> Object<'a> {
+    /// Lets these names stand for locations in its fields.
+    pub fn with_places(self, places: Places) -> Self {
+        Self { places, ..self }
+    }
+
+    pub fn location(&self, value: Value<'a>) -> Parsed<'a, Location> {
+        Location::parse_with(&value.string()?, self.places).map_err(|error| value.fault(error))
+    }
+
     /// Refuses any field that is not in one of these lists.
     pub fn allow(&self, known: &[&[&str]]) -> Parsed<'a, ()> {
         let is_known = |name: &str| known.iter().any(|names| names.contains(&name));

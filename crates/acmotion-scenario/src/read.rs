@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use acmotion::{Action, Hold, MotionState, MoveParams, Skills, Vec3};
 
-use crate::json::{Object, Parsed, Value};
+use crate::json::{Object, Parsed, Places, Value};
 use crate::{Actor, Command, Error, HOLD_NAMES, Kind, Result, Scenario, Step, Target};
 
 const MAX_NAME_LETTERS: usize = 256;
@@ -16,9 +16,14 @@ const MAX_DT: f64 = 3600.0;
 impl Scenario {
     /// Reads a file, in any encoding that editors save.
     pub fn load(path: &Path) -> Result<Self> {
+        Self::load_with(path, &[])
+    }
+
+    /// The same, and the name of one of `places` may stand for its location.
+    pub fn load_with(path: &Path, places: Places) -> Result<Self> {
         let file = acmotion_text::read(path, Self::MAX_MEBIBYTES);
         let scenario = file.map_err(|error| Error::new(String::new(), error));
-        scenario.and_then(|file| file.text.parse()).map_err(|error| error.in_file(path))
+        scenario.and_then(|file| parse(&file.text, places)).map_err(|error| error.in_file(path))
     }
 }
 
@@ -26,12 +31,16 @@ impl FromStr for Scenario {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let document = Value::document(text)?;
-        scenario(document).map_err(|fault| fault.locate(text, document))
+        parse(text, &[])
     }
 }
 
-fn scenario(value: Value<'_>) -> Parsed<'_, Scenario> {
+fn parse(text: &str, places: Places) -> Result<Scenario> {
+    let document = Value::document(text)?;
+    scenario(document, places).map_err(|fault| fault.locate(text, document))
+}
+
+fn scenario(value: Value<'_>, places: Places) -> Parsed<'_, Scenario> {
     let fields = value.object()?;
     // A later version may have other fields, so this comes first.
     if let Some(version) = fields.get("version")
@@ -50,14 +59,14 @@ fn scenario(value: Value<'_>) -> Parsed<'_, Scenario> {
             .ok_or_else(|| dt.must_be(format_args!("above 0 and at most {MAX_DT} seconds")))?,
         ticks: fields.need("ticks")?.whole(0..=Scenario::MAX_TICKS)?,
         parts: fields.or("parts", false, Value::boolean)?,
-        bodies: actors(fields.need("bodies")?)?,
+        bodies: actors(fields.need("bodies")?, places)?,
     })
 }
 
-fn actors(value: Value<'_>) -> Parsed<'_, Vec<Actor>> {
+fn actors(value: Value<'_>, places: Places) -> Parsed<'_, Vec<Actor>> {
     let (mut actors, mut scripts, mut names) = (Vec::new(), Vec::new(), HashSet::new());
     for body in value.list(Scenario::MAX_BODIES)? {
-        let fields = body.object()?;
+        let fields = body.object()?.with_places(places);
         let actor = actor(&fields)?;
         if !names.insert(actor.name.clone()) {
             return Err(fields.need("name")?.fault("an earlier body has this name"));
@@ -69,7 +78,9 @@ fn actors(value: Value<'_>) -> Parsed<'_, Vec<Actor>> {
     for (actor, script) in actors.iter_mut().zip(scripts) {
         let Some(script) = script else { continue };
         let steps = script.list(Scenario::MAX_STEPS)?.into_iter();
-        actor.script = steps.map(|value| step(value, actor, &names)).collect::<Parsed<_>>()?;
+        actor.script = steps
+            .map(|value| step(&value.object()?.with_places(places), actor, &names))
+            .collect::<Parsed<_>>()?;
     }
     Ok(actors)
 }
@@ -85,7 +96,7 @@ fn actor<'a>(fields: &Object<'a>) -> Parsed<'a, Actor> {
     let plain = Actor::new(
         name(fields.need("name")?)?,
         fields.need("setup")?.spelled()?,
-        fields.need("at")?.spelled::<acmotion::Location>()?,
+        fields.location(fields.need("at")?)?,
     );
     let run = fields.or("run_skill", plain.skills.run, skill)?;
     let jump = fields.or("jump_skill", plain.skills.jump, skill)?;
@@ -129,17 +140,16 @@ const COMMANDS: [(&str, (&[&str], ReadCommand)); 16] = [
     ),
     ("sweep", (&["by"], |step| vector(step.need("by")?).map(Command::Sweep))),
     ("velocity", (&["to"], |step| vector(step.need("to")?).map(Command::Velocity))),
-    ("teleport", (&["to"], |step| step.need("to")?.spelled().map(Command::Teleport))),
-    ("correct", (&["to"], |step| step.need("to")?.spelled().map(Command::Correct))),
+    ("teleport", (&["to"], |step| step.location(step.need("to")?).map(Command::Teleport))),
+    ("correct", (&["to"], |step| step.location(step.need("to")?).map(Command::Correct))),
 ];
 
-fn step<'a>(value: Value<'a>, actor: &Actor, names: &HashSet<String>) -> Parsed<'a, Step> {
-    let fields = value.object()?;
+fn step<'a>(fields: &Object<'a>, actor: &Actor, names: &HashSet<String>) -> Parsed<'a, Step> {
     let verb = fields.need("do")?;
     let (known, read) = verb.one_of(&COMMANDS)?;
     fields.allow(&[&["tick", "do"], known])?;
     let tick = fields.need("tick")?.whole(1..=Scenario::MAX_TICKS)?;
-    let command = read(&fields)?;
+    let command = read(fields)?;
     if command.needs_motion_table() && actor.motion_table.is_none() {
         return Err(verb.fault(format_args!("{} needs a body with a motion_table", command.name())));
     }
@@ -198,7 +208,7 @@ fn skills<'a>(step: &Object<'a>) -> Parsed<'a, Command> {
 
 fn goal<'a>(step: &Object<'a>, verb: &str) -> Parsed<'a, Target> {
     match (step.get("to"), step.get("target")) {
-        (Some(to), None) => Ok(Target::Place(to.spelled()?)),
+        (Some(to), None) => Ok(Target::Place(step.location(to)?)),
         (None, Some(target)) => Ok(Target::Body(target.string()?)),
         _ => Err(step.fault(format_args!("{verb} takes one of the fields to and target"))),
     }

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let scenario = Scenario::load(&args.scenario)?;
+    let scenario = Scenario::load_with(&args.scenario, args.dat.places())?;
     let assets = Assets::new(args.dat.open()?);
     let mut world = World::new(assets.clone());
     world.set_threads(args.threads.into());

@@ -67,3 +67,14 @@ fn a_list_is_read_to_its_end_and_each_bad_line_is_named() {
     assert_eq!((&lines[1]["line"], &lines[1]["pos"]), (&json!(4), &json_lines(&printed)[0]["pos"]));
     assert!(output.stderr.starts_with(b"error: line 3: ") && output.status.code() == Some(2));
 }
+
+#[test]
+fn a_scenario_takes_the_demo_worlds_names_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = json!({"dt": 0.1, "ticks": 1, "bodies": [{"name": "me", "setup": "0x02000001",
+        "at": "cellar", "script": [{"tick": 1, "do": "teleport", "to": "Upstairs"}]}]});
+    std::fs::write(folder.path().join("a.json"), scenario.to_string()).unwrap();
+    let trace = json_lines(&run_in(folder.path(), &["sim", "a.json", "--dat", "demo"]).1);
+    assert_eq!([&trace[0]["cell"], &trace[1]["cell"]], ["0xA9B4010A", "0xA9B40105"]);
+    assert_eq!(run_in(folder.path(), &["sim", "a.json", "--dat", WORLD]).0, 2);
+}

@@ -61,11 +61,12 @@ fn live(args: &Args) -> Result<Session> {
 }
 
 fn scenario(args: &Args, file: &Path) -> Result<Session> {
-    let scenario = Scenario::load(file)?;
+    let (world, is_demo) = world(&args.dat)?;
+    let scenario = Scenario::load_with(file, crate::dat_arg::places(is_demo))?;
     let name = printable(file.display());
     ensure!(args.player.is_none(), "--player is for a capture, and {name} is a scenario");
     ensure!(!scenario.bodies.is_empty(), "{name} has no bodies to show");
-    let runner = Runner::new(&scenario, world(&args.dat)?.0).map_err(|it| it.in_file(file))?;
+    let runner = Runner::new(&scenario, world).map_err(|it| it.in_file(file))?;
     let mut session = Session::scenario(runner);
     if let Some(body) = &args.follow {
         ensure!(scenario.bodies.iter().any(|it| it.name == *body), "{name} has no body {body:?}");
