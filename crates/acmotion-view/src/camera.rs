@@ -67,7 +67,7 @@ impl Default for Orbit {
 
 impl Orbit {
     /// From ahead and to one side, to watch a motion.
-    pub const FRONT: Self = Self { around: 215.0, above: 10.0, distance: 3.2 };
+    pub const FRONT: Self = Self { around: 215.0, above: 10.0, distance: 3.8 };
 
     /// The nearest orbit that the camera can take.
     pub(crate) fn limited(self) -> Self {

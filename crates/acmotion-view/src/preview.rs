@@ -5,12 +5,16 @@ use std::sync::Arc;
 use acmotion::{Assets, Frame, MotionTableId, SetupId};
 use acmotion_mesh::{Key, Keys, Library, Model, Track};
 
+use crate::draw_list::scaled;
+
 pub struct Preview {
     library: Library,
     pub setup: SetupId,
     /// `None` for the setup's own.
     pub table: Option<MotionTableId>,
     pub model: Arc<Model>,
+    /// Of the figure at rest, in metres.
+    pub height: f32,
     pub tracks: Vec<Track>,
     chosen: usize,
     /// `None` if there is no track, or the game could not play this one.
@@ -28,9 +32,22 @@ impl Preview {
     pub fn new(assets: &Assets, setup: SetupId, table: Option<MotionTableId>) -> Self {
         let mut library = Library::new(assets.clone());
         let (model, tracks) = (library.model(setup.0), library.tracks(setup, table));
-        let keys = tracks.first().and_then(Track::keys);
+        let (keys, height) = (tracks.first().and_then(Track::keys), height_of(&model));
         let (chosen, seconds, paused, speed, travels) = (0, 0.0, false, 1.0, false);
-        Self { library, setup, table, model, tracks, chosen, keys, seconds, paused, speed, travels }
+        Self {
+            library,
+            setup,
+            table,
+            model,
+            height,
+            tracks,
+            chosen,
+            keys,
+            seconds,
+            paused,
+            speed,
+            travels,
+        }
     }
 
     pub fn chosen(&self) -> usize {
@@ -91,17 +108,16 @@ impl Preview {
         }
     }
 
-    /// Of the figure at rest, in metres. A setup's stored height is often 0.
-    pub fn height(&self) -> f32 {
-        let tops = self.model.parts.iter().flat_map(|part| {
-            let vertices = part.mesh().into_iter().flat_map(|mesh| &mesh.vertices);
-            let place = |at: [f32; 3]| crate::draw_list::scaled(at.into(), part.scale);
-            vertices.map(move |vertex| part.rest.to_outer(place(vertex.position)).z)
-        });
-        tops.fold(0.0, f32::max)
-    }
-
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.library.take_warnings()
     }
+}
+
+/// A setup's stored height is often 0, so this measures its meshes.
+fn height_of(model: &Model) -> f32 {
+    let heights = model.parts.iter().flat_map(|part| {
+        let vertices = part.mesh().into_iter().flat_map(|mesh| &mesh.vertices);
+        vertices.map(|vertex| part.rest.to_outer(scaled(vertex.position.into(), part.scale)).z)
+    });
+    heights.fold(0.0, f32::max)
 }

@@ -53,7 +53,7 @@ impl Scene {
         let subject = session.subject().and_then(|it| Some((it, playback.poses.get(it.id())?)));
         let lens = subject.map_or(self.list.lens, |(body, pose)| {
             let (height, aspect) =
-                (preview.map_or(body.height(), Preview::height), layout.picture.aspect_ratio());
+                (preview.map_or(body.height(), |it| it.height), layout.picture.aspect_ratio());
             self.camera.follow(world, (pose.body, pose.position), height, seconds, aspect)
         });
         self.list.restart(lens);

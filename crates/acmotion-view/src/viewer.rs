@@ -199,11 +199,7 @@ impl<'a> Viewer<'a> {
                 self.preview_subject();
                 (self.panel.is_open, self.scene.camera.orbit) = (true, Orbit::FRONT);
             }
-            Action::PreviewTyped => {
-                if let Some((setup, table)) = self.panel.picker.ids() {
-                    self.start_preview(setup, table);
-                }
-            }
+            Action::PreviewTyped => self.preview_typed(),
             Action::ResetCamera => self.scene.camera.orbit = Orbit::default(),
             Action::Save => self.save(),
             Action::Overlay(overlay) if overlays.contains(&overlay) => {
@@ -228,6 +224,18 @@ impl<'a> Viewer<'a> {
         if let Some(body) = self.playback.session.subject() {
             self.start_preview(body.setup(), body.motion_table());
         }
+    }
+
+    /// A table that is left from the setup before counts only if the new one has no motions of its own.
+    fn preview_typed(&mut self) {
+        let Some((setup, table)) = self.panel.picker.ids() else { return };
+        if self.preview.as_ref().is_some_and(|old| old.setup != setup && old.table == table) {
+            self.start_preview(setup, None);
+            if self.preview.as_ref().is_some_and(|new| !new.tracks.is_empty()) {
+                return;
+            }
+        }
+        self.start_preview(setup, table);
     }
 
     fn start_preview(&mut self, setup: SetupId, table: Option<MotionTableId>) {
@@ -270,7 +278,8 @@ impl<'a> Viewer<'a> {
         // Refused text goes too, or the next try would be typed on to it.
         let text = std::mem::take(&mut self.panel.destination);
         let command = self.playback.session.teleport(&text);
-        self.panel.refusal = command.as_ref().err().cloned();
+        let quoted = |cause| format!("“{}”: {cause}", acmotion_text::printable(text.trim()));
+        self.panel.refusal = command.as_ref().err().map(quoted);
         match command {
             Ok(command) => {
                 self.playback.commands.push(command);

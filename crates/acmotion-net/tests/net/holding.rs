@@ -248,4 +248,15 @@ fn looks_come_with_a_create_message_and_change_only_forward() {
     assert_eq!((object.appearance(), object.name()), (&Appearance::default(), Some("Zoë")));
     assert!(mirror.receive_bytes(&bare[..13]).is_err());
     assert_eq!(mirror.receive_bytes(b"chat").unwrap(), None);
+
+    // Damage is refused, or gives an appearance that is written and read back the same.
+    let mut random = fastrand::Rng::with_seed(15);
+    let rewritten = (0..3000).filter_map(|_| {
+        let mut damaged = bytes.clone();
+        damaged[random.usize(8..32)] = random.u8(..);
+        let looks = Looks::decode(&damaged).ok()??;
+        assert_eq!(Looks::decode(&looks.encode().ok()?).unwrap()?.appearance, looks.appearance);
+        Some(())
+    });
+    assert!(rewritten.count() > 1000);
 }

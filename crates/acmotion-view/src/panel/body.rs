@@ -112,12 +112,12 @@ fn clips(ui: &mut Ui, body: &Body) {
     let mut cursor = body.playing().map(|(_, cursor)| cursor as f32);
     for clip in body.clips() {
         let (low, high) = (clip.low, clip.high);
-        let text = format!("{} {low}-{high} {:>5.1}/s", clip.animation, clip.rate);
+        let text = format!("{} {low}-{high} {:.1}/s", clip.animation, clip.rate);
         let (share, text) = match cursor.take() {
             Some(at) => ((at - low as f32) / (high - low + 1) as f32, format!("{text} at {at:.2}")),
             None => (0.0, text),
         };
-        let text = egui::RichText::new(text).monospace();
+        let text = egui::RichText::new(text).monospace().size(10.5);
         ui.add(ProgressBar::new(share).corner_radius(2).text(text));
     }
 }
