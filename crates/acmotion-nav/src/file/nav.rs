@@ -43,17 +43,19 @@ pub(super) fn read_embedded<'a>(
 pub(super) fn read_meta<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Contents> {
     let mut contents = Contents { is_meta: true, ..Contents::default() };
     let (mut lines, mut before, mut nodes) = (lines, [Line::default(); 4], 0);
+    let is_tag = |line: Line| line.text.trim() == "ba";
     let number = |line: Line| line.text.trim().parse::<u32>().ok();
     while let Some(line) = lines.find(Line::is_filled) {
         let [tag, length, name, count] = before;
         if is_header(line.text) {
             // A blank name is not among the lines before.
-            let (length, name) = if length.text == "ba" { (name, "") } else { (length, name.text) };
+            let (length, name) =
+                if is_tag(length) { (name, "") } else { (length, name.text.trim()) };
             let style = Style::Met { length: length.span(), node_count: count.span() };
             nodes += read_embedded(line, &mut lines, (name, style), &mut contents)?;
             check_count(contents.routes.len(), nodes)
                 .map_err(|it| Error::at_line(line.number, it))?;
-        } else if tag.text == "ba"
+        } else if is_tag(tag)
             && number(length).is_some()
             && number(count) > Some(0)
             // A view is held in the same way.

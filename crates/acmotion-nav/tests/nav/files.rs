@@ -71,7 +71,7 @@ fn a_meta_gives_its_routes_and_no_more() {
         format!("~~ NAV: no\nSTATE: {{Default}}\n\tIF: Always\n{AF}NAV: none once ~~ {{\n~~ }}");
     let routes = read(&af);
     assert_eq!((&routes[0], routes[1].nodes.len()), (&read(AF)[0], 0));
-    let met = format!("1\nCondAct\n5\nba\n300\nerrands.nav\n10\n{NAV}s\nDefault\n");
+    let met = format!("1\nCondAct\n5\nba\n300\nerrands.nav \n10\n{NAV}s\nDefault\n");
     assert_eq!(read(&met), errands(Some("errands.nav"), "2941"));
     assert_eq!((read("STATE: {Default}\n\tIF: Always"), read("~~ to do")), (vec![], vec![]));
 }
