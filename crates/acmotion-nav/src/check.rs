@@ -12,6 +12,8 @@ use crate::{Error, FixtureKind, JumpCommand, Navigator, Result, Route};
 
 /// Fixtures count for a jump if they are near its line within so many metres.
 const JUMP_RANGE: f32 = 60.0;
+/// A longer walk's trail is thinned, so that a route across the world takes little memory.
+const MOST_TRAIL_POINTS: usize = 256;
 
 /// The way from one point of a route to the next: its jumps, if it has any, and then a walk.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +27,7 @@ pub struct Leg {
     pub stuck: Option<Stuck>,
     /// The fixtures that it goes through, which must be open.
     pub doors: Vec<usize>,
-    /// Where the walker went, up to its nearest approach.
+    /// Where the walker went, up to its nearest approach. A walk has at most 257 points.
     pub trail: Vec<Position>,
     /// The part of the trail that each jump took, from its take-off to where it came to rest.
     pub flights: Vec<Vec<Position>>,
@@ -168,7 +170,9 @@ impl Navigator {
             false => Err(cause(&trial, &goal)),
         };
         leg.add_doors(trial.doors);
-        leg.trail.extend(trial.trail);
+        let stride = trial.trail.len().div_ceil(MOST_TRAIL_POINTS);
+        leg.trail.extend(trial.trail[..trial.trail.len() - 1].iter().step_by(stride));
+        leg.trail.push(trial.nearest);
         Ok(end)
     }
 }

@@ -163,3 +163,14 @@ fn a_repair_adds_points_until_no_leg_sticks_and_keeps_every_node() {
     let hopeless = Route::through(&[at(10.0, 20.0, 0.0), at(30.0, 20.0, 3.0)]);
     assert_eq!(navigator.repair(&hopeless).unwrap(), hopeless);
 }
+
+#[test]
+fn a_long_leg_keeps_a_short_trail_with_both_ends() {
+    let ground = acmotion_build::demo::LevelGround::new(0.0).unwrap();
+    let world = acmotion::World::new(acmotion::Assets::new(ground));
+    let (from, to) = (at(10.0, 10.0, 0.0), at(910.0, 10.0, 0.0));
+    let mut navigator = Navigator::new(&world, Walker::HUMAN).unwrap();
+    let trail = navigator.check(&Route::through(&[from, to])).unwrap().remove(0).trail;
+    assert!((128..=257).contains(&trail.len()), "{}", trail.len());
+    assert!(trail[0].distance_to(&from) < 0.1 && trail.last().unwrap().distance_to(&to) < 1.0);
+}

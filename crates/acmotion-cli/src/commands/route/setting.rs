@@ -18,6 +18,8 @@ use crate::output::{self, counted};
 const NOTICEABLE: f32 = 0.3;
 /// A plot shows the solid things within so many metres of what it is about.
 const NEARBY: f32 = 8.0;
+/// Bytes of landblocks to keep. A navigator has several worlds, and each may hold half of this.
+const MAP_MEMORY: usize = 32 << 20;
 
 #[derive(clap::Args)]
 #[group(id = "setting")]
@@ -63,6 +65,7 @@ pub struct Spawn<'a> {
 impl Args {
     pub fn open(&self, common: &Common) -> Result<Setting> {
         let world = World::new(Assets::new(self.dat.open()?));
+        world.assets().set_memory_budget(MAP_MEMORY);
         let content = Content::read(&self.content)?;
         for skipped in content.skipped() {
             output::note(format_args!("warning: {skipped}"));
