@@ -42,7 +42,7 @@ impl Runner {
         while !self.is_done() {
             self.step()?;
             for (index, place) in places.iter_mut().enumerate() {
-                let now = self.world().position(self.id(index)).unwrap_or(*place);
+                let now = self.body(index).position();
                 distance += f64::from(place.distance_to(&now));
                 *place = now;
             }

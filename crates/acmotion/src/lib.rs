@@ -53,7 +53,7 @@
 mod anim;
 mod assets;
 mod body;
-mod crowd;
+mod broad_phase;
 mod draw;
 mod error;
 pub mod geometry;
@@ -71,15 +71,15 @@ mod world;
 #[cfg(test)]
 extern crate self as acmotion;
 #[cfg(test)]
-#[path = "../../../tests/same-bits/src/riot.rs"]
-mod riot;
+#[path = "../../../tests/same-bits/src/random_crowd.rs"]
+mod random_crowd;
 
 pub use acmotion_dat::MotionNumbering;
 pub use acmotion_dat::records::HookKind;
 pub use anim::{Clip, Hook, Rig};
 pub use assets::Assets;
 pub use body::{Body, BodyDef, BodyKind, Event, EventKind, Support};
-pub use crowd::Pk;
+pub use broad_phase::Pk;
 pub use draw::{Pose, Poses};
 pub use error::{Error, Result};
 pub use map::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};

@@ -1,8 +1,8 @@
 //! Busy scenes whose hashes are pinned. `check`, beside this, runs them on other platforms.
 
-mod riot;
+mod random_crowd;
 
-use riot::{LANDBLOCKS, Riot};
+use random_crowd::{LANDBLOCKS, RandomCrowd};
 
 /// A change that moves these changes what users' scenarios do, so it needs a reason.
 const PINNED: [u64; LANDBLOCKS.len()] = [
@@ -16,20 +16,20 @@ const PINNED: [u64; LANDBLOCKS.len()] = [
 ];
 const TICKS: u32 = 200;
 
-impl Riot {
+impl RandomCrowd {
     fn tick(&mut self) {
-        let seconds = self.stir();
+        let seconds = self.give_commands();
         self.world.advance(seconds).unwrap();
     }
 }
 
 fn hashes(threads: usize) -> [u64; LANDBLOCKS.len()] {
-    let assets = riot::assets();
+    let assets = random_crowd::assets();
     LANDBLOCKS.map(|landblock| {
-        let mut riot = Riot::new(&assets, landblock, 1);
-        riot.world.set_threads(threads);
-        (0..TICKS).for_each(|_| riot.tick());
-        riot.world.hash()
+        let mut crowd = RandomCrowd::new(&assets, landblock, 1);
+        crowd.world.set_threads(threads);
+        (0..TICKS).for_each(|_| crowd.tick());
+        crowd.world.hash()
     })
 }
 
@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn threads_give_the_events_in_the_same_order() {
-        let mut alone = Riot::new(&riot::assets(), LANDBLOCKS[0], 2);
+        let mut alone = RandomCrowd::new(&random_crowd::assets(), LANDBLOCKS[0], 2);
         let mut together = alone.clone();
         together.world.set_threads(3);
         for tick in 0..TICKS {
@@ -66,21 +66,21 @@ mod tests {
 
     #[test]
     fn a_world_that_is_rolled_back_replays_to_the_same_bits() {
-        let assets = riot::assets();
+        let assets = random_crowd::assets();
         for (seed, landblock) in (3..).zip(LANDBLOCKS) {
-            let mut riot = Riot::new(&assets, landblock, seed);
-            (0..seed * 10).for_each(|_| riot.tick());
-            let snapshot = riot.clone();
-            let play = |riot: &mut Riot| -> Vec<_> {
+            let mut crowd = RandomCrowd::new(&assets, landblock, seed);
+            (0..seed * 10).for_each(|_| crowd.tick());
+            let snapshot = crowd.clone();
+            let play = |crowd: &mut RandomCrowd| -> Vec<_> {
                 (0..60)
-                    .map(|_| (riot.tick(), riot.world.hash(), riot.world.events().to_vec()))
+                    .map(|_| (crowd.tick(), crowd.world.hash(), crowd.world.events().to_vec()))
                     .collect()
             };
-            let first = play(&mut riot);
-            riot = snapshot;
+            let first = play(&mut crowd);
+            crowd = snapshot;
             // What is in memory has no say.
-            riot.world.unload_beyond(0.0, &[]);
-            assert!(play(&mut riot) == first, "seed {seed}");
+            crowd.world.unload_beyond(0.0, &[]);
+            assert!(play(&mut crowd) == first, "seed {seed}");
         }
     }
 }

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::Hook;
 use super::animation::Direction;
 use super::table::Stretch;
+use crate::shortcuts::Shortcut;
 use crate::space::EPSILON;
-use crate::{AnimationId, Frame, Quat, Vec3, shortcuts};
+use crate::{AnimationId, Frame, Quat, Vec3};
 
 /// Once an advance has passed this many frames it skips whole laps of the loop, with their motion
 /// and hooks, so that it returns promptly at any speed.
@@ -221,7 +222,7 @@ impl Queue {
         if let Some(&Entry { stretch, rate }) = self.entries.first() {
             let (stretch, travel) = (&stretches[stretch as usize], f64::from(rate) * f64::from(dt));
             let to = self.cursor + travel;
-            if travel > 0.0 && to < stretch.end() && shortcuts::are_open() {
+            if Shortcut::WithinClip.is_taken_if(travel > 0.0 && to < stretch.end()) {
                 let from = std::mem::replace(&mut self.cursor, to);
                 let drifts = self.drift.shifts | self.drift.turns;
                 if !(stretch.shifts | stretch.turns | stretch.has_hooks | drifts) {

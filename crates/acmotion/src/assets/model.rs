@@ -145,18 +145,27 @@ impl Model {
         meshes.chain(self.round_shapes(at, scale))
     }
 
-    /// The shapes of a model that has no mesh.
+    /// The cylinders and the spheres that others collide with. At most one of the lists has any.
     #[inline]
+    pub(crate) fn round_parts(&self) -> (&[Cylinder], &[Sphere]) {
+        match () {
+            () if self.has_mesh => (&[], &[]),
+            () if self.cylinders.is_empty() => (&[], &self.spheres),
+            () => (&self.cylinders, &[]),
+        }
+    }
+
+    /// The shapes of a model that has no mesh.
     pub(crate) fn round_shapes(&self, at: Frame, scale: f32) -> impl Iterator<Item = Shape> {
-        let cylinders = if self.has_mesh { &[][..] } else { &self.cylinders };
-        let spheres = if self.has_mesh || !cylinders.is_empty() { &[][..] } else { &self.spheres };
-        let cylinders = cylinders.iter().map(move |&Cylinder { base, radius, height }| {
-            let (base, radius, height) =
-                (at.to_outer(base * scale), radius * scale, height * scale);
-            Shape::Cylinder(Cylinder { base, radius, height }, at.rotation)
-        });
-        cylinders.chain(spheres.iter().map(move |sphere| {
-            Shape::Sphere(Sphere::new(at.to_outer(sphere.center * scale), sphere.radius * scale))
-        }))
+        let (cylinders, spheres) = self.round_parts();
+        let cylinders =
+            cylinders.iter().map(move |own| Shape::Cylinder(own.placed(&at, scale), at.rotation));
+        cylinders.chain(spheres.iter().map(move |own| Shape::Sphere(own.placed(&at, scale))))
+    }
+
+    /// The foot and the head with which it moves. A model without spheres has a small foot.
+    pub(crate) fn foot_and_head(&self, scale: f32) -> (Sphere, Option<Sphere>) {
+        let mut spheres = self.spheres.iter().map(|sphere| sphere.scaled(scale));
+        (spheres.next().unwrap_or(Sphere::new(Vec3::Z * 0.1, 0.1)), spheres.next())
     }
 }

@@ -17,10 +17,13 @@ impl RoomShape {
     pub(super) fn bake(stored: &CellShape) -> Result<Self, String> {
         let vertices = vertex_table(&stored.vertices);
         let faces = stored.polygons.iter().filter_map(|f| polygon_of(f, &vertices).transpose());
+        let (mut walls, hull) =
+            (Mesh::bake(&stored.physics, &vertices)?, Hull::bake(&stored.cell_tree));
+        walls.bake_headroom(&hull);
         Ok(Self {
             id: stored.id,
-            walls: Arc::new(Mesh::bake(&stored.physics, &vertices)?),
-            hull: Hull::bake(&stored.cell_tree),
+            walls: Arc::new(walls),
+            hull,
             faces: faces.collect::<Result<_, _>>()?,
         })
     }

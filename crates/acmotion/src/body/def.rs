@@ -1,7 +1,7 @@
 use super::{Body, Material, Physics};
 use crate::anim::Rig;
 use crate::assets::Assets;
-use crate::crowd::{Pk, Traits};
+use crate::broad_phase::{CollisionFilter, Pk};
 use crate::error::within;
 use crate::motion::{BodyFlags, MotionInterpreter, Skills};
 use crate::space::{BodyId, Location, MotionTableId, Position, SetupId, Vec3};
@@ -194,7 +194,7 @@ impl BodyDef {
 
         let is_creature = matches!(self.kind, BodyKind::Player | BodyKind::Creature);
         let is_missile = self.kind == BodyKind::Missile;
-        let traits = Traits {
+        let filter = CollisionFilter {
             id: Some(id),
             pk: (self.kind == BodyKind::Player).then_some(self.pk),
             is_creature,
@@ -205,7 +205,7 @@ impl BodyDef {
         };
         let mut mover = Mover::HUMAN.shaped_as(&model, scale).meeting_bodies(true);
         mover.edges = if is_missile { Edges::Fall } else { Edges::Hold };
-        (mover.traits, mover.has_gravity) = (traits, self.has_gravity);
+        (mover.filter, mover.has_gravity) = (filter, self.has_gravity);
         let body_flags = BodyFlags { is_creature, has_gravity: self.has_gravity };
         Ok(Body {
             physics: Physics::new(position),
@@ -226,6 +226,8 @@ impl BodyDef {
             rig,
             placement: self.placement,
             effects: Default::default(),
+            animated: None,
+            was_sliding: false,
             log: None,
         })
     }

@@ -6,7 +6,7 @@
 use acmotion_dat::records::HookKind;
 
 use super::def::SCALES;
-use super::{Body, Stage};
+use super::{Body, StepContext};
 use crate::error::modest;
 use crate::space::{EPSILON, Vec3};
 
@@ -47,6 +47,11 @@ impl HookEffects {
         self.is_pending = true;
     }
 
+    #[inline]
+    pub(super) fn changes_scale(&self) -> bool {
+        self.is_pending && (self.scale.is_some() || self.ramp.is_some())
+    }
+
     /// Between steps only the ramp is set.
     pub(super) fn hash(&self, feed: &mut impl FnMut(u32)) {
         if let Some(ScaleRamp { from, to, seconds, elapsed }) = self.ramp {
@@ -58,7 +63,7 @@ impl HookEffects {
 impl Body {
     /// Carries out the pending effects, `dt` seconds after the last step.
     #[cold]
-    pub(super) fn run_hooks(&mut self, dt: f32, stage: &mut Stage) {
+    pub(super) fn run_hooks(&mut self, dt: f32, cx: &mut StepContext) {
         let HookEffects { ethereal, spin, scale, mut ramp, .. } = std::mem::take(&mut self.effects);
         let mut new_scale = self.scale;
         if let Some(ScaleRamp { from, to, seconds, elapsed }) = &mut ramp {
@@ -76,7 +81,7 @@ impl Body {
         }
         if new_scale != self.scale {
             // It fails only where the body's cell has been unloaded, and then changes nothing.
-            let _ = self.rescale(new_scale, stage);
+            let _ = self.rescale(new_scale, cx);
         }
         self.effects = HookEffects { is_pending: ramp.is_some(), ramp, ..HookEffects::default() };
 
@@ -84,7 +89,7 @@ impl Body {
             (self.physics.spin, self.physics.spins_on_ground) = (spin, spin != Vec3::ZERO);
         }
         if let Some(ethereal) = ethereal {
-            self.set_ethereal(ethereal, stage);
+            self.set_ethereal(ethereal, cx);
         }
     }
 

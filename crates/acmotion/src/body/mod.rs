@@ -1,33 +1,35 @@
 //! One body: what it is, how it steps, and what it is told.
 
+mod context;
 mod def;
-mod draft;
 mod event;
 mod hooks;
 mod physics;
-mod stage;
+mod placing;
+mod proxy;
+mod reach;
 mod step;
-mod walk;
 
 use std::sync::Arc;
 
+pub(crate) use self::context::StepContext;
 pub(crate) use self::def::checked_scale;
 pub use self::def::{BodyDef, BodyKind};
-pub(crate) use self::draft::{Draft, Workings};
 pub use self::event::{Event, EventKind};
 use self::hooks::HookEffects;
 pub(crate) use self::physics::{Material, Physics};
-pub(crate) use self::stage::Stage;
+use self::proxy::CollisionPose;
+pub(crate) use self::step::Animated;
 use crate::anim::{Clip, Rig};
 use crate::assets::Model;
-use crate::crowd::Pk;
+use crate::broad_phase::Pk;
 use crate::geometry::Plane;
 use crate::hash::hash_all;
 use crate::map::Outline;
 use crate::motion::{KeyState, MotionInterpreter, MotionState, Skills};
 use crate::space::{AnimationId, BodyId, Frame, MotionTableId, Position, SetupId, Vec3};
-use crate::steer::{Size, SteeredBody, Steering};
-use crate::sweep::{Mover, Stance, SweepStep};
+use crate::steer::{Size, SteeredBody, Steering, Target};
+use crate::sweep::{GroundState, Mover, SweepStep};
 
 /// A player, a creature, an object or a missile in a [`World`](crate::World).
 ///
@@ -57,16 +59,13 @@ pub struct Body {
     pub(crate) is_hidden: bool,
     /// How far its last step really took it, in m/s. Kept only while it is steered or followed.
     progress: Vec3,
+    /// Whether its last move was bent along an obstacle. It has no say in any result.
+    was_sliding: bool,
     /// For a model with meshes.
     collision_pose: Option<Box<CollisionPose>>,
+    /// Between the two phases of a tick on several threads.
+    pub(crate) animated: Option<Animated>,
     pub(crate) log: Option<Vec<SweepStep>>,
-}
-
-/// The key frame that others collide with.
-#[derive(Clone, Debug, Default)]
-struct CollisionPose {
-    key_frame: Option<(AnimationId, u32)>,
-    parts: Vec<Frame>,
 }
 
 /// What holds a body up.
@@ -138,12 +137,12 @@ impl Body {
     /// Whether it stands on ground that can be walked.
     #[inline]
     pub fn on_ground(&self) -> bool {
-        self.physics.grip.stance == Stance::Standing
+        self.physics.contact_state.ground == GroundState::Standing
     }
 
     /// What it stands on or leans on.
     pub fn support(&self) -> Support {
-        match self.physics.grip.contact {
+        match self.physics.contact_state.contact {
             Some(contact) if self.on_ground() => Support::Walkable(contact.plane),
             Some(contact) if !contact.plane.is_walkable() => Support::Steep(contact.plane),
             _ => Support::Airborne,
@@ -152,7 +151,7 @@ impl Body {
 
     /// Whether other bodies pass through it now, as through an open door.
     pub fn is_ethereal(&self) -> bool {
-        self.mover.traits.is_ethereal
+        self.mover.filter.is_ethereal
     }
 
     /// Whether it is [in portal space](crate::BodyMut::set_hidden).
@@ -167,7 +166,7 @@ impl Body {
 
     /// Whether it blocks other players. `None` unless it is one.
     pub fn pk(&self) -> Option<Pk> {
-        self.mover.traits.pk
+        self.mover.filter.pk
     }
 
     /// Its run and jump skills, and its burden.
@@ -239,13 +238,26 @@ impl Body {
         self.log.as_deref().unwrap_or_default()
     }
 
+    #[inline]
+    pub(crate) fn forget_last_sweep(&mut self) {
+        if let Some(log) = &mut self.log {
+            log.clear();
+        }
+    }
+
+    /// The body as a follower's steering sees it.
+    #[inline]
+    pub(crate) fn as_target(&self) -> Target {
+        Target { position: self.position(), size: self.size(), report: self.steering.report() }
+    }
+
     fn size(&self) -> Size {
         Size { radius: self.radius(), height: self.height() }
     }
 
     /// The body as its own steering sees it.
-    pub(crate) fn subject(&self, now: f64) -> SteeredBody {
-        let in_contact = self.physics.grip.contact.is_some();
+    pub(crate) fn steered(&self, now: f64) -> SteeredBody {
+        let in_contact = self.physics.contact_state.contact.is_some();
         SteeredBody {
             position: self.position(),
             size: self.size(),
@@ -259,7 +271,7 @@ impl Body {
     pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
         self.interpreter.hash(feed);
         self.steering.hash(feed);
-        hash_all!(feed; self.physics, self.material, self.mover.traits, self.has_gravity());
+        hash_all!(feed; self.physics, self.material, self.mover.filter, self.has_gravity());
         hash_all!(feed; self.model.id, self.scale, self.gathered, self.is_hidden, self.awaits_room);
         hash_all!(feed; self.progress);
         self.effects.hash(feed);

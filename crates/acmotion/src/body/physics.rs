@@ -2,7 +2,7 @@
 
 use crate::hash::{Hashed, hash_all};
 use crate::space::{EPSILON, Frame, Position, Quat, Vec3};
-use crate::sweep::{Grip, Mover, Outcome, Stance, Stroll};
+use crate::sweep::{Contact, ContactState, GroundState, Mover, SweepResult};
 
 const GRAVITY: f32 = -9.8;
 const TOP_SPEED: f32 = 50.0;
@@ -33,7 +33,7 @@ pub(crate) struct Physics {
     pub(crate) spin: Vec3,
     /// Whether a hook set the spin since its last sweep. Ground stops such a spin only at the next.
     pub(crate) spins_on_ground: bool,
-    pub(crate) grip: Grip,
+    pub(crate) contact_state: ContactState,
     /// Whether its last sweep met the map in the air, so that one scrape is one event.
     pub(super) is_against_map: bool,
 }
@@ -50,14 +50,14 @@ impl Physics {
             velocity,
             spin,
             spins_on_ground: false,
-            grip: Grip::default(),
+            contact_state: ContactState::default(),
             is_against_map: false,
         }
     }
 
     #[inline]
     pub(crate) fn is_standing(&self) -> bool {
-        self.grip.stance == Stance::Standing
+        self.contact_state.ground == GroundState::Standing
     }
 
     pub(crate) fn set_velocity(&mut self, velocity: Vec3) {
@@ -65,21 +65,44 @@ impl Physics {
         self.velocity = if speed > TOP_SPEED { velocity / speed * TOP_SPEED } else { velocity };
     }
 
-    /// Adds `dt` seconds of velocity, gravity and spin to `frame`, where the body wishes to be.
+    #[inline]
+    fn is_held_up(&self, material: &Material) -> bool {
+        self.is_standing() && !material.is_sledding
+    }
+
+    /// Whether [`Self::integrate`] would change nothing.
+    #[inline]
+    pub(super) fn is_still(&self, mover: &Mover, material: &Material) -> bool {
+        (self.is_held_up(material) || !mover.has_gravity)
+            && self.velocity.is_zero()
+            && self.spin.is_zero()
+    }
+
+    /// The most metres that [`Self::integrate`] can add.
+    #[inline]
+    pub(super) fn longest_flight(&self, dt: f32) -> f32 {
+        if self.velocity.is_zero() {
+            0.0
+        } else {
+            (self.velocity.length() - 0.5 * GRAVITY * dt) * dt
+        }
+    }
+
+    /// Adds `dt` seconds of velocity, gravity and spin to `frame`, where root motion takes the body.
     #[inline(never)]
     pub(crate) fn integrate(
         &mut self,
-        frame: &mut Frame,
+        mut frame: Frame,
         dt: f32,
         mover: &Mover,
         material: &Material,
-    ) {
-        let is_held = self.is_standing() && !material.is_sledding;
-        let fall = Vec3::Z * if mover.has_gravity && !is_held { GRAVITY } else { 0.0 };
-        if self.velocity != Vec3::ZERO {
+    ) -> Frame {
+        let is_held_up = self.is_held_up(material);
+        let fall = Vec3::Z * if mover.has_gravity && !is_held_up { GRAVITY } else { 0.0 };
+        if !self.velocity.is_zero() {
             self.set_velocity(self.velocity);
             let speed_squared = self.velocity.length_squared();
-            self.rub(dt, speed_squared, material);
+            self.apply_friction(dt, speed_squared, material);
             // Retail's steps are long enough for a fall to pass the rest speed. Ours need not be.
             let could_never_fall = fall.z != 0.0 && is_at_rest(fall.z * dt * (fall.z * dt));
             if is_at_rest(speed_squared) && (self.is_standing() || !could_never_fall) {
@@ -88,16 +111,19 @@ impl Physics {
             frame.origin += fall * 0.5 * dt * dt + self.velocity * dt;
         }
         self.velocity += fall * dt;
-        if is_held && !self.spins_on_ground {
+        if is_held_up && !self.spins_on_ground {
             self.spin = Vec3::ZERO;
-        } else if self.spin != Vec3::ZERO {
+        } else if !self.spin.is_zero() {
             frame.rotation = (Quat::from_spin(self.spin * dt) * frame.rotation).normalize();
         }
+        frame
     }
 
-    fn rub(&mut self, dt: f32, speed_squared: f32, material: &Material) {
+    fn apply_friction(&mut self, dt: f32, speed_squared: f32, material: &Material) {
         const COS_10_DEGREES: f32 = 0.984_807_7;
-        let Some(contact) = self.grip.contact.filter(|_| self.is_standing()) else { return };
+        let Some(contact) = self.contact_state.contact.filter(|_| self.is_standing()) else {
+            return;
+        };
         let ground = contact.plane.normal;
         let rising = self.velocity.dot(ground);
         if rising >= REST_SPEED {
@@ -115,7 +141,7 @@ impl Physics {
     #[inline]
     pub(crate) fn facing(&self, frame: &Frame, mover: &Mover, material: &Material) -> Quat {
         let along = match () {
-            () if mover.traits.is_missile => frame.origin - self.position.origin,
+            () if mover.filter.is_missile => frame.origin - self.position.origin,
             () if material.is_sledding => self.velocity.with_z(0.0),
             () => return frame.rotation,
         };
@@ -124,36 +150,39 @@ impl Physics {
 
     /// Moves to where a sweep ended.
     #[inline]
-    pub(crate) fn take(&mut self, outcome: &Outcome) {
-        (self.position, self.grip) = (outcome.position, outcome.grip);
+    pub(crate) fn take(&mut self, result: &SweepResult) {
+        (self.position, self.contact_state) = (result.position, result.contact_state);
         self.spins_on_ground = false;
-        if outcome.is_stopped {
+        if result.is_stopped {
             self.velocity = Vec3::ZERO;
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn take_stroll(&mut self, stroll: &Stroll) {
-        (self.position.origin, self.position.rotation) = (stroll.stand.origin, stroll.rotation);
-        (self.grip.contact, self.grip.sliding) = (Some(stroll.stand.contact), stroll.sliding);
-        self.is_against_map = false;
-        if stroll.is_stopped {
-            self.velocity = Vec3::ZERO;
-        }
+    /// As [`Self::take`], for a walk over open ground.
+    #[inline]
+    pub(super) fn walk_to(&mut self, to: Frame, contact: Contact) {
+        (self.position.origin, self.position.rotation) = (to.origin, to.rotation);
+        (self.contact_state.contact, self.contact_state.sliding) = (Some(contact), None);
+        (self.spins_on_ground, self.is_against_map) = (false, false);
     }
 
     /// Bounces off what the sweep hit. Returns whether that stopped an inelastic body.
     #[inline]
-    pub(crate) fn rebound(&mut self, outcome: &Outcome, stood: bool, material: &Material) -> bool {
-        if self.grip.stalls > 1 {
+    pub(crate) fn rebound(
+        &mut self,
+        result: &SweepResult,
+        stood: bool,
+        material: &Material,
+    ) -> bool {
+        if self.contact_state.stalls > 1 {
             self.velocity = Vec3::ZERO;
-            if self.grip.stalls > 2 {
-                self.grip.stalls = 0;
+            if self.contact_state.stalls > 2 {
+                self.contact_state.stalls = 0;
             }
             return false;
         }
         let walks = stood && self.is_standing() && !material.is_sledding;
-        let Some(normal) = outcome.normal.filter(|_| !walks) else { return false };
+        let Some(normal) = result.normal.filter(|_| !walks) else { return false };
         let closing = self.velocity.dot(normal);
         if material.is_inelastic {
             self.velocity = Vec3::ZERO;
@@ -166,14 +195,15 @@ impl Physics {
 
 impl Hashed for Physics {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { position, velocity, spin, spins_on_ground, grip, is_against_map } = self;
-        let Grip { stance, contact, sliding, stalls } = *grip;
+        let Self { position, velocity, spin, spins_on_ground, contact_state, is_against_map } =
+            self;
+        let ContactState { ground, contact, sliding, stalls, level_floor: _ } = *contact_state;
         hash_all!(feed; position, velocity, spin, is_against_map);
         if *spins_on_ground {
             feed(1);
         }
-        hash_all!(feed; stance as u32, sliding, u32::from(stalls));
-        hash_all!(feed; contact.map(|contact| contact.plane), contact.map(|contact| contact.is_firm));
+        hash_all!(feed; ground as u32, sliding, stalls);
+        hash_all!(feed; contact.map(|contact| contact.plane), contact.map(|contact| contact.firmness as u32));
     }
 }
 

@@ -1,233 +1,244 @@
-//! One step of a body: it makes a wish, the sweep says how much of that comes true, and the body
-//! lives with the result.
+//! One step of a body, the same for every kind.
+//!
+//! 1. [`Body::animate`] plays the animation, which gives root motion and hooks.
+//! 2. [`Body::desired_move`] adds steering and velocity, with no obstacle in view.
+//! 3. [`Body::collide`] sweeps the body's spheres along that move.
+//! 4. [`Body::apply_sweep`] takes the result: the body lands, takes off or bounces.
+//! 5. [`Body::steer`] chooses the motions of the next step.
+//!
+//! Only the first reads nothing of other bodies, so threads run it apart from the rest.
 
-use super::{Body, Event, EventKind, Stage};
-use crate::crowd::{Crowd, Disc};
-use crate::map::Map;
+use super::{Body, Event, EventKind, Physics, StepContext};
+use crate::broad_phase::CollisionFilter;
+use crate::map::Site;
+use crate::shortcuts::Shortcut;
 use crate::space::{Frame, Quat, Vec3};
-use crate::steer::Target;
-use crate::sweep::{Outcome, Stance, Sweep, SweepStep};
+use crate::sweep::{GroundState, Sweep, SweepResult, Walker};
 
-/// Where a step would take a body if nothing were in the way.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Wish {
-    /// In world axes. `None` if it only turns.
-    pub(crate) by: Option<Vec3>,
-    pub(crate) rotation: Quat,
+/// What the animation gives a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Animated {
+    pub(super) dt: f32,
+    /// In the body's own axes.
+    pub(super) root_motion: Option<Frame>,
 }
 
-#[derive(Default)]
-pub(super) struct Swept {
-    /// `None` if the sweep failed.
-    pub(super) outcome: Option<Outcome>,
-    /// As [`Sweep::trail`].
-    pub(super) trail: Option<Disc>,
+/// Where a step would take a body if nothing were in the way.
+#[derive(Clone, Copy)]
+struct DesiredMove {
+    /// In world axes. `None` if the body only turns.
+    by: Option<Vec3>,
+    rotation: Quat,
 }
 
 impl Body {
     /// `target` is the body that its steering follows.
-    pub(crate) fn step(&mut self, dt: f32, target: Option<&Target>, stage: &mut Stage) {
-        let wish = self.wish(dt, stage.now, target, stage.events);
-        self.pursue(&wish, dt, target, stage);
-    }
-
-    pub(super) fn keeps_its_shape(&self) -> bool {
-        !self.effects.is_pending && !self.awaits_room && self.collision_pose.is_none()
-    }
-
-    /// Plays the animation, and adds steering and velocity. No obstacle has a say in this.
     #[inline(never)]
-    pub(super) fn wish(
-        &mut self,
-        dt: f32,
-        now: f64,
-        target: Option<&Target>,
-        events: &mut Vec<Event>,
-    ) -> Wish {
-        if self.is_hidden || self.is_held() {
-            return Wish { by: None, rotation: self.position().rotation };
-        }
-        let mut offset = self.animate(dt, events);
-        if !self.steering.is_idle() {
-            offset =
-                self.steering.adjust(offset, dt, &self.subject(now), target, &self.interpreter);
-        }
-        let start = self.position().frame();
-        let mut frame = carried(start, offset);
-        self.physics.integrate(&mut frame, dt, &self.mover, &self.material);
-        let by = self.way(start, frame);
-        let facing = |_| self.physics.facing(&frame, &self.mover, &self.material);
-        Wish { by, rotation: by.map_or(frame.rotation, facing) }
+    pub(crate) fn step(&mut self, dt: f32, target: Option<&Body>, cx: &mut StepContext) {
+        let animated = self.animate(dt, cx.events);
+        self.finish_step(animated, target, cx);
     }
 
-    /// The root motion in its own axes.
+    /// The first part of a step of `dt` seconds.
     #[inline(always)]
-    pub(super) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Option<Frame> {
+    pub(crate) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Animated {
+        if self.is_hidden || self.is_held() {
+            return Animated { dt, root_motion: None };
+        }
         let offset = self.interpreter.advance(dt, |&hook| {
             self.effects.record(&hook.kind);
             events.push(Event { body: self.id, kind: EventKind::Hook(hook) });
         });
         let stride = if self.on_ground() { self.scale } else { 0.0 };
-        offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation))
+        let root_motion = offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation));
+        Animated { dt, root_motion }
     }
 
+    /// The rest of a step.
     #[inline(always)]
-    pub(super) fn way(&self, from: Frame, to: Frame) -> Option<Vec3> {
-        (self.can_move && !to.origin.is_near(from.origin)).then(|| to.origin - from.origin)
-    }
-
-    /// The rest of the step.
-    #[inline(never)]
-    pub(crate) fn pursue(
+    pub(crate) fn finish_step(
         &mut self,
-        wish: &Wish,
-        dt: f32,
-        target: Option<&Target>,
-        stage: &mut Stage,
+        animated: Animated,
+        target: Option<&Body>,
+        cx: &mut StepContext,
     ) {
+        if Shortcut::AtRest.is_taken_if(animated.root_motion.is_none() && self.is_at_rest()) {
+            return self.interpreter.check_completed();
+        }
+        let DesiredMove { by, rotation } = self.desired_move(animated, target, cx.now);
         if self.effects.is_pending {
-            self.run_hooks(dt, stage);
+            self.run_hooks(animated.dt, cx);
         }
         if self.awaits_room {
-            self.set_ethereal(false, stage);
+            self.set_ethereal(false, cx);
         }
-        let Some(by) = wish.by else { return self.conclude(wish, None, dt, target, stage) };
-        let mut log = self.log.take();
-        let swept = self.sweep(by, wish.rotation, (stage.map, stage.crowd), log.as_mut());
-        self.log = log;
-        self.conclude(wish, swept.outcome.as_ref(), dt, target, stage);
-    }
-
-    /// What follows the sweep. With no `outcome` the body only turns.
-    pub(super) fn conclude(
-        &mut self,
-        wish: &Wish,
-        outcome: Option<&Outcome>,
-        dt: f32,
-        target: Option<&Target>,
-        stage: &mut Stage,
-    ) {
         let start = self.position();
-        match outcome {
-            Some(outcome) => self.arrive(outcome, stage),
-            None => self.turn(wish.rotation, stage),
+        if !by.is_some_and(|by| self.collide(by, rotation, cx)) {
+            self.turn(rotation, cx);
         }
         if self.steering.is_idle() {
             self.interpreter.check_completed();
         } else {
-            self.progress = start.offset_to(&self.position()) / dt.max(f32::MIN_POSITIVE);
-            self.steer(target, stage);
+            self.progress = start.offset_to(&self.position()) / animated.dt.max(f32::MIN_POSITIVE);
+            self.steer(target, cx);
         }
     }
 
-    /// Sweeps, and takes the outcome if there is one.
-    pub(crate) fn move_by(&mut self, by: Vec3, rotation: Quat, stage: &mut Stage) -> bool {
-        let mut log = self.log.take();
-        let sweep = self.begin_sweep((stage.map, stage.crowd), log.as_mut());
-        let outcome = sweep.and_then(|mut sweep| sweep.advance(by, rotation).ok());
-        self.log = log;
-        outcome.as_ref().inspect(|outcome| self.arrive(outcome, stage)).is_some()
-    }
-
-    pub(super) fn sweep(
-        &self,
-        by: Vec3,
-        rotation: Quat,
-        scene: (&Map, &Crowd),
-        log: Option<&mut Vec<SweepStep>>,
-    ) -> Swept {
-        let Some(mut sweep) = self.begin_sweep(scene, log) else { return Swept::default() };
-        Swept { outcome: sweep.advance_or_fall(by, rotation).ok(), trail: sweep.trail() }
+    /// Whether nothing but root motion could make a step change the body.
+    #[inline]
+    fn is_at_rest(&self) -> bool {
+        self.physics.is_still(&self.mover, &self.material)
+            && self.steering.is_idle()
+            && !(self.effects.is_pending || self.awaits_room || self.has_new_key_frame())
     }
 
     #[inline(always)]
-    fn begin_sweep<'a>(
-        &'a self,
-        (map, crowd): (&'a Map, &'a Crowd),
-        log: Option<&'a mut Vec<SweepStep>>,
-    ) -> Option<Sweep<'a>> {
-        let position = &self.physics.position;
-        let mut sweep = Sweep::new(map, &self.mover, position, map.site(position.cell)?);
-        sweep.expects_trouble = self.is_walker();
-        sweep.meet(crowd);
-        sweep.explain(log);
-        sweep.resume(&self.physics.grip, self.physics.velocity);
-        Some(sweep)
+    fn desired_move(&mut self, animated: Animated, target: Option<&Body>, now: f64) -> DesiredMove {
+        let (start, Animated { dt, root_motion: mut offset }) = (self.position().frame(), animated);
+        if self.is_hidden || self.is_held() {
+            return DesiredMove { by: None, rotation: start.rotation };
+        }
+        if self.steering.adjusts_moves() {
+            let (me, target) = (self.steered(now), target.map(Body::as_target));
+            offset = self.steering.adjust(offset, dt, &me, target.as_ref(), &self.interpreter);
+        }
+        let mut end = match offset {
+            None => start,
+            Some(Frame { origin, rotation: Quat::IDENTITY }) => {
+                Frame { origin: start.to_outer(origin), ..start }
+            }
+            Some(offset) => start.compose(&offset),
+        };
+        if !self.physics.is_still(&self.mover, &self.material) {
+            end = self.physics.integrate(end, dt, &self.mover, &self.material);
+        }
+        if !self.can_move || end.origin.is_near(start.origin) {
+            return DesiredMove { by: None, rotation: end.rotation };
+        }
+        let rotation = self.physics.facing(&end, &self.mover, &self.material);
+        DesiredMove { by: Some(end.origin - start.origin), rotation }
     }
 
-    fn steer(&mut self, target: Option<&Target>, stage: &mut Stage) {
-        let steered = self.steering.update(&self.subject(stage.now), target, &mut self.interpreter);
-        if let Some(rotation) = steered.rotation {
-            self.turn(rotation, stage);
-        }
-        stage.tell(self.id, steered.status);
-        stage.crowd.update(self.id.index, |presence| presence.report = self.steering.report());
-        self.interpreter.check_completed();
-        if let Some(position) = self.steering.due_placement()
-            && self.place(&position, stage).is_ok()
+    /// Sweeps a step's move, and takes the result. Returns `false` if the sweep failed.
+    #[inline(never)]
+    fn collide(&mut self, by: Vec3, rotation: Quat, cx: &mut StepContext) -> bool {
+        cx.sweeps += 1;
+        let (Physics { position, contact_state: state, velocity, .. }, mover) =
+            (&self.physics, &self.mover);
+        let Some(site) = cx.map.site(position.cell) else { return false };
+        let walker = Walker { site, mover, position, state, velocity: *velocity };
+        // A body that slid along something in its last step most likely runs into it again.
+        let is_sliding = state.sliding.is_some_and(|wall| by.dot(wall) < 0.0);
+        if !std::mem::replace(&mut self.was_sliding, is_sliding)
+            && self.log.is_none()
+            && let Some((origin, contact)) = walker.on_open_ground(cx.broad_phase, by, rotation)
         {
-            self.steering.placed();
+            self.physics.walk_to(Frame::new(origin, rotation), contact);
+            self.enter_cells(&[site.cell.id], cx);
+            return true;
         }
+        self.sweep_with(site, cx, |sweep| sweep.advance_or_fall(site.cell.id, by, rotation).is_ok())
     }
 
-    /// Takes the outcome of a sweep or a placement.
-    #[inline]
-    pub(crate) fn arrive(&mut self, outcome: &Outcome, stage: &mut Stage) {
-        let (from, stood, falling) = (self.position().cell, self.on_ground(), -self.velocity().z);
-        self.physics.take(outcome);
-        if from != outcome.position.cell {
-            stage.tell(self.id, Some(EventKind::ChangedCell { from, to: outcome.position.cell }));
-        }
+    /// As [`Self::collide`], for a move that takes no time.
+    pub(crate) fn move_by(&mut self, by: Vec3, rotation: Quat, cx: &mut StepContext) -> bool {
+        let Some(site) = cx.map.site(self.position().cell) else { return false };
+        self.sweep_with(site, cx, |sweep| sweep.advance(by, rotation).is_ok())
+    }
+
+    #[inline(never)]
+    fn sweep_with(
+        &mut self,
+        site: Site,
+        cx: &mut StepContext,
+        advance: impl FnOnce(&mut Sweep) -> bool,
+    ) -> bool {
+        let Self { physics, mover, log, .. } = self;
+        let result = {
+            let mut sweep = Sweep::new(cx.map, mover, &physics.position, site);
+            sweep.meet(cx.broad_phase);
+            sweep.explain(log.as_mut());
+            sweep.resume(&physics.contact_state, physics.velocity);
+            if !advance(&mut sweep) {
+                return false;
+            }
+            sweep.result()
+        };
+        self.apply_sweep(&result, cx);
+        true
+    }
+
+    /// Takes the result of a sweep or a placement.
+    #[inline(always)]
+    pub(super) fn apply_sweep(&mut self, result: &SweepResult, cx: &mut StepContext) {
+        let (from, to) = (self.position().cell, result.position.cell);
+        let (stood, falling) = (self.on_ground(), -self.velocity().z);
+        self.physics.take(result);
+        cx.emit(self.id, (from != to).then_some(EventKind::ChangedCell { from, to }));
         let has_landed = !stood && self.on_ground();
         if has_landed {
-            stage.tell(
-                self.id,
-                Some(EventKind::Landed { speed: if falling > 0.0 { falling } else { 0.0 } }),
-            );
-            self.interpreter.land();
-            let outcome = self.steering.land(&self.subject(stage.now), &mut self.interpreter);
-            stage.tell(self.id, outcome);
+            self.land(falling, cx);
         } else if stood && !self.on_ground() {
-            self.take_off(stage);
+            self.take_off(cx);
         }
 
-        for other in outcome.touched.iter().filter_map(|&slot| stage.crowd.at(slot)) {
-            stage
-                .events
-                .push(Event { body: self.id, kind: EventKind::Touched { other: other.id } });
+        let touched = result.touched.slots();
+        for &slot in touched {
+            cx.emit(
+                self.id,
+                cx.broad_phase.at(slot).map(|other| EventKind::Touched { other: other.id }),
+            );
         }
-        if outcome.hit_map && !self.physics.is_against_map && !has_landed {
-            let normal = outcome.normal.unwrap_or(Vec3::Z);
-            stage.tell(self.id, Some(EventKind::HitMap { normal }));
+        if result.hit_map && !self.physics.is_against_map && !has_landed {
+            cx.emit(self.id, Some(EventKind::HitMap { normal: result.normal.unwrap_or(Vec3::Z) }));
         }
-        self.physics.is_against_map = outcome.hit_map;
-        let has_stuck = self.physics.rebound(outcome, stood, &self.material);
-        if has_stuck || has_landed || outcome.hit_map || !outcome.touched.is_empty() {
-            self.mover.traits.is_missile = false;
+        self.physics.is_against_map = result.hit_map;
+        let has_stuck = self.physics.rebound(result, stood, &self.material);
+        if self.mover.filter.is_missile
+            && (has_stuck || has_landed || result.hit_map || !touched.is_empty())
+        {
+            self.set_filter(CollisionFilter { is_missile: false, ..self.mover.filter }, cx);
         }
-        self.enter_cells(&outcome.cells, stage);
+        self.enter_cells(&result.cells, cx);
     }
 
-    /// Leaves walkable ground. It keeps its contact until its next sweep.
-    pub(crate) fn take_off(&mut self, stage: &mut Stage) {
+    /// Reaches walkable ground while `falling` at so many metres a second.
+    #[cold]
+    fn land(&mut self, falling: f32, cx: &mut StepContext) {
+        cx.emit(
+            self.id,
+            Some(EventKind::Landed { speed: if falling > 0.0 { falling } else { 0.0 } }),
+        );
+        self.interpreter.land();
+        let status = self.steering.land(&self.steered(cx.now), &mut self.interpreter);
+        cx.emit(self.id, status);
+    }
+
+    /// Leaves walkable ground. The body keeps its contact until its next sweep.
+    #[cold]
+    pub(crate) fn take_off(&mut self, cx: &mut StepContext) {
         if self.on_ground() {
-            self.physics.grip.stance = Stance::Touching;
+            self.physics.contact_state.ground = GroundState::Touching;
         }
-        stage.tell(self.id, Some(EventKind::TookOff));
+        cx.emit(self.id, Some(EventKind::TookOff));
         if let Some(velocity) = self.interpreter.take_off() {
             self.physics.set_velocity(self.position().rotation * velocity);
         }
     }
-}
 
-/// Where root motion takes a body.
-#[inline(always)]
-pub(super) fn carried(start: Frame, offset: Option<Frame>) -> Frame {
-    match offset {
-        None => start,
-        Some(Frame { origin, rotation: Quat::IDENTITY }) => {
-            Frame { origin: start.to_outer(origin), ..start }
+    #[inline(never)]
+    fn steer(&mut self, target: Option<&Body>, cx: &mut StepContext) {
+        let (me, target) = (self.steered(cx.now), target.map(Body::as_target));
+        let steered = self.steering.update(&me, target.as_ref(), &mut self.interpreter);
+        if let Some(rotation) = steered.rotation {
+            self.turn(rotation, cx);
         }
-        Some(offset) => start.compose(&offset),
+        cx.emit(self.id, steered.status);
+        self.interpreter.check_completed();
+        if let Some(position) = self.steering.due_placement()
+            && self.place(&position, cx).is_ok()
+        {
+            self.steering.placed();
+        }
     }
 }

@@ -23,6 +23,12 @@ impl Axes {
         Self { origin: self.origin + by, ..self }
     }
 
+    /// Whether heights are the same in these axes as in the outer ones, but for an offset.
+    #[inline]
+    pub(crate) fn is_upright(&self) -> bool {
+        self.z.with_z(0.0).is_zero() && self.z.z == 1.0
+    }
+
     /// The outer +z, in these axes.
     #[inline]
     pub(crate) fn up(&self) -> Vec3 {

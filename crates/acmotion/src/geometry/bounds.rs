@@ -66,6 +66,14 @@ impl Bounds {
         lows.simd_le(f32x4::from_array([other.max.x, other.max.y, self.max.x, self.max.y])).all()
     }
 
+    /// The shortest run of `others` that has all those which overlap this box as seen from above.
+    #[inline(never)]
+    pub(crate) fn run_in_plan(&self, others: &[Self]) -> std::ops::Range<usize> {
+        let is_near = |other: &Self| other.overlaps_in_plan(self);
+        let Some(first) = others.iter().position(is_near) else { return 0..0 };
+        first..others.iter().rposition(is_near).unwrap_or(first) + 1
+    }
+
     /// Whether it is finite and within 100 km of the origin, as all of a sound record is.
     pub(crate) fn is_modest(&self) -> bool {
         self.min.length_squared() < 1e10 && self.max.length_squared() < 1e10

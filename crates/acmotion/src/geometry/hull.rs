@@ -27,6 +27,10 @@ impl Hull {
         Self::new(splits.map(|n| Plane { normal: n.plane.normal.into(), d: n.plane.d }).collect())
     }
 
+    pub(super) fn sides(&self) -> &[Plane] {
+        &self.sides
+    }
+
     pub(crate) fn plane_count(&self) -> usize {
         self.sides.len()
     }
@@ -38,6 +42,12 @@ impl Hull {
     #[inline(always)]
     pub(crate) fn holds(&self, point: Vec3) -> bool {
         self.packed.are_all_behind(point, const { (-EPSILON).next_down() })
+    }
+
+    /// Whether it holds all of a box along the axes.
+    #[inline]
+    pub(crate) fn holds_box(&self, center: Vec3, half: Vec3) -> bool {
+        self.packed.are_all_behind_box(center, half, Self::SLACK)
     }
 
     #[inline]

@@ -6,8 +6,8 @@ use acmotion_dat::records;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::sift::{Sieve, Touched};
-use super::{Bounds, Plane, Polygon, Sphere, Touch};
+use super::prefilter::{PolygonSet, Prefilter, Touched};
+use super::{Bounds, Landing, Plane, Polygon, Sphere, Touch};
 use crate::space::{EPSILON, Vec3};
 
 /// In place of a child that has no polygon anywhere below it.
@@ -22,10 +22,12 @@ pub(crate) struct Mesh {
     pub(super) nodes: Box<[Node]>,
     /// Each leaf's run of indices into `polygons`.
     listed: Box<[u32]>,
-    polygons: Box<[Polygon]>,
+    pub(super) polygons: Box<[Polygon]>,
     /// Holds every polygon, with room for rounding.
     bounds: Bounds,
-    pub(super) sieve: Option<Sieve>,
+    /// The game's rooms have none.
+    has_solid_leaf: bool,
+    pub(super) prefilter: Option<Prefilter>,
 }
 
 #[derive(Debug)]
@@ -79,7 +81,7 @@ impl Mesh {
         for face in &stored.polygons {
             let polygon = polygon_of(face, vertices)?;
             index_of.insert(face.id, polygon.is_some().then_some(polygons.len() as u32));
-            polygons.extend(polygon.map(Polygon::fenced));
+            polygons.extend(polygon.map(Polygon::with_edge_planes));
         }
 
         // Children follow their parents, so going backwards knows which of them are bare.
@@ -119,8 +121,10 @@ impl Mesh {
 
         let bounds = Bounds::of_points(polygons.iter().flat_map(Polygon::corners)).grown(0.01);
         let (nodes, listed, polygons) = (nodes.into(), listed.into(), polygons.into());
-        let mesh = Self { nodes, listed, polygons, bounds, sieve: None };
-        Ok(Self { sieve: Sieve::of(&mesh), ..mesh })
+        let has_solid_leaf = tree.iter().any(|node| node.is_leaf() && node.solid);
+        let mut mesh = Self { nodes, listed, polygons, bounds, has_solid_leaf, prefilter: None };
+        mesh.bake_prefilter();
+        Ok(mesh)
     }
 
     #[inline]
@@ -155,7 +159,6 @@ impl Mesh {
 
     /// Offers `visit` the polygons of each leaf that `sphere` reaches, front sides first. It may
     /// move the sphere.
-    #[inline(never)]
     pub(super) fn search<'a, T>(
         &'a self,
         sphere: &mut Sphere,
@@ -188,18 +191,25 @@ impl Mesh {
         }
     }
 
-    /// The first polygon that `sphere` hits, or else the last that it grazes.
+    /// The first polygon that `sphere` hits, or else the last that it grazes. `among` has all that
+    /// it may touch, here and below.
     #[inline(always)]
     pub(crate) fn touch(
         &self,
-        mut sphere: Sphere,
+        sphere: Sphere,
+        among: PolygonSet,
         movement: impl FnOnce() -> Vec3,
     ) -> Option<(Touch, &Polygon)> {
-        let (movement, mut last) = match self.sift(sphere, |_| true) {
-            Touched::Nothing => return None,
-            Touched::Only(polygon) => return Some((polygon.meeting(movement()), polygon)),
-            Touched::AskTheTree => (movement(), None),
-        };
+        match self.prefilter(sphere, among, |_| true) {
+            Touched::Nothing => None,
+            Touched::Only(polygon) => Some((polygon.meeting(movement()), polygon)),
+            Touched::AskTheTree => self.touch_by_tree(sphere, movement()),
+        }
+    }
+
+    #[inline(never)]
+    fn touch_by_tree(&self, mut sphere: Sphere, movement: Vec3) -> Option<(Touch, &Polygon)> {
+        let mut last = None;
         self.search(&mut sphere, |polygon, sphere| {
             let Some(touch) = polygon.touch(*sphere, movement) else {
                 return ControlFlow::Continue(());
@@ -211,35 +221,45 @@ impl Mesh {
     }
 
     /// Backs `sphere` out of each polygon that faces `up` by more than `least_up`, and gives the
-    /// last of them. `share` is as in [`Plane::land`].
+    /// last of them with the landing. `share` is as in [`Plane::land`].
     #[inline(always)]
     pub(crate) fn land(
         &self,
-        sphere: &mut Sphere,
-        movement: Vec3,
-        share: &mut f32,
+        sphere: Sphere,
+        among: PolygonSet,
+        (movement, share): (Vec3, f32),
         (up, least_up): (Vec3, f32),
-    ) -> Option<&Polygon> {
+    ) -> Option<(&Polygon, Landing)> {
         let faces_up = move |polygon: &Polygon| polygon.plane().normal.dot(up) > least_up;
-        match self.sift(*sphere, faces_up) {
+        match self.prefilter(sphere, among, faces_up) {
             Touched::Nothing => return None,
             Touched::Only(polygon) => {
-                let landing = polygon.plane().land(*sphere, movement, *share)?;
+                let landing = polygon.plane().land(sphere, movement, share)?;
                 let landed = Sphere::new(landing.center, sphere.radius);
-                if let Touched::Nothing = self.sift(landed, faces_up) {
-                    (*sphere, *share) = (landed, landing.share);
-                    return Some(polygon);
+                if let Touched::Nothing = self.prefilter(landed, among, faces_up) {
+                    return Some((polygon, landing));
                 }
             }
             Touched::AskTheTree => {}
         }
+        self.land_by_tree(sphere, (movement, share), faces_up)
+    }
+
+    #[inline(never)]
+    fn land_by_tree(
+        &self,
+        mut sphere: Sphere,
+        (movement, mut share): (Vec3, f32),
+        faces_up: impl Fn(&Polygon) -> bool,
+    ) -> Option<(&Polygon, Landing)> {
         let mut last = None;
-        self.search::<()>(sphere, |polygon, sphere| {
+        self.search::<()>(&mut sphere, |polygon, sphere| {
             if faces_up(polygon)
                 && polygon.contact(*sphere).is_some()
-                && let Some(landing) = polygon.plane().land(*sphere, movement, *share)
+                && let Some(landing) = polygon.plane().land(*sphere, movement, share)
             {
-                (sphere.center, *share, last) = (landing.center, landing.share, Some(polygon));
+                (sphere.center, share, last) =
+                    (landing.center, landing.share, Some((polygon, landing)));
             }
             ControlFlow::Continue(())
         });
@@ -258,46 +278,18 @@ impl Mesh {
         found.is_some()
     }
 
-    /// Whether `sphere` touches a polygon or, if `solid_counts`, has its centre inside the model.
-    pub(crate) fn is_overlapped_by(&self, sphere: Sphere, solid_counts: bool) -> bool {
-        let touches = match self.sift(sphere, |_| true) {
-            Touched::Nothing => false,
-            Touched::Only(_) => true,
-            Touched::AskTheTree => {
-                let stop = |polygon: &Polygon, sphere: &mut Sphere| match polygon.contact(*sphere) {
-                    Some(_) => ControlFlow::Break(()),
-                    None => ControlFlow::Continue(()),
-                };
-                self.search(&mut { sphere }, stop).is_some()
-            }
-        };
-        touches || solid_counts && self.holds(sphere)
+    /// Whether `sphere` touches any polygon.
+    #[inline]
+    pub(crate) fn is_touched_by(&self, sphere: Sphere, among: PolygonSet) -> bool {
+        !among.is_empty() && self.touch(sphere, among, || Vec3::ZERO).is_some()
     }
 
-    /// Whether the centre of `sphere` is inside the model. Few are in a solid leaf, so the nodes'
-    /// bounds are tested only for those.
-    #[inline(never)]
-    fn holds(&self, sphere: Sphere) -> bool {
-        self.is_solid_at(sphere.center, |_| true)
+    /// Whether the centre of `sphere` is inside the model. Few centres are in a solid leaf, so the
+    /// nodes' bounds are tested only for those.
+    pub(crate) fn holds(&self, sphere: Sphere) -> bool {
+        self.has_solid_leaf
+            && self.is_solid_at(sphere.center, |_| true)
             && self.is_solid_at(sphere.center, |bound| bound.overlaps(sphere))
-    }
-
-    /// Whether it [holds](Self::holds) a foot or its head. They mostly go the same way down the tree.
-    #[inline(always)]
-    pub(crate) fn holds_either(&self, foot: Sphere, head: Option<Sphere>) -> bool {
-        let (head, mut next) = (head.unwrap_or(foot), 0);
-        while let Some(node) = self.nodes.get(next as usize) {
-            let NodeKind::Split { plane, front, back } = node.kind else {
-                return matches!(node.kind, NodeKind::Leaf { solid: true, .. })
-                    && (self.holds(foot) || self.holds(head));
-            };
-            let is_behind = plane.distance(foot.center) < 0.0;
-            if is_behind != (plane.distance(head.center) < 0.0) {
-                return self.holds(foot) || self.holds(head);
-            }
-            next = if is_behind { back } else { front };
-        }
-        false
     }
 
     #[inline]

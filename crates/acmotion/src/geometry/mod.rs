@@ -27,14 +27,16 @@
 mod axes;
 mod bounds;
 mod cast;
+mod headroom;
 mod hull;
 mod mesh;
 mod plane;
 mod planes;
 mod polygon;
+mod polygon_grid;
+mod prefilter;
 mod round;
 mod shape;
-mod sift;
 mod terrain;
 
 pub(crate) use axes::Axes;
@@ -45,7 +47,8 @@ pub(crate) use mesh::{Mesh, Overlap, polygon_of, vertex_table};
 pub use plane::{Landing, Plane};
 pub(crate) use planes::Planes;
 pub use polygon::{Polygon, Touch, floor_height};
+pub(crate) use prefilter::{NearPolygons, PolygonSet};
 pub use round::{Cylinder, Sphere};
 pub(crate) use shape::Shape;
-pub(crate) use terrain::Square;
 pub use terrain::Terrain;
+pub(crate) use terrain::{Patch, Square};

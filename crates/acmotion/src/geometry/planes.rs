@@ -3,7 +3,7 @@
 
 use wide::f32x4;
 
-use super::Plane;
+use super::{Plane, Sphere};
 use crate::space::Vec3;
 
 #[derive(Clone, Debug, Default)]
@@ -42,12 +42,31 @@ impl Planes {
         self.0.iter().all(|four| four.are_all_behind(point, least))
     }
 
-    /// Bit `i` is set if plane `i` is within `reach` of `point`, on either side.
-    #[inline(always)]
-    pub(crate) fn within(&self, point: Vec3, reach: f32) -> u128 {
-        self.0.iter().rev().fold(0, |bits, four| {
-            let near = four.distances(point).abs().simd_le(f32x4::splat(reach));
-            bits << 4 | u128::from(near.to_bitmask())
+    /// Whether all of a box along the axes is further than `least` in front of each.
+    #[inline]
+    pub(crate) fn are_all_behind_box(&self, center: Vec3, half: Vec3, least: f32) -> bool {
+        self.0.iter().all(|four| {
+            let Four([x, y, z, _]) = *four;
+            let depth = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
+            four.distances(center).simd_gt(depth + least).all()
+        })
+    }
+
+    /// For each four planes, a bit set of those that any of `spheres` is within `slack` of, or behind.
+    #[inline]
+    pub(crate) fn reached_by(
+        &self,
+        spheres: impl Iterator<Item = Sphere> + Clone,
+        slack: f32,
+    ) -> impl Iterator<Item = u32> {
+        self.0.iter().map(move |four| {
+            spheres.clone().fold(0, |reached, Sphere { center, radius }| {
+                reached
+                    | four
+                        .distances(center)
+                        .simd_le(f32x4::splat(radius.abs() + slack))
+                        .to_bitmask()
+            })
         })
     }
 }

@@ -2,10 +2,11 @@ use smallvec::SmallVec;
 
 use super::planes::Four;
 use super::{Plane, Sphere};
-use crate::shortcuts;
+use crate::shortcuts::Shortcut;
 use crate::space::{EPSILON, Vec3};
 
-const FENCE_SLACK: f32 = 0.001;
+/// Within this many metres of an edge plane, only the exact test decides.
+const EDGE_SLACK: f32 = 0.001;
 
 /// A flat, convex face.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +14,12 @@ pub struct Polygon {
     plane: Plane,
     /// From the last corner to the first, then from the first to the second, and so on.
     edges: Box<[Edge]>,
-    /// The planes that stand on its edges and face in, if it has been [fenced](Self::fenced).
-    fence: Option<Four>,
+    /// The planes that stand on its edges and face in, if they have been baked.
+    edge_planes: Option<Four>,
+    /// Whether its mesh's tree leads from every point of it to a leaf that lists it.
+    pub(super) is_covered: bool,
+    /// For a room's level floor, how far up all is within the room and not solid. Otherwise 0.
+    pub(super) headroom: f32,
     /// The key that its record gives it.
     pub(crate) id: u16,
 }
@@ -45,7 +50,14 @@ impl Polygon {
             let along = end - start;
             Edge { start, along, inward: plane.normal.cross(along) }
         });
-        Some(Self { plane, edges: edges.collect(), fence: None, id: 0 })
+        Some(Self {
+            plane,
+            edges: edges.collect(),
+            edge_planes: None,
+            is_covered: false,
+            headroom: 0.0,
+            id: 0,
+        })
     }
 
     /// The plane that it lies in.
@@ -72,26 +84,41 @@ impl Polygon {
         self.is_near(point, radius * radius - distance * distance).then_some(point)
     }
 
-    /// The same, and quicker to test if it has at most four corners, which are near enough to the
-    /// origin for rounding to stay well under [`FENCE_SLACK`].
-    pub(super) fn fenced(self) -> Self {
-        let post = |edge: &Edge| {
+    /// Bakes the edge planes if the polygon has at most four corners, and those are near enough to
+    /// the origin for rounding to stay well under [`EDGE_SLACK`].
+    pub(super) fn with_edge_planes(self) -> Self {
+        let plane = |edge: &Edge| {
             let inward = edge.inward.try_normalize().filter(|_| edge.start.length() < 250.0)?;
             Some(Plane::new(inward, edge.start))
         };
-        let posts: Option<SmallVec<[_; 4]>> = self.edges.iter().map(post).collect();
-        Self { fence: posts.filter(|posts| posts.len() <= 4).map(|posts| Four::of(&posts)), ..self }
+        let planes: Option<SmallVec<[_; 4]>> = self.edges.iter().map(plane).collect();
+        Self { edge_planes: planes.filter(|all| all.len() <= 4).map(|all| Four::of(&all)), ..self }
     }
 
-    /// Whether `point` is straight in front of the polygon or behind it, where that is plain: it is
-    /// well inside, or further outside than `reach`.
-    #[inline(always)]
+    /// Whether it faces straight up, and its mesh's tree has no say in whether it is touched.
+    #[inline]
+    pub(super) fn is_level_floor(&self) -> bool {
+        self.plane.normal == Vec3::Z && self.is_covered
+    }
+
+    /// Whether `point`, and the point so much `higher`, are over the polygon and within its headroom.
+    #[inline]
+    pub(crate) fn has_room_over(&self, point: Vec3, higher: f32) -> bool {
+        const MARGIN: f32 = 0.01;
+        self.edge_planes.as_ref().is_some_and(|planes| planes.are_all_behind(point, MARGIN))
+            && point.z + self.plane.d + higher + MARGIN < self.headroom
+    }
+
+    /// Whether `point`, seen along the normal, is inside the outline. `None` unless that is plain:
+    /// the point is well inside, or further outside than `reach`.
+    #[inline]
     pub(super) fn plainly_faces(&self, point: Vec3, reach: impl FnOnce() -> f32) -> Option<bool> {
-        let fence = self.fence.as_ref().filter(|_| shortcuts::are_open())?;
-        if fence.are_all_behind(point, FENCE_SLACK) {
+        let planes =
+            self.edge_planes.as_ref().filter(|_| Shortcut::PlainOutline.is_taken_if(true))?;
+        if planes.are_all_behind(point, EDGE_SLACK) {
             return Some(true);
         }
-        (!fence.are_all_behind(point, -reach() - FENCE_SLACK)).then_some(false)
+        (!planes.are_all_behind(point, -reach() - EDGE_SLACK)).then_some(false)
     }
 
     /// How `sphere`, which got where it is by `movement`, touches the polygon, if it does.

@@ -1,4 +1,4 @@
-use crate::space::{EPSILON, Vec3};
+use crate::space::{EPSILON, Frame, Vec3};
 
 /// A sphere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,6 +60,12 @@ impl Sphere {
         Self::new(self.center * scale, self.radius * scale)
     }
 
+    /// A model's sphere, where the model stands.
+    #[inline]
+    pub(crate) fn placed(self, at: &Frame, scale: f32) -> Self {
+        Self::new(at.to_outer(self.center * scale), self.radius * scale)
+    }
+
     #[inline]
     pub(crate) fn shifted(self, by: Vec3) -> Self {
         Self::new(self.center + by, self.radius)
@@ -71,6 +77,18 @@ impl Sphere {
 }
 
 impl Cylinder {
+    /// A model's cylinder, where the model stands. It stays upright.
+    #[inline]
+    pub(crate) fn placed(self, at: &Frame, scale: f32) -> Self {
+        let Self { base, radius, height } = self;
+        Self { base: at.to_outer(base * scale), radius: radius * scale, height: height * scale }
+    }
+
+    #[inline]
+    pub(crate) fn shifted(self, by: Vec3) -> Self {
+        Self { base: self.base + by, ..self }
+    }
+
     /// Whether `sphere` touches it. Retail takes the sphere for a cylinder too, so the rim is
     /// square.
     #[inline]

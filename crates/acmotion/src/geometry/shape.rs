@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Axes, Bounds, Cylinder, Mesh, Sphere};
+use super::{Axes, Bounds, Cylinder, Mesh, PolygonSet, Sphere};
 use crate::space::{Quat, Vec3};
 
 /// One piece of an obstacle, in a landblock's axes.
@@ -13,11 +13,10 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    /// Whether it is a mesh of which `sphere` is sure to touch no polygon.
-    pub(crate) fn is_clear_of(&self, sphere: Sphere) -> bool {
-        let Self::Mesh(mesh, axes) = self else { return false };
-        let sphere = axes.sphere_in(sphere);
-        !mesh.is_near(sphere) || mesh.is_clear_of(sphere)
+    /// Whether `sphere` touches a polygon of a mesh. Of a round shape it says `true`.
+    pub(crate) fn may_touch(&self, sphere: Sphere) -> bool {
+        let Self::Mesh(mesh, axes) = self else { return true };
+        mesh.is_touched_by(axes.sphere_in(sphere), PolygonSet::ANY)
     }
 
     /// A box that no sphere outside it can touch, with room for rounding.

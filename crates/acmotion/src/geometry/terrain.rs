@@ -1,4 +1,4 @@
-use super::{Bounds, Plane};
+use super::{Bounds, Plane, Sphere};
 use crate::space::{CellId, LandblockId, Vec3};
 
 const SIDE: f32 = CellId::SIZE;
@@ -25,8 +25,16 @@ pub(crate) struct Square {
     planes: [Plane; 2],
     /// How far a body sinks near each corner, at `2 * east + north`.
     depths: [f32; 4],
-    /// A bit for each of its 8 by 8 tiles that is within [`Self::ELBOW_ROOM`] of a static.
+    /// A bit for each of its 8 by 8 tiles that is within [`Self::CLUTTER_MARGIN`] of a static.
     clutter: u64,
+}
+
+/// The terrain at one point.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    pub(crate) plane: Plane,
+    /// How far a body sinks in the water there.
+    pub(crate) depth: f32,
 }
 
 impl Terrain {
@@ -165,8 +173,22 @@ impl Terrain {
     }
 }
 
+impl Patch {
+    /// How far the bottom of `foot` is above where it would stand.
+    #[inline]
+    pub(crate) fn clearance(&self, Sphere { center, radius }: Sphere) -> f32 {
+        self.plane.distance(center.with_z(center.z - radius)) + self.depth
+    }
+
+    /// How far a foot with a `clearance` below zero must rise.
+    #[inline]
+    pub(crate) fn lift(&self, clearance: f32) -> f32 {
+        -clearance / self.plane.normal.z
+    }
+}
+
 impl Square {
-    const ELBOW_ROOM: f32 = 0.7;
+    const CLUTTER_MARGIN: f32 = 0.8;
 
     /// The column or the row of tiles that is so many metres in, or else the nearest.
     #[inline(always)]
@@ -175,7 +197,7 @@ impl Square {
     }
 
     pub(crate) fn add_clutter(&mut self, bounds: Bounds) {
-        let Bounds { min, max } = bounds.grown(Self::ELBOW_ROOM + 0.01);
+        let Bounds { min, max } = bounds.grown(Self::CLUTTER_MARGIN + 0.01);
         for column in Self::tile(min.x - self.west)..=Self::tile(max.x - self.west) {
             for row in Self::tile(min.y - self.south)..=Self::tile(max.y - self.south) {
                 self.clutter |= 1 << (8 * column + row);
@@ -183,11 +205,11 @@ impl Square {
         }
     }
 
-    /// Whether no static's box is within `reach` of `point` along x and y. A `false` says nothing.
+    /// Whether no static's box overlaps that of `region`, seen from above. A `false` says nothing.
     #[inline(always)]
-    pub(crate) fn is_surely_bare(&self, point: Vec3, reach: f32) -> bool {
-        let tile = 8 * Self::tile(point.x - self.west) + Self::tile(point.y - self.south);
-        (reach <= Self::ELBOW_ROOM) & (self.clutter >> tile & 1 == 0)
+    pub(crate) fn is_surely_bare(&self, Sphere { center, radius }: Sphere) -> bool {
+        let tile = 8 * Self::tile(center.x - self.west) + Self::tile(center.y - self.south);
+        (radius <= Self::CLUTTER_MARGIN) & (self.clutter >> tile & 1 == 0)
     }
 
     pub(crate) fn planes(&self) -> [Plane; 2] {
@@ -200,8 +222,14 @@ impl Square {
         self.holds_all_within(point, 0.0)
     }
 
+    /// Whether spheres that keep within `reach` of `point` are sure to reach no other outdoor cell.
     #[inline]
-    pub(crate) fn holds_all_within(&self, point: Vec3, reach: f32) -> bool {
+    pub(crate) fn confines(&self, point: Vec3, reach: f32) -> bool {
+        self.holds_all_within(point, reach + 0.02)
+    }
+
+    #[inline]
+    fn holds_all_within(&self, point: Vec3, reach: f32) -> bool {
         let (dx, dy) = (point.x - self.west, point.y - self.south);
         (dx >= reach) & (dx <= SIDE - reach) & (dy >= reach) & (dy <= SIDE - reach)
     }
@@ -213,7 +241,12 @@ impl Square {
     }
 
     #[inline]
-    pub(crate) fn depth_at(&self, x: f32, y: f32) -> f32 {
+    pub(crate) fn patch_at(&self, x: f32, y: f32) -> Patch {
+        Patch { plane: self.plane_at(x, y), depth: self.depth_at(x, y) }
+    }
+
+    #[inline]
+    fn depth_at(&self, x: f32, y: f32) -> f32 {
         let half = |along: f32| usize::from(along >= SIDE / 2.0);
         self.depths[2 * half(x - self.west) + half(y - self.south)]
     }

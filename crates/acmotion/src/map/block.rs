@@ -1,12 +1,14 @@
 //! A baked landblock. Everything in it is in metres from its south-west corner.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Thing;
 use crate::Error;
 use crate::assets::RoomShape;
-use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Planes, Shape, Square, Terrain};
+use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Planes, Shape, Sphere, Square, Terrain};
 use crate::map::ThingKind;
+use crate::shortcuts::Shortcut;
 use crate::space::{CellId, Frame, LandblockId, Vec3};
 
 #[derive(Debug)]
@@ -27,9 +29,7 @@ pub(crate) struct Block {
     pub(crate) bytes: usize,
 }
 
-/// Laid out in order, for [`Cell::prefetch`].
 #[derive(Debug)]
-#[repr(C, align(64))]
 pub(crate) struct Cell {
     pub(crate) kind: CellKind,
     pub(crate) id: CellId,
@@ -159,16 +159,6 @@ impl Cell {
         Self { id, kind, solids: Vec::new(), bounds: Vec::new() }
     }
 
-    /// Starts to bring it into the cache. In a large crowd it has mostly left since the last tick.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
-        {
-            safe_arch::prefetch_t0(&self.kind);
-            safe_arch::prefetch_t0(&self.id);
-        }
-    }
-
     #[inline]
     pub(crate) fn room(&self) -> Option<&Room> {
         match &self.kind {
@@ -191,6 +181,17 @@ impl Cell {
             CellKind::Outdoors(_, building) => building.as_deref(),
             CellKind::Room(_) => None,
         }
+    }
+
+    /// A run of its statics that has all those whose boxes overlap that of `region`, seen from above.
+    #[inline(always)]
+    pub(crate) fn solids_near(&self, region: Sphere) -> Range<usize> {
+        if self.bounds.is_empty()
+            || Shortcut::BareTile.is_taken_if(matches!(&self.kind, CellKind::Outdoors(square, _) if square.is_surely_bare(region)))
+        {
+            return 0..0;
+        }
+        Bounds::of_sphere(region).run_in_plan(&self.bounds)
     }
 
     /// A room without portals holds no point.
@@ -231,7 +232,7 @@ impl Site<'_> {
     /// Where this cell's landblock begins, in the axes of `home`.
     #[inline]
     pub(crate) fn shift_from(&self, home: LandblockId) -> Vec3 {
-        if self.block.id == home { Vec3::ZERO } else { home.offset_to(self.block.id) }
+        home.offset_to(self.block.id)
     }
 }
 

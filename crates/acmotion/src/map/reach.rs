@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::block::Leads;
-use super::{Block, Building, CellKind, Map, Site};
+use super::{Block, Building, CellKind, Map, Room, Site};
 use crate::geometry::{Bounds, Hull, Sphere};
-use crate::shortcuts;
+use crate::shortcuts::Shortcut;
 use crate::space::{CellId, EPSILON, LandblockId, Vec3};
 
 /// Where the search finds outdoor cells: the whole map, or one landblock while it is being baked.
@@ -32,68 +32,93 @@ pub(crate) struct Reach<'a> {
     pub(crate) sites: SmallVec<[Site<'a>; 12]>,
     /// Whether any of them is a room.
     pub(crate) is_indoors: bool,
-    /// The room and the spheres of the last [`Self::find_again`], while the list is theirs.
-    found_for: Option<(Option<Site<'a>>, [Sphere; 2])>,
+    /// While the list is that of the last [`Self::find_again`].
+    found: Option<Found<'a>>,
+}
+
+/// A search and its answer.
+#[derive(Clone)]
+struct Found<'a> {
+    room: Option<Site<'a>>,
+    centers: [Vec3; 2],
+    /// Whether the cells are all outdoors and have no building, so that heights have no say.
+    is_bare: bool,
+    holder: Option<Site<'a>>,
+}
+
+/// How far in front of a gate a sphere must be, to be sure not to reach through.
+const GATE_SLACK: f32 = 2.0 * Hull::SLACK;
+
+impl Room {
+    /// Whether this room holds every foot, and is the only cell reached, when a foot and the head above it, of at
+    /// most `radius` move by up to `half` along each axis. A `false` says nothing.
+    #[inline]
+    pub(crate) fn confines(&self, centers: [Vec3; 2], radius: f32, half: Vec3) -> bool {
+        self.is_clear_of_portals(centers, radius, half) && self.hull.holds_box(centers[0], half)
+    }
+
+    /// As [`Self::confines`], for a foot that is known to be within the hull.
+    #[inline]
+    pub(crate) fn is_clear_of_portals(
+        &self,
+        [foot, head]: [Vec3; 2],
+        radius: f32,
+        half: Vec3,
+    ) -> bool {
+        let apart = 0.5 * (head.z - foot.z);
+        let (middle, both) = (foot.with_z(foot.z + apart), half.with_z(half.z + apart.abs()));
+        self.gates.are_all_behind_box(middle, both, radius + GATE_SLACK) && !self.portals.is_empty()
+    }
 }
 
 impl Site<'_> {
-    /// Whether spheres in its landblock's axes are sure to reach this cell and no other.
-    #[inline(always)]
-    pub(crate) fn confines(&self, foot: Sphere, head: Option<Sphere>) -> bool {
-        shortcuts::are_open() && self.keeps(foot) && head.is_none_or(|head| self.keeps(head))
-    }
-
-    #[inline(always)]
-    fn keeps(&self, sphere: Sphere) -> bool {
-        let margin = sphere.radius.abs() + 2.0 * Hull::SLACK;
-        match &self.cell.kind {
-            CellKind::Room(room) => room.gates.are_all_behind(sphere.center, margin),
-            CellKind::Outdoors(square, building) => {
-                square.holds_all_within(sphere.center, margin)
-                    && building.as_ref().is_none_or(|building| !self.is_at_door(building, sphere))
-            }
-        }
-    }
-
-    #[inline(never)]
+    /// Whether `sphere` may reach a room behind a door of `building`, which is this cell's.
     pub(crate) fn is_at_door(&self, building: &Building, sphere: Sphere) -> bool {
+        let sphere = Sphere::new(sphere.center, sphere.radius + GATE_SLACK);
         let mut rooms = building.doors.iter().filter_map(|&(at, _)| self.block.cells[at].room());
         rooms.any(|room| room.hull.is_reached_by(sphere))
     }
 }
 
 impl<'a> Reach<'a> {
-    /// Lists `site` alone.
-    #[inline]
-    pub(crate) fn keep_to(&mut self, site: Site<'a>) {
-        if *self.sites != [site] {
-            self.sites.clear();
-            self.sites.push(site);
-        }
-        self.found_for = None;
-        self.is_indoors = site.cell.id.is_indoors();
+    pub(crate) fn list_only(&mut self, site: Site<'a>) {
+        self.sites.clear();
+        self.sites.push(site);
+        (self.found, self.is_indoors) = (None, site.cell.id.is_indoors());
     }
 
-    /// As [`Self::find`] for a foot and a head. A step asks about one place several times, and
-    /// about others above and below it, which away from buildings reach the same cells.
+    pub(crate) fn ids(&self) -> SmallVec<[CellId; 6]> {
+        let mut ids = SmallVec::new();
+        self.sites.iter().for_each(|site| ids.push(site.cell.id));
+        ids
+    }
+
+    /// As [`Self::find`] for one mover's foot and head, and gives the [holder](Self::holder) of the
+    /// foot. A substep asks about one place several times, and about others above and below it.
+    #[inline]
     pub(crate) fn find_again(
         &mut self,
         map: &'a Map,
         home: LandblockId,
         room: Option<Site<'a>>,
         spheres: [Sphere; 2],
-    ) {
-        let is_bare = |site: &Site| matches!(site.cell.kind, CellKind::Outdoors(_, None));
-        let in_plan = |spheres: [Sphere; 2]| spheres.map(|s| (s.center.x, s.center.y));
-        let is_known = self.found_for.is_some_and(|(start, known)| {
-            start == room
-                && in_plan(known) == in_plan(spheres)
-                && (known == spheres || self.sites.iter().all(is_bare))
-        });
-        if !(is_known && shortcuts::are_open()) {
-            self.find(map, home, room, &spheres);
-            self.found_for = Some((room, spheres));
+    ) -> Option<Site<'a>> {
+        let centers = [spheres[0].center, spheres[1].center];
+        if let Some(last) = &self.found {
+            let is_same =
+                |a: Vec3, b: Vec3| a.x == b.x && a.y == b.y && (last.is_bare || a.z == b.z);
+            let are_same =
+                is_same(last.centers[0], centers[0]) && is_same(last.centers[1], centers[1]);
+            if Shortcut::SameCells.is_taken_if(are_same && last.room == room) {
+                return last.holder;
+            }
         }
+        self.find(map, home, room, &spheres);
+        let is_bare =
+            self.sites.iter().all(|site| matches!(site.cell.kind, CellKind::Outdoors(_, None)));
+        let holder = self.holder(home, centers[0]);
+        self.found = Some(Found { room, centers, is_bare, holder });
+        holder
     }
 
     /// Lists the cells that `spheres` reach, given in the axes of `home`. The search starts in
@@ -112,24 +137,6 @@ impl<'a> Reach<'a> {
             None => self.add_outdoors(map, home, spheres),
         }
         self.spread(map, home, spheres, room.is_none());
-    }
-
-    /// As [`Self::find`] from a `room` in whose axes the spheres are, but it keeps indoors. Returns
-    /// whether they reach the outdoors too.
-    #[inline(always)]
-    pub(crate) fn find_rooms(
-        &mut self,
-        room: Site<'a>,
-        foot: Sphere,
-        head: Option<Sphere>,
-    ) -> bool {
-        self.keep_to(room);
-        let (mut next, mut leaves) = (0, false);
-        while let Some(&site) = self.sites.get(next) {
-            next += 1;
-            leaves |= self.pass_portals(site, &[foot, head.unwrap_or(foot)], Vec3::ZERO);
-        }
-        leaves
     }
 
     /// As [`Self::find`], with the buildings that overhang from other cells. A body walks through
@@ -198,13 +205,19 @@ impl<'a> Reach<'a> {
                 building.iter().flat_map(|b| &b.doors).for_each(|&(room, _)| enter(room));
             }
             CellKind::Room(room) => {
-                for portal in &room.portals {
-                    let straddles =
-                        |s: Sphere| portal.plane.distance(s.center).abs() < s.radius + EPSILON;
-                    match portal.leads {
-                        Leads::Room(at) => enter(at),
-                        Leads::Outdoors => leaves |= local().any(straddles),
-                        Leads::Nowhere => {}
+                let near = room.gates.reached_by(local(), GATE_SLACK);
+                for (portals, near) in room.portals.chunks(4).zip(near) {
+                    for (bit, portal) in portals.iter().enumerate() {
+                        if Shortcut::FarPortal.is_taken_if(near >> bit & 1 == 0) {
+                            continue;
+                        }
+                        let straddles =
+                            |s: Sphere| portal.plane.distance(s.center).abs() < s.radius + EPSILON;
+                        match portal.leads {
+                            Leads::Room(at) => enter(at),
+                            Leads::Outdoors => leaves |= local().any(straddles),
+                            Leads::Nowhere => {}
+                        }
                     }
                 }
             }

@@ -50,7 +50,7 @@ pub(super) fn add_rooms(
     }
     for at in Block::OUTDOOR_CELLS..block.cells.len() {
         let portals = block.cells[at].room().into_iter().flat_map(|room| &room.portals);
-        let gates: Vec<_> = portals.filter_map(|portal| gate(block, portal)).collect();
+        let gates: Vec<_> = portals.map(|portal| gate(block, portal)).collect();
         if let CellKind::Room(room) = &mut block.cells[at].kind {
             room.gates = Planes::from(&*gates);
         }
@@ -59,16 +59,15 @@ pub(super) fn add_rooms(
 }
 
 /// A room is reached by its hull and not by the portal to it, so its gate is a side of that hull.
-fn gate(block: &Block, portal: &Portal) -> Option<Plane> {
-    const EVERYWHERE: Plane = Plane { normal: Vec3::ZERO, d: f32::MAX };
+fn gate(block: &Block, portal: &Portal) -> Plane {
+    let [everywhere, nowhere] = [f32::MAX, f32::MIN].map(|d| Plane { normal: Vec3::ZERO, d });
     let entrance = match portal.leads {
         Leads::Outdoors => portal.plane,
-        Leads::Room(at) => {
-            block.cells[at].room()?.hull.side_met(portal.plane.normal).unwrap_or(EVERYWHERE)
-        }
-        Leads::Nowhere => return None,
+        Leads::Room(at) => (block.cells[at].room())
+            .map_or(nowhere, |room| room.hull.side_met(portal.plane.normal).unwrap_or(everywhere)),
+        Leads::Nowhere => nowhere,
     };
-    Some(entrance.flipped())
+    entrance.flipped()
 }
 
 /// A landblock can store more rooms than it declares, so this follows every mention of one, and

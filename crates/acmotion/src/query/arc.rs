@@ -49,28 +49,30 @@ impl World {
             libm::ceilf(within("seconds", seconds, 0.0..=600.0)? / within("dt", dt, 0.001..=0.2)?);
         let map = self.map.for_query();
         let start = Sweep::exactly(&map, mover, &from.checked()?)?.stay();
-        let material = Material { is_inelastic: mover.traits.is_missile, ..Material::USUAL };
+        let material = Material { is_inelastic: mover.filter.is_missile, ..Material::USUAL };
         let mut physics = Physics::new(start.position);
         physics.set_velocity(modest("velocity", velocity)?);
-        physics.grip.contact = start.grip.contact.filter(|c| velocity.dot(c.plane.normal) > 0.01);
+        physics.contact_state.contact =
+            start.contact_state.contact.filter(|c| velocity.dot(c.plane.normal) > 0.01);
 
         let mut flight =
             Flight { path: vec![start.position], end: FlightEnd::StillFlying, obstacle: None };
         for _ in 0..steps as u32 {
             let position = physics.position;
-            let mut frame = position.frame();
-            physics.integrate(&mut frame, dt, mover, &material);
+            let frame = physics.integrate(position.frame(), dt, mover, &material);
             let mut sweep = Sweep::new(&map, mover, &position, map.try_site(position.cell)?);
-            sweep.meet(&self.crowd);
-            sweep.resume(&physics.grip, physics.velocity);
+            sweep.meet(&self.broad_phase);
+            sweep.resume(&physics.contact_state, physics.velocity);
             let facing = physics.facing(&frame, mover, &material);
-            let outcome = sweep.advance_or_fall(frame.origin - position.origin, facing);
-            let mut has_stopped = sweep.obstacle.is_some_and(|o| o.surface == Surface::Void);
-            if let Ok(outcome) = &outcome {
-                physics.take(outcome);
-                has_stopped |= physics.rebound(outcome, false, &material);
+            let swept =
+                sweep.advance_or_fall(position.cell, frame.origin - position.origin, facing);
+            let mut has_stopped = sweep.obstacle().is_some_and(|o| o.surface == Surface::Void);
+            if swept.is_ok() {
+                let result = sweep.result();
+                physics.take(&result);
+                has_stopped |= physics.rebound(&result, false, &material);
             }
-            flight.obstacle = flight.obstacle.or(sweep.obstacle);
+            flight.obstacle = flight.obstacle.or(sweep.obstacle());
             flight.path.push(physics.position);
             if has_stopped || physics.is_standing() {
                 flight.end = if has_stopped { FlightEnd::Stopped } else { FlightEnd::Landed };

@@ -1,6 +1,6 @@
 //! The bodies that could get in one body's way.
 
-use crate::crowd::{Disc, Meeting};
+use crate::broad_phase::{Disc, Meeting};
 use crate::error::within;
 use crate::{Body, BodyId, Result, World};
 
@@ -16,9 +16,9 @@ impl World {
     ) -> Result<()> {
         let body = self.body(id)?;
         let (position, metres) = (body.position(), within("the metres", metres, 0.0..=1000.0)?);
-        self.crowd.all_in(Disc::new(position.cell.landblock(), position.origin, metres), |slot| {
-            if let Some(other) = self.crowd.at(slot).filter(|other| other.id != id)
-                && body.mover.traits.meeting(&other.traits) == Meeting::Block
+        let disc = Disc::new(position.cell.landblock(), position.origin, metres);
+        self.broad_phase.for_each_in(disc, &body.mover.filter, |other| {
+            if body.mover.filter.meeting(&other.filter) == Meeting::Block
                 && let Ok(other) = self.body(other.id)
             {
                 visit(other);

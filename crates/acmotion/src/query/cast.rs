@@ -1,7 +1,7 @@
 //! Rays and spheres, cast through the cells that a body would pass.
 
 use crate::body::Body;
-use crate::crowd::Disc;
+use crate::broad_phase::{CollisionFilter, Disc};
 use crate::error::{modest, within};
 use crate::geometry::{Cast, Polygon, Sphere, Square, Strike};
 use crate::map::{CellKind, Map, Reach, Site, Solid};
@@ -135,14 +135,19 @@ impl World {
         blocks: &dyn Fn(&Body) -> bool,
         first: &mut First,
     ) {
-        let (reach, mut slots) = (piece.reach(), Vec::new());
+        let (reach, mut near) = (piece.reach(), Vec::new());
         let disc = Disc::new(home, reach.center, reach.radius);
-        self.crowd.all_in(disc, |slot| slots.push(slot));
-        slots.sort_unstable();
-        for other in slots.into_iter().filter_map(|slot| self.crowd.at(slot)) {
-            if !other.traits.is_held && self.body(other.id).is_ok_and(blocks) {
+        self.broad_phase.for_each_in(disc, &CollisionFilter::default(), |proxy| near.push(proxy));
+        near.sort_unstable_by_key(|proxy| proxy.id.index);
+        for other in near {
+            if !other.filter.is_held && self.body(other.id).is_ok_and(blocks) {
                 let local = piece.shifted(other.position.cell.landblock().offset_to(home));
-                for shape in other.meshes().iter().cloned().chain(other.round_shapes()) {
+                for shape in other
+                    .meshes()
+                    .iter()
+                    .cloned()
+                    .chain(other.model.round_shapes(other.position.frame(), other.scale))
+                {
                     first.offer(
                         local.against(&shape),
                         other.position.cell,

@@ -129,7 +129,8 @@ impl World {
         to: &Position,
         mut metres: f32,
     ) -> Result<(Position, Option<Obstacle>)> {
-        let (longest, mut obstacle, mut aims) = (Sweep::MOST_STEPS / 2.0 * mover.radius(), None, 0);
+        let (longest, mut obstacle, mut aims) =
+            (Sweep::LONGEST_QUERY / 2.0 * mover.radius(), None, 0);
         while aims < AIMS {
             let left = at.offset_to(to).with_z(0.0);
             let stride = left.length().min(metres).min(longest);
@@ -148,8 +149,8 @@ impl World {
         let map = self.map.for_query();
         let Some(site) = map.site(from.cell) else { return from };
         let mut sweep = Sweep::new(&map, mover, &from, site);
-        sweep.meet(&self.crowd);
-        sweep.advance(by, from.rotation).map_or(from, |outcome| outcome.position)
+        sweep.meet(&self.broad_phase);
+        sweep.advance(by, from.rotation).map_or(from, |()| sweep.result().position)
     }
 }
 

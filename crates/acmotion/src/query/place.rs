@@ -157,7 +157,7 @@ impl World {
             Err(Error::NoRoom(_)) => return Ok(None),
             sweep => sweep?,
         };
-        sweep.meet(&self.crowd);
-        Ok(sweep.place().map(|outcome| outcome.position))
+        sweep.meet(&self.broad_phase);
+        Ok(sweep.place().map(|result| result.position))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::modest;
 use crate::space::{Position, Vec3};
-use crate::sweep::{Failure, Mover, Obstacle, Stance, Sweep, SweepStep};
+use crate::sweep::{Failure, GroundState, Mover, Obstacle, Sweep, SweepStep};
 use crate::{Error, Result, World};
 
 /// Where a move really ends.
@@ -60,25 +60,23 @@ impl World {
             }
             sweep => sweep?,
         };
-        let most = Sweep::MOST_STEPS * mover.radius();
+        let most = Sweep::LONGEST_QUERY * mover.radius();
         if by.length() > most {
             return Err(Error::invalid("the move", format!("must be at most {most} m long")));
         }
-        sweep.meet(&self.crowd);
+        sweep.meet(&self.broad_phase);
         sweep.feel_for_ground();
         sweep.explain(log);
-        let outcome = match sweep.advance(by, from.rotation) {
-            Ok(outcome) => outcome,
-            Err(failure) => {
-                let last = sweep.last_good();
-                let is_outdoors = failure == Failure::Void && !last.position.cell.is_indoors();
-                if let Some(resolved) = in_the_void().filter(|_| is_outdoors) {
-                    return Ok(resolved);
-                }
-                last
+        if let Err(failure) = sweep.advance(by, from.rotation) {
+            sweep.keep_last_substep();
+            let is_outdoors =
+                failure == Failure::Void && !sweep.result().position.cell.is_indoors();
+            if let Some(resolved) = in_the_void().filter(|_| is_outdoors) {
+                return Ok(resolved);
             }
-        };
-        let on_ground = outcome.grip.stance == Stance::Standing;
-        Ok(Resolved { position: outcome.position, on_ground, obstacle: sweep.obstacle })
+        }
+        let result = sweep.result();
+        let on_ground = result.contact_state.ground == GroundState::Standing;
+        Ok(Resolved { position: result.position, on_ground, obstacle: sweep.obstacle() })
     }
 }

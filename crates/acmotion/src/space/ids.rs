@@ -116,6 +116,9 @@ impl LandblockId {
     /// Where `other`'s south-west corner is, in metres from this landblock's.
     #[inline]
     pub fn offset_to(self, other: Self) -> Vec3 {
+        if self == other {
+            return Vec3::ZERO;
+        }
         let metres = |from: u8, to: u8| (i32::from(to) - i32::from(from)) as f32 * Self::SIZE;
         Vec3::new(metres(self.x(), other.x()), metres(self.y(), other.y()), 0.0)
     }

@@ -86,7 +86,8 @@ impl Quat {
     /// Whether it only turns about z.
     #[inline]
     pub(crate) fn is_upright(self) -> bool {
-        (self.x == 0.0) & (self.y == 0.0)
+        // Shifting out the signs takes -0 for 0 too.
+        (self.x.to_bits() | self.y.to_bits()) << 1 == 0
     }
 
     /// Whether every component is within retail's tolerance of the other's.

@@ -89,6 +89,12 @@ impl Vec3 {
         if heading >= 360.0 { 0.0 } else { heading }
     }
 
+    /// As `== Vec3::ZERO`, with one branch in place of six.
+    #[inline]
+    pub(crate) fn is_zero(self) -> bool {
+        (self.x.to_bits() | self.y.to_bits() | self.z.to_bits()) << 1 == 0
+    }
+
     /// Whether every component is within retail's tolerance of the other's.
     #[inline]
     pub(crate) fn is_near(self, other: Self) -> bool {

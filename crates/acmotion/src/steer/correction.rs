@@ -89,6 +89,18 @@ impl Corrections {
         None
     }
 
+    /// Of a glide, in m/s.
+    pub fn speed(interpreter: &MotionInterpreter) -> f32 {
+        let speed = interpreter.run_speed() * HASTE;
+        if speed < EPSILON { FALLBACK_SPEED } else { speed }
+    }
+
+    /// Whether a placement is due, or may be after the next [`Self::offset`].
+    pub fn may_give_up(&self) -> bool {
+        let is_checked = self.lap.steps + 1 >= STEPS_PER_CHECK && self.lap.from.is_some();
+        self.due_placement().is_some() || is_checked && !self.queue.is_empty()
+    }
+
     /// The offset that replaces the animation's in this step, in the body's axes, if any does.
     pub fn offset(
         &mut self,
@@ -105,8 +117,7 @@ impl Corrections {
             return None;
         }
 
-        let speed = interpreter.run_speed() * HASTE;
-        let speed = if speed < EPSILON { FALLBACK_SPEED } else { speed };
+        let speed = Self::speed(interpreter);
         self.lap.steps += 1;
         self.lap.seconds += dt;
         if self.lap.steps >= STEPS_PER_CHECK {

@@ -26,4 +26,4 @@ pub(crate) use bearing::Size;
 pub use goal::{Goal, MoveFailure};
 pub use params::MoveParams;
 pub(crate) use steering::{MoveStatus, ResolvedGoal, SteeredBody, Steering};
-pub(crate) use target::{Report, Target};
+pub(crate) use target::Target;

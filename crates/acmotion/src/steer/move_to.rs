@@ -8,7 +8,8 @@ use super::target::Watch;
 use super::{MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
 use crate::hash::{Hashed, hash_all};
 use crate::motion::MotionInterpreter;
-use crate::space::EPSILON;
+use crate::shortcuts::Shortcut;
+use crate::space::{EPSILON, Vec3};
 use crate::{BodyId, Hold, Motion, Position};
 
 /// A walker that is more than this many degrees off turns as it goes.
@@ -270,6 +271,23 @@ impl MoveTo {
     }
 
     fn swerve_needed(&self, me: &SteeredBody) -> Option<Motion> {
+        // The tangents of the angle off course are on either side of that of `STRAYING`.
+        let toward = me.position.offset_to(&self.goal).with_z(0.0);
+        let course = if self.way == Way::Flee { -toward } else { toward };
+        let facing = me.position.rotation * Vec3::Y;
+        let (ahead, left) = (facing.dot(course), facing.cross(course).z);
+        let is_on_course = left.abs() < 0.36 * ahead;
+        let is_off_course = left.abs() > 0.368 * ahead && left.abs() > -0.01 * ahead;
+        if Shortcut::PlainBearing
+            .is_taken_if((is_on_course || is_off_course) && ahead.abs() + left.abs() > 0.01)
+        {
+            return is_off_course.then_some(if left > 0.0 {
+                Motion::TURN_LEFT
+            } else {
+                Motion::TURN_RIGHT
+            });
+        }
+
         let bearing = bearing(&me.position, &self.goal).unwrap_or(0.0);
         let heading = if self.way == Way::Flee { wrapped(bearing + 180.0) } else { bearing };
         match clockwise(me.position.heading(), heading) {

@@ -5,7 +5,8 @@ use super::correction::Corrections;
 use super::leash::Leash;
 use super::move_to::MoveTo;
 use super::stick::Stick;
-use super::{MoveFailure, MoveParams, Report, Size, Target};
+use super::target::Report;
+use super::{MoveFailure, MoveParams, Size, Target};
 use crate::hash::hash_all;
 use crate::motion::MotionInterpreter;
 use crate::{BodyId, Frame, Position, Quat, Vec3};
@@ -102,9 +103,36 @@ impl Steering {
     }
 
     /// Whether a correction or sticking moves the body, in place of its animation.
+    #[inline]
     pub fn replaces_root_motion(&self) -> bool {
         let replaces = |it: &State| matches!(it.task, Task::Stick(_)) || !it.corrections.is_idle();
         self.0.as_deref().is_some_and(replaces)
+    }
+
+    /// Whether `adjust` has anything to do.
+    #[inline]
+    pub fn adjusts_moves(&self) -> bool {
+        self.replaces_root_motion() || self.0.as_deref().is_some_and(|state| state.leash.is_some())
+    }
+
+    /// The fastest that `adjust` can move the body, in m/s.
+    #[inline]
+    pub fn top_speed(&self, interpreter: &MotionInterpreter) -> f32 {
+        let Some(state) = self.0.as_deref() else { return 0.0 };
+        let sticking =
+            if matches!(state.task, Task::Stick(_)) { Stick::speed(interpreter) } else { 0.0 };
+        if self.is_correcting() { sticking.max(Corrections::speed(interpreter)) } else { sticking }
+    }
+
+    #[inline]
+    pub fn is_correcting(&self) -> bool {
+        self.0.as_deref().is_some_and(|state| !state.corrections.is_idle())
+    }
+
+    /// Whether a placement may be due after the next `adjust`.
+    #[inline]
+    pub fn may_place(&self) -> bool {
+        self.0.as_deref().is_some_and(|state| state.corrections.may_give_up())
     }
 
     /// Whether a move-to or turn-to is in progress.

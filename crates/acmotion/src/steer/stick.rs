@@ -31,6 +31,12 @@ impl Stick {
         now > self.until || interpreter.animator_mut().take_action_completed()
     }
 
+    /// In m/s.
+    pub fn speed(interpreter: &MotionInterpreter) -> f32 {
+        let speed = interpreter.top_speed() * HASTE;
+        if speed < EPSILON { FALLBACK_SPEED } else { speed }
+    }
+
     /// A step's offset, in the body's axes: toward the gap, and round to face the target.
     pub fn offset(
         dt: f32,
@@ -41,8 +47,7 @@ impl Stick {
         let between = me.position.offset_to(&target.position);
         let toward = (me.position.rotation.inverse() * between).with_z(0.0).try_normalize();
         let excess = between.length() - (me.size.radius + target.size.radius) - GAP;
-        let speed = interpreter.top_speed() * HASTE;
-        let reach = dt * if speed < EPSILON { FALLBACK_SPEED } else { speed };
+        let reach = dt * Self::speed(interpreter);
         let turn = bearing(&me.position, &target.position).map(|to| to - me.position.heading());
         Frame::new(
             toward.unwrap_or(Vec3::ZERO) * excess.clamp(-reach, reach),

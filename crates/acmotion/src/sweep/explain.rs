@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::Sweep;
-use crate::geometry::{Axes, Plane, Polygon};
+use crate::geometry::Plane;
 use crate::map::ThingKind;
 use crate::space::{BodyId, CellId, Position, Vec3};
 
@@ -82,67 +81,6 @@ pub struct SweepStep {
     pub obstacle: Option<Obstacle>,
     /// The corners of the obstacle's polygon if it has one, in the same axes as `position`.
     pub outline: Vec<Vec3>,
-}
-
-/// An obstacle while the sweep deals with it.
-#[derive(Clone, Copy)]
-pub(super) struct Struck<'a> {
-    pub(super) cell: CellId,
-    pub(super) surface: Surface,
-    pub(super) normal: Vec3,
-    pub(super) face: Option<(&'a Polygon, Axes)>,
-}
-
-impl Struck<'_> {
-    pub(super) fn new(cell: CellId, surface: Surface, normal: Vec3) -> Self {
-        Self { cell, surface, normal, face: None }
-    }
-}
-
-impl Sweep<'_> {
-    /// Notes what the sweep did about an obstacle.
-    pub(super) fn note(&mut self, struck: &Struck, response: Response) {
-        let holds_back =
-            !matches!(response, Response::SteppedUp | Response::Landed | Response::PassedThrough);
-        let (struck, response) = match self.crowding.take() {
-            // The sill of a shut door is met first, and would have been climbed but for the door.
-            Some((cell, body)) if holds_back && body != struck.surface => {
-                let back = (self.from.origin - self.at.origin).with_z(0.0).try_normalize();
-                (Struck::new(cell, body, back.unwrap_or(struck.normal)), Response::Blocked)
-            }
-            _ => (*struck, response),
-        };
-        let Struck { cell, surface, normal, face } = struck;
-        let obstacle = Obstacle { cell, surface, normal, polygon: face.map(|(face, _)| face.id) };
-        if holds_back {
-            self.obstacle = Some(obstacle);
-        }
-        if self.log.is_some() {
-            let shift = self.from.site.map_or(Vec3::ZERO, |site| site.shift_from(self.home));
-            let corners = face.iter().flat_map(|(f, axes)| f.corners().map(|c| axes.point_out(c)));
-            self.record(response, Some(obstacle), corners.map(|corner| corner - shift).collect());
-        }
-    }
-
-    /// Notes a step, or a part of one, that met no obstacle.
-    #[inline]
-    pub(super) fn note_open(&mut self, response: Response) {
-        if self.log.is_some() {
-            self.record(response, None, Vec::new());
-        }
-    }
-
-    #[cold]
-    fn record(&mut self, response: Response, obstacle: Option<Obstacle>, outline: Vec<Vec3>) {
-        let step =
-            SweepStep { position: self.position_of(&self.from), response, obstacle, outline };
-        let Some(log) = &mut self.log else { return };
-        // A step is tried several times over, and is only called clear if it had no incident.
-        let mut same_step = log.iter().rev().take_while(|told| told.position == step.position);
-        if !same_step.any(|told| response == Response::Clear || *told == step) {
-            log.push(step);
-        }
-    }
 }
 
 impl fmt::Display for Surface {

@@ -1,139 +1,174 @@
-//! The answer of a mesh: a room's walls, a building's shell or a model's part.
+//! The verdict of a mesh: a room's walls, a building's shell or a model's part.
 
-use super::cells::Owner;
-use super::explain::Struck;
-use super::{Contact, Graze, Probe, Response, Rest, Stance, Sweep, Verdict};
-use crate::geometry::{Axes, Mesh, Overlap, Polygon, Sphere, Touch};
+use super::hits::{Face, Owner, Struck};
+use super::trial::{Graze, Point, Rest};
+use super::{Contact, Descent, Firmness, Probe, Response, Sweep, Verdict};
+use crate::geometry::{Axes, Mesh, NearPolygons, Overlap, Polygon, PolygonSet, Sphere, Touch};
 use crate::space::Vec3;
 
 /// A mesh where it stands.
-struct Local<'a, 'o> {
-    mesh: &'a Mesh,
-    /// From the mesh's axes to those of its owner's landblock.
-    axes: &'o Axes,
-    owner: &'o Owner,
+#[derive(Clone, Copy)]
+pub(super) struct PlacedMesh<'a> {
+    pub(super) mesh: &'a Mesh,
+    /// From the mesh's axes to those of its landblock, which begins at `shift`.
+    pub(super) axes: &'a Axes,
+    pub(super) shift: Vec3,
+    pub(super) owner: Owner,
+    /// Whether a centre inside the mesh is free, so long as it touches no polygon.
+    pub(super) is_hollow: bool,
+    pub(super) near: NearPolygons,
 }
 
-impl<'a> Local<'a, '_> {
-    /// From the mesh's axes to the sweep's.
+impl<'a> PlacedMesh<'a> {
     #[inline]
-    fn outward(&self) -> Axes {
-        self.axes.shifted(self.owner.shift)
+    pub(super) fn new(mesh: &'a Mesh, axes: &'a Axes, shift: Vec3, owner: Owner) -> Self {
+        Self { mesh, axes, shift, owner, is_hollow: false, near: NearPolygons::ANY }
     }
 
     #[inline]
     fn sphere_in(&self, sphere: Sphere) -> Sphere {
-        self.axes.sphere_in(sphere.shifted(-self.owner.shift))
+        self.axes.sphere_in(Sphere::new(sphere.center - self.shift, sphere.radius))
     }
 
+    #[inline]
+    fn face(&self, polygon: &'a Polygon) -> Face<'a> {
+        Face { polygon, axes: self.axes, shift: self.shift }
+    }
+
+    #[inline]
     fn struck(&self, polygon: &'a Polygon) -> Struck<'a> {
-        let normal = self.axes.direction_out(polygon.plane().normal);
-        Struck { face: Some((polygon, self.outward())), ..self.owner.struck(normal) }
+        self.face(polygon).struck(self.owner)
     }
 }
 
 impl<'a> Sweep<'a> {
-    /// `solid_counts` says whether a centre inside the mesh overlaps it, though it touches nothing.
-    #[inline]
-    pub(super) fn try_mesh(
-        &mut self,
-        mesh: &'a Mesh,
-        axes: &Axes,
-        owner: &Owner,
-        solid_counts: bool,
-    ) -> Verdict {
-        let local = &Local { mesh, axes, owner };
-        let foot = local.sphere_in(self.foot());
-        let blocked_if = |blocked| if blocked { Verdict::Blocked } else { Verdict::Clear };
-        match self.probe {
-            Probe::Step if self.stance == Stance::Airborne => self.fly_into(local, foot),
-            Probe::Step => self.walk_into(local, foot),
-            Probe::Land => self.set_down(local, foot, self.movement_in(local)),
-            Probe::Down { height } => {
-                self.set_down(local, foot, axes.up() * -(height * self.share) * axes.shrink)
+    #[inline(always)]
+    pub(super) fn test_mesh(&mut self, probe: &mut Probe<'a>, placed: &PlacedMesh<'a>) -> Verdict {
+        let (foot, axes) = (placed.sphere_in(self.trial.at.foot(self.scene.mover)), placed.axes);
+        match probe {
+            Probe::Step => self.move_into(probe, placed, foot),
+            Probe::Land { descent, .. } => {
+                // Backing out of a fall goes sideways too, and so can leave what was gathered.
+                self.set_down(descent, placed, (foot, PolygonSet::ANY), self.movement_in(placed))
             }
-            Probe::Footing => blocked_if(mesh.gives_footing(foot, (axes.up(), self.least_up))),
-            Probe::Fit => blocked_if(
-                mesh.is_overlapped_by(foot, solid_counts)
-                    || self.head_in(local).is_some_and(|h| mesh.is_overlapped_by(h, solid_counts)),
-            ),
-            Probe::Push => self.push_out_of(local, foot, solid_counts),
+            Probe::Down { descent, height } => {
+                let movement = axes.up() * -(*height * descent.share) * axes.shrink;
+                self.set_down(descent, placed, (foot, placed.near.floors), movement)
+            }
+            Probe::Footing { least_up } => {
+                Verdict::blocked_if(placed.mesh.gives_footing(foot, (axes.up(), *least_up)))
+            }
+            Probe::Fit => {
+                let NearPolygons { by_foot, by_head, .. } = placed.near;
+                let overlaps = |sphere, among| {
+                    placed.mesh.is_touched_by(sphere, among)
+                        || !placed.is_hollow && placed.mesh.holds(sphere)
+                };
+
+                Verdict::blocked_if(
+                    overlaps(foot, by_foot)
+                        || self.head_in(placed).is_some_and(|head| overlaps(head, by_head)),
+                )
+            }
+            Probe::Push => self.push_out_of(*placed, foot),
         }
     }
 
     #[inline]
-    fn head_in(&self, local: &Local) -> Option<Sphere> {
-        self.head().map(|head| local.sphere_in(head))
+    fn head_in(&self, placed: &PlacedMesh) -> Option<Sphere> {
+        self.trial.at.head(self.scene.mover).map(|head| placed.sphere_in(head))
     }
 
-    /// The foot's, from the start of the step. Turning the step into the mesh's axes instead would
-    /// leave a residue in a slide along a square wall, and runners would stick on door jambs.
+    /// The foot's movement in this substep, between two centres in the mesh's axes. Turning the
+    /// substep itself would leave a residue along a square wall, and runners would stick on door jambs.
     #[inline]
-    fn movement_in(&self, local: &Local) -> Vec3 {
-        let [to, from] = [&self.at, &self.from].map(|spot| spot.foot() - local.owner.shift);
-        local.axes.point_in(to) - local.axes.point_in(from)
+    fn movement_in(&self, placed: &PlacedMesh) -> Vec3 {
+        let center_in = |center: Vec3| placed.axes.point_in(center - placed.shift);
+        center_in(self.trial.at.point(Point::Foot)) - center_in(self.trial.from.point(Point::Foot))
     }
 
-    #[inline]
-    fn touch(&self, local: &Local<'a, '_>, sphere: Sphere) -> Option<(Touch, &'a Polygon)> {
-        local.mesh.touch(sphere, || self.movement_in(local))
+    #[inline(always)]
+    fn move_into(
+        &mut self,
+        probe: &mut Probe<'a>,
+        placed: &PlacedMesh<'a>,
+        foot: Sphere,
+    ) -> Verdict {
+        let (NearPolygons { by_foot, by_head, .. }, is_airborne) =
+            (placed.near, self.trial.is_airborne());
+        let by_foot = placed.mesh.touch(foot, by_foot, || self.movement_in(placed));
+        match by_foot {
+            Some((_, polygon)) if is_airborne => {
+                return self.begin_landing(probe, &placed.struck(polygon));
+            }
+            Some((Touch::Hit, polygon)) => return self.step_up_or_slide(&placed.struck(polygon)),
+            _ if self.scene.mover.head.is_none() => {
+                self.trial.has_ignored_graze |= by_foot.is_some();
+                return Verdict::Clear;
+            }
+            None if by_head.is_empty() => return Verdict::Clear,
+            _ => {}
+        }
+        let head = self.head_in(placed);
+        let by_head =
+            head.and_then(|head| placed.mesh.touch(head, by_head, || self.movement_in(placed)));
+        match (by_head, by_foot) {
+            (Some((_, polygon)), _) if is_airborne => self.block(&placed.struck(polygon)),
+            // As in retail, the slide is worked out from the foot's movement.
+            (Some((Touch::Hit, polygon)), _) => self.slide(&placed.struck(polygon), Point::Foot),
+            (Some((_, polygon)), _) => self.graze(placed.struck(polygon), Point::Head),
+            (None, Some((_, polygon))) => self.graze(placed.struck(polygon), Point::Foot),
+            (None, None) => Verdict::Clear,
+        }
     }
 
-    fn walk_into(&mut self, local: &Local<'a, '_>, foot: Sphere) -> Verdict {
-        let by_foot = self.touch(local, foot);
-        if let Some((Touch::Hit, polygon)) = by_foot {
-            return self.step_up_or_slide(&local.struck(polygon));
-        }
-        let Some(head) = self.head_in(local) else { return Verdict::Clear };
-        let by_head = self.touch(local, head);
-        if let Some((Touch::Hit, polygon)) = by_head {
-            return self.slide(&local.struck(polygon), 0);
-        }
-        if let Some((_, polygon)) = by_head.or(by_foot) {
-            let struck = local.struck(polygon);
-            let struck = Struck { normal: -struck.normal, ..struck };
-            self.graze = Some(Graze { struck, by_foot: by_head.is_none() });
-        }
+    fn graze(&mut self, struck: Struck<'a>, by: Point) -> Verdict {
+        self.trial.graze = Some(Graze { struck: Struck { normal: -struck.normal, ..struck }, by });
         Verdict::Clear
     }
 
-    fn fly_into(&mut self, local: &Local<'a, '_>, foot: Sphere) -> Verdict {
-        if let Some((_, polygon)) = self.touch(local, foot) {
-            return self.begin_landing(&local.struck(polygon));
-        }
-        match self.head_in(local).and_then(|head| self.touch(local, head)) {
-            Some((_, polygon)) => self.block(&local.struck(polygon)),
-            None => Verdict::Clear,
-        }
-    }
-
-    #[inline]
-    fn set_down(&mut self, local: &Local<'a, '_>, sunk: Sphere, movement: Vec3) -> Verdict {
-        let (mut foot, facing) = (sunk, (local.axes.up(), self.least_up));
-        let Some(polygon) = local.mesh.land(&mut foot, movement, &mut self.share, facing) else {
+    /// Backs a foot that has `sunk` by `movement` out of the mesh's `floors`.
+    #[inline(always)]
+    fn set_down(
+        &mut self,
+        descent: &mut Descent,
+        placed: &PlacedMesh<'a>,
+        (sunk, floors): (Sphere, PolygonSet),
+        movement: Vec3,
+    ) -> Verdict {
+        let facing = (placed.axes.up(), descent.least_up);
+        let Some((polygon, landing)) =
+            placed.mesh.land(sunk, floors, (movement, descent.share), facing)
+        else {
             return Verdict::Clear;
         };
-        let axes = local.outward();
-        self.at.origin += axes.direction_out(foot.center - sunk.center) * axes.scale;
-        self.contact = Some(Contact { plane: axes.plane_out(polygon.plane()), is_firm: true });
-        let Owner { cell, surface, .. } = *local.owner;
-        self.ground = (cell, surface);
-        self.rest = Some(Rest { polygon, axes, foot, cell, surface });
+        let (face, trial) = (placed.face(polygon), &mut self.trial);
+        descent.share = landing.share;
+        trial.at.origin += face.axes.direction_out(landing.center - sunk.center) * face.axes.scale;
+        let plane = face.outward().plane_out(polygon.plane());
+        trial.contact = Some(Contact { plane, firmness: Firmness::Firm });
+        trial.rest = Some(Rest {
+            face,
+            owner: placed.owner,
+            foot: Sphere::new(landing.center, sunk.radius),
+        });
+        self.hits.ground = placed.owner;
         Verdict::Moved
     }
 
     #[cold]
-    fn push_out_of(&mut self, local: &Local<'a, '_>, foot: Sphere, solid_counts: bool) -> Verdict {
+    fn push_out_of(&mut self, placed: PlacedMesh<'a>, foot: Sphere) -> Verdict {
         const TRIES: u32 = 20;
         let (mut push, mut reach) = (Vec3::ZERO, foot.radius);
-        let head = self.head_in(local);
+        let (head, is_solid) = (self.head_in(&placed), !placed.is_hollow);
         for attempt in 0..TRIES {
             // As in retail, the head is tested with what the foot's test found.
             let mut overlap = Overlap::default();
-            let mut spheres = std::iter::once(foot).chain(head).map(|s| s.shifted(push));
-            let is_stuck = |&s: &Sphere| local.mesh.overlap(s, reach, solid_counts, &mut overlap);
+            let mut spheres = std::iter::once(foot).chain(head).map(|sphere| sphere.shifted(push));
+            let is_stuck =
+                |&sphere: &Sphere| placed.mesh.overlap(sphere, reach, is_solid, &mut overlap);
             let Some(sphere) = spheres.find(is_stuck) else {
-                self.at.origin += local.axes.direction_out(push) * local.axes.scale;
+                self.trial.at.origin += placed.axes.direction_out(push) * placed.axes.scale;
                 return if attempt == 0 { Verdict::Clear } else { Verdict::Moved };
             };
             let Some(polygon) = overlap.polygon else {
@@ -142,11 +177,11 @@ impl<'a> Sweep<'a> {
             };
             let plane = polygon.plane();
             let distance = plane.distance(sphere.center);
-            let goes_behind = solid_counts && overlap.center_is_solid != (distance <= 0.0);
+            let goes_behind = is_solid && overlap.center_is_solid != (distance <= 0.0);
             push += plane.normal * (if goes_behind { -reach } else { reach } - distance);
             reach = foot.radius;
         }
-        self.note(&local.owner.struck(Vec3::Z), Response::Blocked);
+        self.note(&placed.owner.struck(Vec3::Z), Response::Blocked);
         Verdict::Blocked
     }
 }

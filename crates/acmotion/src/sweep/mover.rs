@@ -1,6 +1,6 @@
 use crate::Result;
 use crate::assets::Model;
-use crate::crowd::{Pk, Traits};
+use crate::broad_phase::{CollisionFilter, Extent, Pk};
 use crate::error::within;
 use crate::geometry::Sphere;
 use crate::space::{Quat, Vec3};
@@ -19,9 +19,12 @@ pub struct Mover {
     pub(crate) turns_freely: bool,
     pub(crate) has_gravity: bool,
     pub(crate) meets_bodies: bool,
-    pub(crate) traits: Traits,
+    pub(crate) filter: CollisionFilter,
     /// Whether both centres are on its own z axis, so that a change of heading leaves them be.
     pub(super) is_straight: bool,
+    pub(super) extent: Extent,
+    /// Its [`Self::sphere_offsets`] in its own axes.
+    offsets: [Vec3; 3],
 }
 
 /// What a walker does where it cannot step down.
@@ -47,7 +50,7 @@ impl Mover {
         turns_freely: true,
         has_gravity: true,
         meets_bodies: false,
-        traits: Traits {
+        filter: CollisionFilter {
             id: None,
             pk: Some(Pk::Peaceful),
             is_creature: true,
@@ -57,20 +60,30 @@ impl Mover {
             aimed_at: None,
         },
         is_straight: true,
+        extent: Extent { upright: 0.48, tilted: 1.35 + 0.48 },
+        offsets: [
+            Vec3::new(0.0, 0.0, 0.475),
+            Vec3::new(0.0, 0.0, 1.35),
+            Vec3::new(0.0, 0.0, 0.475 - 0.48),
+        ],
     };
 
     /// One sphere that rests on the mover's origin, with a human's step heights. A query refuses a
     /// `radius` outside 0.001 to 1,000 m.
     pub fn sphere(radius: f32) -> Self {
         let foot = Sphere::new(Vec3::Z * radius, radius);
-        Self { foot, head: None, traits: Traits::default(), ..Self::HUMAN }
+        Self { filter: CollisionFilter::default(), ..Self::HUMAN.with_spheres(foot, None) }
     }
 
     /// A sphere around the mover's origin, which stops at the first thing that it hits. For
     /// [`World::arc`](crate::World::arc).
     pub fn missile(radius: f32, has_gravity: bool) -> Self {
-        let traits = Traits { is_missile: true, ..Traits::default() };
-        Self { foot: Sphere::new(Vec3::ZERO, radius), has_gravity, traits, ..Self::sphere(radius) }
+        let filter = CollisionFilter { is_missile: true, ..CollisionFilter::default() };
+        Self {
+            has_gravity,
+            filter,
+            ..Self::HUMAN.with_spheres(Sphere::new(Vec3::ZERO, radius), None)
+        }
     }
 
     /// Sets how high a step it climbs and how deep a one it follows down, from 0 to 1,000 m.
@@ -113,20 +126,23 @@ impl Mover {
         self.step_down
     }
 
-    /// With a setup's steps and its first two spheres, or a small one if it has none.
+    /// With a setup's spheres and steps.
     pub(crate) fn shaped_as(self, model: &Model, scale: f32) -> Self {
-        let mut spheres = model.spheres.iter().map(|sphere| sphere.scaled(scale));
-        let (foot, head) = (spheres.next().unwrap_or(Self::sphere(0.1).foot), spheres.next());
-        let on_axis = |sphere: Sphere| sphere.center.x == 0.0 && sphere.center.y == 0.0;
+        let (foot, head) = model.foot_and_head(scale);
         Self {
-            foot,
-            head,
             step_up: model.step_up * scale,
             step_down: model.step_down * scale,
             turns_freely: model.turns_freely,
-            is_straight: on_axis(foot) && head.is_none_or(on_axis),
-            ..self
+            ..self.with_spheres(foot, head)
         }
+    }
+
+    fn with_spheres(self, foot: Sphere, head: Option<Sphere>) -> Self {
+        let on_axis = |sphere: Sphere| sphere.center.x == 0.0 && sphere.center.y == 0.0;
+        let is_straight = on_axis(foot) && head.is_none_or(on_axis);
+        let underside = foot.center.with_z(foot.center.z - foot.radius);
+        let offsets = [foot.center, head.unwrap_or(foot).center, underside];
+        Self { foot, head, is_straight, offsets, extent: Extent::of_mover(foot, head), ..self }
     }
 
     /// Fails if its radius or a step is out of range, as every query with it would.
@@ -137,23 +153,9 @@ impl Mover {
         Ok(())
     }
 
-    /// Its [girth](Self::girth), if it is straight and upright.
-    #[inline(always)]
-    pub(super) fn width(&self) -> f32 {
-        let (foot, head) = (self.foot.radius, self.head.map_or(f32::MIN, |head| head.radius));
-        if head > foot { head } else { foot }
-    }
-
-    /// Its foot and its head, if it is straight and upright.
-    #[inline(always)]
-    pub(super) fn spheres_at(&self, origin: Vec3) -> (Sphere, Option<Sphere>) {
-        let at = |own: Sphere| Sphere::new(origin.with_z(origin.z + own.center.z), own.radius);
-        (at(self.foot), self.head.map(at))
-    }
-
     /// By how much and how often it is lowered to step down by `height`. A sphere that is lowered
     /// by more than its diameter could pass through a floor.
-    #[inline(always)]
+    #[inline]
     pub(super) fn drops(&self, height: f32) -> (f32, u32) {
         let radius = self.foot.radius;
         match self.head {
@@ -163,20 +165,30 @@ impl Mover {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn arms(&self, rotation: Quat) -> [Vec3; 3] {
-        let (foot, head) = (self.foot.center, self.head.unwrap_or(self.foot).center);
-        let arms = [foot, head, foot.with_z(foot.z - self.foot.radius)];
-        if self.is_straight && rotation.is_upright() { arms } else { arms.map(|a| rotation * a) }
+    /// How much higher the centre of its head is than that of its foot, if it is upright.
+    #[inline]
+    pub(super) fn head_over_foot(&self) -> f32 {
+        self.offsets[1].z - self.offsets[0].z
     }
 
-    /// How far its spheres reach sideways from its origin. Spheres and cylinders test the head
-    /// with the foot's radius, so the larger counts for both.
-    #[inline(always)]
-    pub(crate) fn girth(&self, rotation: Quat) -> f32 {
-        if self.is_straight && rotation.is_upright() {
-            return self.width();
-        }
-        self.width() + self.foot.center.length().max(self.head.unwrap_or(self.foot).center.length())
+    /// The centres of its foot and its head, if it is straight and upright.
+    #[inline]
+    pub(super) fn centers_at(&self, origin: Vec3) -> [Vec3; 2] {
+        [self.offsets[0], self.offsets[1]].map(|offset| origin.with_z(origin.z + offset.z))
     }
+
+    /// From its origin to the centres of its foot and its head, and to the foot's underside.
+    #[inline]
+    pub(super) fn sphere_offsets(&self, rotation: Quat) -> [Vec3; 3] {
+        let mut offsets = self.offsets;
+        if !(self.is_straight && rotation.is_upright()) {
+            turn_all(&mut offsets, rotation);
+        }
+        offsets
+    }
+}
+
+#[cold]
+fn turn_all(offsets: &mut [Vec3; 3], rotation: Quat) {
+    *offsets = offsets.map(|offset| rotation * offset);
 }

@@ -2,7 +2,9 @@
 
 use std::f32::consts::PI;
 
-use super::{Outcome, Probe, Spot, Stance, Sweep, Verdict};
+use super::hits::Touched;
+use super::substep::Step;
+use super::{GroundState, Place, Probe, Sweep, SweepResult, Verdict};
 use crate::geometry::Plane;
 use crate::map::{Map, Site};
 use crate::space::{Position, Quat, Vec3};
@@ -37,63 +39,62 @@ impl<'a> Sweep<'a> {
     }
 
     /// Pushes the mover out of walls, moves it clear of all else, and sets it on the ground.
-    pub(crate) fn place(&mut self) -> Option<Outcome> {
-        self.probe = Probe::Push;
-        let mut verdict = self.try_everywhere(3);
-        if matches!(verdict, Verdict::Moved | Verdict::Slid) {
-            verdict = self.try_everywhere(3);
-        }
-        self.at.site.filter(|_| verdict == Verdict::Clear)?;
-        self.from = self.at;
+    pub(crate) fn place(&mut self) -> Option<SweepResult> {
+        let mover = self.scene.mover;
+        let mut verdicts = (0..2).map(|_| self.test_pose(&mut Probe::Push, 3));
+        let verdict =
+            verdicts.find(|verdict| matches!(verdict, Verdict::Clear | Verdict::Blocked))?;
+        self.trial.at.site.filter(|_| verdict == Verdict::Clear)?;
+        self.trial.from = self.trial.at;
 
-        if !rings(self.mover.foot.radius).any(|offset| self.has_room_at(offset)) {
+        if !rings(mover.foot.radius).any(|offset| self.has_room_at(offset)) {
             return None;
         }
-        let free = self.at;
-        if !self.mover.traits.is_missile && !self.step_down(self.mover.step_down, Plane::LANDABLE_Z)
-        {
-            (self.at, self.contact) = (free, None);
+        let (free, step) =
+            (self.trial.at.place(), Step { height: mover.step_down, least_up: Plane::LANDABLE_Z });
+        if !mover.filter.is_missile && !self.step_down(step) {
+            self.trial.restore(free);
         }
-        self.from = self.at;
-        self.at.site.map(|_| self.outcome())
+        self.trial.from = self.trial.at;
+        self.trial.at.site.map(|_| self.result())
     }
 
     /// Takes the position as it is, with the ground that is just under it.
-    pub(crate) fn stay(&mut self) -> Outcome {
-        let start = self.from;
+    pub(crate) fn stay(&mut self) -> SweepResult {
+        let start = self.trial.from;
         self.feel_for_ground();
-        (self.from, self.at) = (start, start);
-        self.find_cells();
-        self.outcome()
+        (self.trial.from, self.trial.at) = (start, start);
+        self.near.list_cells(&self.scene, &start);
+        self.result()
     }
 
     /// Starts in contact with any ground that is just under the mover, and on it.
     pub(crate) fn feel_for_ground(&mut self) {
         const NEAR: f32 = 0.1;
-        let before = self.at;
-        self.least_up = Plane::LANDABLE_Z;
+        let before = self.trial.at.place();
         // A step can end with only the rim of the foot over an edge, which a short drop misses.
-        let is_found = [NEAR, self.mover.foot.radius].into_iter().any(|depth| {
-            (self.at, self.contact) = (before, None);
-            self.at.origin.z -= depth;
-            self.finds_ground(depth) && self.at.origin.z >= before.origin.z - NEAR
+        let is_found = [NEAR, self.scene.mover.foot.radius].into_iter().any(|height| {
+            self.trial.restore(before);
+            self.trial.at.origin.z -= height;
+            self.finds_ground(Step { height, least_up: Plane::LANDABLE_Z })
+                && self.trial.at.origin.z >= before.origin.z - NEAR
         });
+        let trial = &mut self.trial;
         if !is_found {
-            (self.at, self.contact) = (before, None);
+            trial.restore(before);
         }
-        self.rest = None;
-        (self.from, self.last_contact) = (self.at, self.contact);
-        self.stance = Stance::on(self.contact);
+        (trial.from, trial.last_contact, trial.rest) = (trial.at, trial.contact, None);
+        trial.ground = GroundState::on(trial.contact);
     }
 
     fn has_room_at(&mut self, offset: Vec3) -> bool {
-        self.at = Spot { origin: self.from.origin + offset, ..self.from };
-        self.contact = None;
-        if self.ask(Probe::Fit, 3) == Verdict::Clear && self.at.site.is_some() {
+        let from = self.trial.from.place();
+        self.trial.restore(Place { origin: from.origin + offset, ..from });
+        if self.ask_rarely(&mut Probe::Fit, 3) == Verdict::Clear && self.trial.at.site.is_some() {
             return true;
         }
-        (self.normal, self.hit_map) = (None, false);
-        self.touched.clear();
+        (self.hits.normal, self.hits.hit_map) = (None, false);
+        self.hits.touched = Touched::default();
         false
     }
 }

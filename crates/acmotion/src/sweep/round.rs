@@ -1,64 +1,75 @@
-//! The answers of spheres and cylinders. Both measure the head by the foot's radius, as in retail.
+//! The verdicts of spheres and cylinders. Both measure the head by the foot's radius, as in retail.
 
-use super::cells::Owner;
-use super::{Contact, Probe, Stance, Sweep, Verdict};
-use crate::geometry::{Cylinder, Shape, Sphere};
+use super::hits::Owner;
+use super::trial::Point;
+use super::{Contact, Descent, Firmness, Probe, Sweep, Verdict};
+use crate::geometry::{Cylinder, Plane, Sphere};
 use crate::space::{EPSILON, Quat, Vec3};
 
-/// Which of the mover's spheres touches, as an index into its arms.
-const FOOT: usize = 0;
-const HEAD: usize = 1;
+/// How a substep has run into a round shape.
+struct RoundHit {
+    by: Point,
+    /// `None` if the mover began at the shape's very centre.
+    normal: Option<Vec3>,
+    /// How far the foot must rise to clear the top.
+    climb: f32,
+    /// The rotation of a cylinder's owner.
+    turn: Quat,
+}
 
-impl Sweep<'_> {
-    pub(super) fn try_round(&mut self, shape: &Shape, owner: &Owner) -> Verdict {
-        match *shape {
-            Shape::Sphere(sphere) => self.try_sphere(sphere.shifted(owner.shift), owner),
-            Shape::Cylinder(cylinder, turn) => {
-                let base = cylinder.base + owner.shift;
-                self.try_cylinder(Cylinder { base, ..cylinder }, turn, owner)
-            }
-            Shape::Mesh(..) => Verdict::Clear,
-        }
-    }
+/// Where a foot would come to rest on a round shape.
+struct RoundRest {
+    /// Of what is left of the foot's movement.
+    fraction: f32,
+    lift: Vec3,
+    plane: Plane,
+}
 
-    fn try_sphere(&mut self, ball: Sphere, owner: &Owner) -> Verdict {
-        let foot = self.foot();
-        let limb = if ball.touches(foot) {
-            FOOT
-        } else if self
-            .head()
-            .is_some_and(|head| ball.touches(Sphere { center: head.center, ..foot }))
-        {
-            HEAD
-        } else {
+impl<'a> Sweep<'a> {
+    /// A foot can rest only on a ball that `bears` it.
+    #[inline]
+    pub(super) fn test_sphere(
+        &mut self,
+        probe: &mut Probe<'a>,
+        ball: Sphere,
+        owner: Owner,
+        bears: bool,
+    ) -> Verdict {
+        let foot = self.trial.at.foot(self.scene.mover);
+        let Some(by) = self.touching(|own| ball.touches(Sphere::new(own.center, foot.radius)))
+        else {
             return Verdict::Clear;
         };
-        match self.probe {
-            Probe::Footing | Probe::Fit | Probe::Push => Verdict::Blocked,
-            Probe::Down { .. } | Probe::Land if owner.is_creature => Verdict::Clear,
-            Probe::Down { height } => self.lift_onto_sphere(ball, height, owner),
-            Probe::Land => self.land_on_sphere(ball, owner),
+        match probe {
+            Probe::Footing { .. } | Probe::Fit | Probe::Push => Verdict::Blocked,
+            Probe::Down { .. } | Probe::Land { .. } if !bears => Verdict::Clear,
+            Probe::Down { descent, height } => self.lift_onto_sphere(descent, *height, ball, owner),
+            Probe::Land { descent, .. } => self.land_on_sphere(descent, ball, owner),
             Probe::Step => {
-                let normal =
-                    (self.from.origin + self.from.arms[limb] - ball.center).try_normalize();
+                let normal = (self.trial.from.point(by) - ball.center).try_normalize();
                 let climb = ball.radius + foot.radius - (foot.center.z - ball.center.z);
-                self.run_into(owner, normal, limb, (climb, Quat::IDENTITY))
+                self.run_into(probe, owner, RoundHit { by, normal, climb, turn: Quat::IDENTITY })
             }
         }
     }
 
-    fn try_cylinder(&mut self, cylinder: Cylinder, turn: Quat, owner: &Owner) -> Verdict {
-        let foot = self.foot();
-        let wide = |head: Sphere| Cylinder {
-            radius: cylinder.radius + foot.radius - head.radius,
-            ..cylinder
+    #[inline]
+    pub(super) fn test_cylinder(
+        &mut self,
+        probe: &mut Probe<'a>,
+        cylinder: Cylinder,
+        turn: Quat,
+        owner: Owner,
+    ) -> Verdict {
+        let foot = self.trial.at.foot(self.scene.mover);
+        let touches_head = |head: Sphere| {
+            Cylinder { radius: cylinder.radius + foot.radius - head.radius, ..cylinder }
+                .touches(head)
         };
-        let limb = if cylinder.touches(foot) {
-            FOOT
-        } else if self.head().is_some_and(|head| wide(head).touches(head)) {
-            HEAD
-        } else {
-            return Verdict::Clear;
+        let by = match self.trial.at.head(self.scene.mover) {
+            _ if cylinder.touches(foot) => Point::Foot,
+            Some(head) if touches_head(head) => Point::Head,
+            _ => return Verdict::Clear,
         };
         let reach = cylinder.radius - EPSILON + foot.radius;
         let climb = cylinder.height + foot.radius - (foot.center.z - cylinder.base.z);
@@ -66,15 +77,18 @@ impl Sweep<'_> {
             let away = (center - cylinder.base).with_z(0.0);
             (away.length_squared() > reach * reach).then_some(away)
         };
-        let back = match self.probe {
-            Probe::Footing | Probe::Fit | Probe::Push => return Verdict::Blocked,
-            Probe::Down { height } => Vec3::Z * (height * self.share),
-            Probe::Land => self.from.foot() - foot.center,
+        let is_falling = !probe.is_down();
+        let (back, descent) = match probe {
+            Probe::Footing { .. } | Probe::Fit | Probe::Push => return Verdict::Blocked,
+            Probe::Down { descent, height } => (Vec3::Z * (*height * descent.share), descent),
+            Probe::Land { descent, .. } => {
+                (self.trial.from.point(Point::Foot) - foot.center, descent)
+            }
             Probe::Step => {
-                let (before, now) = [self.from, self.at].map(|s| s.origin + s.arms[limb]).into();
+                let (before, now) = (self.trial.from.point(by), self.trial.at.point(by));
                 let end = if now.z <= before.z { Vec3::Z } else { -Vec3::Z };
                 let normal = beside(before).unwrap_or(end).try_normalize();
-                return self.run_into(owner, normal, limb, (climb, turn));
+                return self.run_into(probe, owner, RoundHit { by, normal, climb, turn });
             }
         };
 
@@ -82,58 +96,61 @@ impl Sweep<'_> {
             return Verdict::Blocked;
         }
         let (fraction, lift) = (climb / back.z, back * (climb / back.z));
-        if self.probe == Probe::Land && beside(foot.center + lift).is_some() {
+        if is_falling && beside(foot.center + lift).is_some() {
             return Verdict::Clear;
         }
-        if !self.back_out(fraction) {
-            return Verdict::Blocked;
-        }
-        let underside = foot.center + lift - Vec3::Z * foot.radius;
-        self.rest_on_round(owner, lift, Contact::rounded(Vec3::Z, underside))
+        let plane = Plane::new(Vec3::Z, foot.center + lift - Vec3::Z * foot.radius);
+        self.rest_on_round(descent, owner, RoundRest { fraction, lift, plane })
     }
 
-    /// `climb` is how far the foot must rise to clear the top.
-    fn run_into(
-        &mut self,
-        owner: &Owner,
-        normal: Option<Vec3>,
-        limb: usize,
-        (climb, turn): (f32, Quat),
-    ) -> Verdict {
-        let Some(normal) = normal else { return Verdict::Blocked };
-        let struck = owner.struck(normal);
-        match (self.stance, limb) {
-            (Stance::Airborne, FOOT) => self.begin_landing(&struck),
-            (Stance::Airborne, _) if self.mover.traits.is_missile => Verdict::Clear,
-            (Stance::Airborne, _) => self.block(&struck),
+    /// The first of the foot and the head that `touches` something.
+    #[inline]
+    fn touching(&self, touches: impl Fn(Sphere) -> bool) -> Option<Point> {
+        let (at, mover) = (&self.trial.at, self.scene.mover);
+        if touches(at.foot(mover)) {
+            return Some(Point::Foot);
+        }
+        at.head(mover).is_some_and(touches).then_some(Point::Head)
+    }
+
+    fn run_into(&mut self, probe: &mut Probe<'a>, owner: Owner, hit: RoundHit) -> Verdict {
+        let Some(normal) = hit.normal else { return Verdict::Blocked };
+        let (struck, mover) = (owner.struck(normal), self.scene.mover);
+        match (self.trial.is_airborne(), hit.by) {
+            (true, Point::Foot) => self.begin_landing(probe, &struck),
+            (true, _) if mover.filter.is_missile => Verdict::Clear,
+            (true, _) => self.block(&struck),
             // Retail turns this normal by the cylinder's rotation, though it is in world axes.
-            (_, FOOT) if climb <= self.mover.step_up => {
-                self.step_up_or_slide(&owner.struck(turn * normal))
+            (false, Point::Foot) if hit.climb <= mover.step_up => {
+                self.step_up_or_slide(&owner.struck(hit.turn * normal))
             }
-            _ => self.slide(&struck, limb),
+            (false, by) => self.slide(&struck, by),
         }
     }
 
-    fn lift_onto_sphere(&mut self, ball: Sphere, height: f32, owner: &Owner) -> Verdict {
-        let (away, reach) = (self.at.foot() - ball.center, ball.radius + self.mover.foot.radius);
-        let lift = (reach * reach - away.with_z(0.0).length_squared()).sqrt() - away.z;
-        let (drop, share) = (height * self.share, self.share);
-        if drop.abs() < EPSILON || !self.back_out(lift / drop) {
+    fn lift_onto_sphere(
+        &mut self,
+        descent: &mut Descent,
+        height: f32,
+        ball: Sphere,
+        owner: Owner,
+    ) -> Verdict {
+        let foot = self.trial.at.foot(self.scene.mover);
+        let (away, reach) = (foot.center - ball.center, ball.radius + foot.radius);
+        let rise = (reach * reach - away.with_z(0.0).length_squared()).sqrt() - away.z;
+        let (drop, lift) = (height * descent.share, Vec3::Z * rise);
+        if drop.abs() < EPSILON {
             return Verdict::Blocked;
         }
-        let normal = (away + Vec3::Z * lift) / reach;
-        if normal.z <= self.least_up {
-            self.share = share;
-            return Verdict::Clear;
-        }
-        let contact = Contact::rounded(normal, ball.center + normal * ball.radius);
-        self.rest_on_round(owner, Vec3::Z * lift, contact)
+        let normal = (away + lift) / reach;
+        let plane = Plane::new(normal, ball.center + normal * ball.radius);
+        self.rest_on_round(descent, owner, RoundRest { fraction: rise / drop, lift, plane })
     }
 
-    fn land_on_sphere(&mut self, ball: Sphere, owner: &Owner) -> Verdict {
-        let (foot, share) = (self.foot(), self.share);
+    fn land_on_sphere(&mut self, descent: &mut Descent, ball: Sphere, owner: Owner) -> Verdict {
+        let foot = self.trial.at.foot(self.scene.mover);
         let (away, reach) = (foot.center - ball.center, ball.radius + foot.radius);
-        let back = self.from.foot() - foot.center;
+        let back = self.trial.from.point(Point::Foot) - foot.center;
         let (length_squared, closing) = (back.length_squared(), -back.dot(away));
         if length_squared < EPSILON {
             return Verdict::Blocked;
@@ -146,21 +163,20 @@ impl Sweep<'_> {
         // Retail chooses between the roots before it divides.
         let roots = (closing + discriminant.sqrt(), closing - discriminant.sqrt());
         let fraction = if roots.0 > 1.0 { roots.1 } else { roots.0 } / length_squared;
-        if !self.back_out(fraction) {
-            return Verdict::Blocked;
-        }
-        let normal = (away + back * fraction) / reach;
-        if normal.z <= self.least_up {
-            self.share = share;
-            return Verdict::Clear;
-        }
-        let contact = Contact::rounded(normal, foot.center - normal * foot.radius);
-        self.rest_on_round(owner, back * fraction, contact)
+        let (lift, normal) = (back * fraction, (away + back * fraction) / reach);
+        let plane = Plane::new(normal, foot.center - normal * foot.radius);
+        self.rest_on_round(descent, owner, RoundRest { fraction, lift, plane })
     }
 
-    fn rest_on_round(&mut self, owner: &Owner, lift: Vec3, contact: Contact) -> Verdict {
-        self.at.origin += lift;
-        (self.contact, self.ground) = (Some(contact), (owner.cell, owner.surface));
+    fn rest_on_round(&mut self, descent: &mut Descent, owner: Owner, rest: RoundRest) -> Verdict {
+        let Some(share) = descent.backed_out(rest.fraction) else { return Verdict::Blocked };
+        if rest.plane.normal.z <= descent.least_up {
+            return Verdict::Clear;
+        }
+        descent.share = share;
+        self.trial.at.origin += rest.lift;
+        self.trial.contact = Some(Contact { plane: rest.plane, firmness: Firmness::Soft });
+        self.hits.ground = owner;
         Verdict::Moved
     }
 }

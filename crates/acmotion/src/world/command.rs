@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::World;
-use crate::body::{Body, EventKind, Stage, checked_scale};
-use crate::crowd::{Pk, Traits};
+use crate::body::{Body, EventKind, StepContext, checked_scale};
+use crate::broad_phase::{CollisionFilter, Pk};
 use crate::error::{modest, within};
 use crate::motion::{Hold, Inputs, KeyState, Motion, MotionState, Skills, checked_speed};
 use crate::space::{BodyId, Location, MotionTableId, Position, Vec3};
@@ -28,18 +28,18 @@ impl<'w> BodyMut<'w> {
     }
 
     #[inline]
-    pub(super) fn split(&mut self) -> (&mut Body, Stage<'_>) {
-        let World { map, crowd, roster, coming_events, time, turns, .. } = &mut *self.world;
-        let body = roster.get_mut(self.id).expect("the handle was checked");
-        *turns += 1;
-        (body, Stage { map, crowd, events: coming_events, now: *time, turn: *turns })
+    pub(super) fn split(&mut self) -> (&mut Body, StepContext<'_>) {
+        let World { map, broad_phase, arena, coming_events: events, time, order, .. } = self.world;
+        let body = arena.get_mut(self.id).expect("the handle was checked");
+        *order += 1;
+        (body, StepContext { map, broad_phase, events, now: *time, order: *order, sweeps: 0 })
     }
 
     /// For a command that needs a motion table and takes over from the steering. With `lets_go` it
     /// also ends sticking.
     #[inline]
-    fn take_over(&mut self, lets_go: bool) -> Result<(&mut Body, Stage<'_>)> {
-        let (body, mut stage) = self.split();
+    fn take_over(&mut self, lets_go: bool) -> Result<(&mut Body, StepContext<'_>)> {
+        let (body, mut cx) = self.split();
         if !body.interpreter.has_table() {
             return Err(Error::NoMotionTable);
         }
@@ -47,11 +47,8 @@ impl<'w> BodyMut<'w> {
         interpreter.inputs_mut().into_iter().for_each(|inputs| inputs.was_commanded = true);
         let ended =
             if lets_go { steering.release(interpreter) } else { steering.cancel(interpreter) };
-        stage.tell(
-            body.id,
-            ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Cancelled }),
-        );
-        Ok((body, stage))
+        cx.emit(body.id, ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Cancelled }));
+        Ok((body, cx))
     }
 
     /// A key goes down: a movement, a stance, a posture or an action.
@@ -111,10 +108,10 @@ impl<'w> BodyMut<'w> {
     /// Jumps at once. `extent` is the charge, from 0 to 1.
     pub fn jump(&mut self, extent: f32) -> Result<bool> {
         within("extent", extent, 0.0..=1.0)?;
-        let (body, mut stage) = self.take_over(false)?;
+        let (body, mut cx) = self.take_over(false)?;
         let is_accepted = body.steering.jump(extent, &mut body.interpreter);
         if is_accepted && body.on_ground() {
-            body.take_off(&mut stage);
+            body.take_off(&mut cx);
         }
         Ok(is_accepted)
     }
@@ -122,8 +119,8 @@ impl<'w> BodyMut<'w> {
     /// The jump key goes down. A charge that begins at rest is a standing long jump: the body stays
     /// put, whatever movement keys are pressed, and takes off at their speed.
     pub fn charge_jump(&mut self) -> Result<bool> {
-        let (body, stage) = self.take_over(false)?;
-        Ok(body.interpreter.charge_jump(stage.now))
+        let (body, cx) = self.take_over(false)?;
+        Ok(body.interpreter.charge_jump(cx.now))
     }
 
     /// The extent that the jump has been charged to: the seconds held, up to 1.
@@ -170,10 +167,10 @@ impl<'w> BodyMut<'w> {
     pub fn move_to(&mut self, goal: impl Into<Goal>, params: MoveParams) -> Result<()> {
         params.validate()?;
         let aim = self.aim(goal.into())?;
-        let (body, mut stage) = self.take_over(true)?;
-        let outcome =
-            body.steering.move_to(&aim, params, &body.subject(stage.now), &mut body.interpreter);
-        stage.tell(body.id, outcome);
+        let (body, mut cx) = self.take_over(true)?;
+        let result =
+            body.steering.move_to(&aim, params, &body.steered(cx.now), &mut body.interpreter);
+        cx.emit(body.id, result);
         Ok(())
     }
 
@@ -181,10 +178,10 @@ impl<'w> BodyMut<'w> {
     pub fn turn_to(&mut self, heading: f32, params: MoveParams) -> Result<()> {
         params.validate()?;
         within("heading", heading, -1e6..=1e6)?;
-        let (body, mut stage) = self.take_over(true)?;
-        let outcome =
-            body.steering.turn_to(heading, params, &body.subject(stage.now), &mut body.interpreter);
-        stage.tell(body.id, outcome);
+        let (body, mut cx) = self.take_over(true)?;
+        let result =
+            body.steering.turn_to(heading, params, &body.steered(cx.now), &mut body.interpreter);
+        cx.emit(body.id, result);
         Ok(())
     }
 
@@ -192,18 +189,19 @@ impl<'w> BodyMut<'w> {
     pub fn turn_toward(&mut self, goal: impl Into<Goal>, params: MoveParams) -> Result<()> {
         params.validate()?;
         let aim = self.aim(goal.into())?;
-        let (body, mut stage) = self.take_over(true)?;
-        let me = body.subject(stage.now);
-        let outcome = body.steering.turn_toward(&aim, params, &me, &mut body.interpreter);
-        stage.tell(body.id, outcome);
+        let (body, mut cx) = self.take_over(true)?;
+        let me = body.steered(cx.now);
+        let result = body.steering.turn_toward(&aim, params, &me, &mut body.interpreter);
+        cx.emit(body.id, result);
         Ok(())
     }
 
     /// Holds the body 0.3 m from `target` and facing it, for a second.
     pub fn stick_to(&mut self, target: BodyId) -> Result<()> {
         self.world.body(target)?;
-        let (body, stage) = self.take_over(true)?;
-        body.steering.stick_to(target, stage.now, &mut body.interpreter);
+        let (body, cx) = self.take_over(true)?;
+        body.steering.stick_to(target, cx.now, &mut body.interpreter);
+        self.world.followers.set_target(self.id, target);
         Ok(())
     }
 
@@ -216,8 +214,8 @@ impl<'w> BodyMut<'w> {
             Goal::Body(id) if id == self.id => Ok(ResolvedGoal::Itself),
             Goal::Body(id) => {
                 self.world.body_mut(id)?.split().0.steering.be_followed();
-                let other = self.world.crowd.get(id).ok_or(Error::StaleBody)?;
-                Ok(ResolvedGoal::Body(id, other.as_target()))
+                self.world.followers.set_target(self.id, id);
+                Ok(ResolvedGoal::Body(id, self.world.body(id)?.as_target()))
             }
         }
     }
@@ -227,9 +225,9 @@ impl<'w> BodyMut<'w> {
     pub fn correct(&mut self, to: Position) -> Result<()> {
         let to = to.checked()?;
         self.world.map.try_site(to.cell)?;
-        let (body, mut stage) = self.split();
+        let (body, mut cx) = self.split();
         if let Some(rotation) = body.steering.correct(to, &body.position(), &body.interpreter) {
-            body.turn(rotation, &mut stage);
+            body.turn(rotation, &mut cx);
         }
         Ok(())
     }
@@ -247,13 +245,11 @@ impl<'w> BodyMut<'w> {
     /// body could not move at all.
     pub fn sweep(&mut self, by: Vec3) -> Result<bool> {
         modest("the move", by)?;
-        let (body, mut stage) = self.split();
-        if let Some(log) = &mut body.log {
-            log.clear();
-        }
+        let (body, mut cx) = self.split();
+        body.forget_last_sweep();
         // As in a step, the move is from one position to another, and is rounded as they are.
         let Position { origin, rotation, .. } = body.position();
-        Ok(body.move_by((origin + by) - origin, rotation, &mut stage))
+        Ok(body.move_by((origin + by) - origin, rotation, &mut cx))
     }
 
     /// Places the body as a spawn does. Its keys and its velocity stay. Its move, its corrections
@@ -261,13 +257,13 @@ impl<'w> BodyMut<'w> {
     pub fn teleport(&mut self, to: Location) -> Result<()> {
         let to = self.world.locate(to)?;
         self.world.lose_followers(self.id);
-        let (body, mut stage) = self.split();
+        let (body, mut cx) = self.split();
         let ended = body.steering.reset(&mut body.interpreter);
-        stage.tell(
+        cx.emit(
             body.id,
             ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Teleported }),
         );
-        body.place(&to, &mut stage)
+        body.place(&to, &mut cx)
     }
 
     /// Puts the body exactly there, whatever is in the way, and changes nothing else. One that
@@ -275,8 +271,8 @@ impl<'w> BodyMut<'w> {
     /// height, use [`Self::teleport`].
     pub fn set_position(&mut self, position: Position) -> Result<()> {
         let position = position.checked()?;
-        let (body, mut stage) = self.split();
-        body.put(&position, &mut stage)
+        let (body, mut cx) = self.split();
+        body.put(&position, &mut cx)
     }
 
     /// Sets its velocity in m/s and world axes, which is limited to 50. A creature that this lifts
@@ -290,9 +286,9 @@ impl<'w> BodyMut<'w> {
     /// Leaves the ground now with exactly this velocity, as a jump that a server reports does.
     pub fn launch(&mut self, velocity: Vec3) -> Result<()> {
         let velocity = modest("velocity", velocity)?;
-        let (body, mut stage) = self.split();
+        let (body, mut cx) = self.split();
         if body.on_ground() {
-            body.take_off(&mut stage);
+            body.take_off(&mut cx);
         }
         body.physics.set_velocity(velocity);
         Ok(())
@@ -308,8 +304,8 @@ impl<'w> BodyMut<'w> {
     /// Whether it and other bodies pass through each other. It turns solid only once nobody
     /// overlaps it.
     pub fn set_ethereal(&mut self, ethereal: bool) -> Result<()> {
-        let (body, mut stage) = self.split();
-        body.set_ethereal(ethereal, &mut stage);
+        let (body, mut cx) = self.split();
+        body.set_ethereal(ethereal, &mut cx);
         Ok(())
     }
 
@@ -325,9 +321,9 @@ impl<'w> BodyMut<'w> {
 
     /// Which other players it collides with. It has no effect unless it is a player.
     pub fn set_pk(&mut self, pk: Pk) -> Result<()> {
-        let (body, mut stage) = self.split();
-        let traits = body.mover.traits;
-        body.set_traits(Traits { pk: traits.pk.and(Some(pk)), ..traits }, &mut stage);
+        let (body, mut cx) = self.split();
+        let filter = body.mover.filter;
+        body.set_filter(CollisionFilter { pk: filter.pk.and(Some(pk)), ..filter }, &mut cx);
         Ok(())
     }
 
@@ -348,16 +344,16 @@ impl<'w> BodyMut<'w> {
     /// Changes its size, from 0.01 to 1,000. It stays where it is, and a `Scale` hook's change ends.
     pub fn set_scale(&mut self, scale: f32) -> Result<()> {
         let scale = checked_scale(scale)?;
-        let (body, mut stage) = self.split();
-        body.rescale(scale, &mut stage)?;
+        let (body, mut cx) = self.split();
+        body.rescale(scale, &mut cx)?;
         body.cancel_scale_ramp();
         Ok(())
     }
 
     /// Changes its [placement](crate::BodyDef::placement), which shows wherever no clip poses it.
     pub fn set_placement(&mut self, key: u32) -> Result<()> {
-        let (body, mut stage) = self.split();
-        body.set_placement(key, &mut stage);
+        let (body, mut cx) = self.split();
+        body.set_placement(key, &mut cx);
         Ok(())
     }
 

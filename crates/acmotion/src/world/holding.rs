@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{BodyMut, World};
 use crate::anim::{scaled, sound_frame};
 use crate::body::{Body, Physics};
-use crate::crowd::Traits;
+use crate::broad_phase::CollisionFilter;
 use crate::{BodyId, Error, Frame, Position, Quat, Result, Vec3};
 
 /// A place on a setup where it can hold something. Servers send the number.
@@ -111,15 +111,15 @@ impl World {
     /// Puts each held body where its holder's key frame has it, as retail does after a step.
     pub(super) fn carry(&mut self) {
         for &(id, attachment) in &self.attachments {
-            let Some(holder) = self.roster.get(attachment.holder) else { continue };
+            let Some(holder) = self.arena.get(attachment.holder) else { continue };
             let position = attachment.position(holder.position(), |part| {
                 let placed = holder.rig.placement(holder.placement()).get(part)?;
                 let frame = holder.interpreter.animator().key_part(part).unwrap_or(*placed);
                 Some(scaled(frame, holder.scale()))
             });
-            if let Some(held) = self.roster.get_mut(id) {
+            if let Some(held) = self.arena.get_mut(id) {
                 held.physics = Physics::new(position);
-                self.crowd.update(id.index, |presence| presence.position = position);
+                self.broad_phase.update(id.index, |proxy| proxy.position = position);
             }
         }
     }
@@ -158,7 +158,7 @@ impl Body {
     /// Whether it is [attached](BodyMut::attach) to another. [`World::holder_of`] says to which.
     #[inline]
     pub fn is_held(&self) -> bool {
-        self.mover.traits.is_held
+        self.mover.filter.is_held
     }
 }
 
@@ -188,7 +188,7 @@ impl BodyMut<'_> {
     }
 
     fn set_held(&mut self, is_held: bool) {
-        let (body, mut stage) = self.split();
-        body.set_traits(Traits { is_held, ..body.mover.traits }, &mut stage);
+        let (body, mut cx) = self.split();
+        body.set_filter(CollisionFilter { is_held, ..body.mover.filter }, &mut cx);
     }
 }

@@ -1,26 +1,31 @@
 //! All bodies: entering and leaving, time, events and snapshots.
 
+mod arena;
 mod command;
-mod crew;
+mod followers;
 mod holding;
+mod invariants;
+mod islands;
 mod landblocks;
-mod roster;
+mod share;
+mod threads;
 mod tick;
+mod workers;
 
 use std::fmt;
 
+use self::arena::BodyArena;
 pub use self::command::BodyMut;
-use self::crew::Crew;
+use self::followers::Followers;
 use self::holding::Attachment;
 pub use self::holding::HoldingLocation;
-use self::roster::Roster;
+use self::threads::Threads;
 pub(crate) use self::tick::SHORTEST_STEP;
 use crate::assets::Assets;
-use crate::body::{Body, BodyDef, Event, Stage};
-use crate::crowd::Crowd;
+use crate::body::{Body, BodyDef, Event, StepContext};
+use crate::broad_phase::BroadPhase;
 use crate::map::Map;
 use crate::space::{BodyId, Position};
-use crate::steer::MoveFailure;
 use crate::{Error, Result};
 
 /// The map and the bodies in it.
@@ -34,17 +39,18 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct World {
     pub(crate) map: Map,
-    pub(crate) crowd: Crowd,
-    roster: Roster,
+    pub(crate) broad_phase: BroadPhase,
+    arena: BodyArena,
+    followers: Followers,
     /// The bodies that are held, each after its holder.
     attachments: Vec<(BodyId, Attachment)>,
     time: f64,
     /// Counts every step and command, which gives the order of the bodies in a cell.
-    turns: u64,
+    order: u64,
     events: Vec<Event>,
     /// Those of the commands since the last tick.
     coming_events: Vec<Event>,
-    crew: Crew,
+    threads: Threads,
 }
 
 impl World {
@@ -52,14 +58,15 @@ impl World {
     pub fn new(assets: Assets) -> Self {
         Self {
             map: Map::new(assets),
-            crowd: Crowd::new(),
-            roster: Roster::default(),
+            broad_phase: BroadPhase::new(),
+            arena: BodyArena::default(),
+            followers: Followers::default(),
             attachments: Vec::new(),
             time: 0.0,
-            turns: 0,
+            order: 0,
             events: Vec::new(),
             coming_events: Vec::new(),
-            crew: Crew::default(),
+            threads: Threads::default(),
         }
     }
 
@@ -77,17 +84,18 @@ impl World {
     pub fn spawn(&mut self, def: BodyDef) -> Result<BodyId> {
         let at = def.at.ok_or_else(|| Error::invalid("the body's location", "is not given"))?;
         self.keep_to_memory_budget();
-        let id = self.roster.next_id();
+        let id = self.arena.next_id();
         let mut body = def.make(id, self.locate(at)?, self.assets())?;
 
         // What happens as it enters is how it starts, not news.
-        let (map, crowd, turn) = (&self.map, &mut self.crowd, self.turns + 1);
+        let (map, broad_phase, order) = (&self.map, &mut self.broad_phase, self.order + 1);
+        let (events, now) = (&mut Vec::new(), self.time);
         body.enter(
             def.is_fixed,
-            &mut Stage { map, crowd, events: &mut Vec::new(), now: self.time, turn },
+            &mut StepContext { map, broad_phase, events, now, order, sweeps: 0 },
         )?;
-        self.turns = turn;
-        self.roster.add(body);
+        self.order = order;
+        self.arena.add(body);
         Ok(id)
     }
 
@@ -97,22 +105,23 @@ impl World {
         self.body(id)?;
         self.lose_followers(id);
         self.end_holds(id);
-        self.roster.remove(id);
-        self.crowd.remove(id.index);
+        self.arena.remove(id);
+        self.broad_phase.remove(id.index);
         Ok(())
     }
 
     /// A body, to read.
     #[inline]
     pub fn body(&self, id: BodyId) -> Result<&Body> {
-        self.roster.get(id).ok_or(Error::StaleBody)
+        let Some(body) = self.arena.get(id) else { return Err(Error::StaleBody) };
+        Ok(body)
     }
 
-    /// Where a body is. After a tick on several threads this is quicker than asking the [`Body`],
-    /// whose memory another core may hold.
+    /// Where a body is. For many bodies this reads less memory than asking each [`Body`].
     #[inline]
     pub fn position(&self, id: BodyId) -> Result<Position> {
-        self.crowd.get(id).map(|presence| presence.position).ok_or(Error::StaleBody)
+        let Some(proxy) = self.broad_phase.get(id) else { return Err(Error::StaleBody) };
+        Ok(proxy.position)
     }
 
     /// A body, to command.
@@ -124,7 +133,7 @@ impl World {
 
     /// Every body, in order of creation, which is also the order in which they step.
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
-        self.roster.places().iter().flatten()
+        self.arena.iter()
     }
 
     /// What happened in the last tick, after what the commands before it set off. The next tick
@@ -141,20 +150,9 @@ impl World {
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
         let feed = &mut |word: u32| hasher.update(&word.to_le_bytes());
         self.bodies().for_each(|body| body.hash(feed));
-        self.crowd.hash(feed);
+        self.broad_phase.hash(feed);
         self.hash_holds(feed);
         hasher.digest()
-    }
-
-    fn lose_followers(&mut self, target: BodyId) {
-        for body in self.roster.places_mut().iter_mut().flatten() {
-            if body.steering.target() == Some(target)
-                && body.steering.release(&mut body.interpreter)
-            {
-                let kind = crate::EventKind::MoveFailed { reason: MoveFailure::TargetLost };
-                self.coming_events.push(Event { body: body.id, kind });
-            }
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Time.
 
 use super::World;
-use super::crew::Crew;
-use crate::body::{Body, Stage};
+use super::threads::Threads;
+use crate::body::StepContext;
 use crate::error::within;
 use crate::{Error, Result};
 
@@ -20,24 +20,23 @@ pub(super) enum Pace {
 }
 
 /// The steps of one body in one tick: some of the longest, and perhaps a last one.
-#[derive(Clone, Copy)]
-struct Steps {
+pub(super) struct Steps {
     longest: u32,
     last: Option<f32>,
 }
 
 impl Pace {
-    /// If the tick is one step for a body that has `gathered` so much, how long that is.
-    #[inline]
-    pub(super) fn single_step(self, gathered: &mut f64) -> Option<f32> {
-        let mut left = *gathered;
-        let Steps { longest: 0, last: Some(dt) } = self.steps(&mut left) else { return None };
-        *gathered = left;
-        Some(dt)
+    /// Whether no body takes more than one step in the tick.
+    pub(super) fn is_single_step(self) -> bool {
+        match self {
+            Self::Exactly(_) => true,
+            Self::Gathering(seconds) => seconds + SHORTEST_STEP < f64::from(LONGEST_STEP),
+        }
     }
 
+    /// Takes the tick's steps out of the time that a body has `gathered`.
     #[inline]
-    fn steps(self, gathered: &mut f64) -> Steps {
+    pub(super) fn steps(self, gathered: &mut f64) -> Steps {
         let seconds = match self {
             Self::Exactly(dt) => return Steps { longest: 0, last: Some(dt) },
             Self::Gathering(seconds) => seconds,
@@ -55,6 +54,17 @@ impl Pace {
             longest,
             last: (*gathered > SHORTEST_STEP).then(|| std::mem::take(gathered) as f32),
         }
+    }
+}
+
+impl Iterator for Steps {
+    type Item = f32;
+
+    #[inline]
+    fn next(&mut self) -> Option<f32> {
+        let Some(left) = self.longest.checked_sub(1) else { return self.last.take() };
+        self.longest = left;
+        Some(LONGEST_STEP)
     }
 }
 
@@ -82,53 +92,39 @@ impl World {
     /// Steps on this many threads from now on, counting the caller's, and on 64 at most. The
     /// default is 1, and 0 means one for each core. Clones share the threads.
     ///
-    /// The result is the same bit for bit, events and their order included. It pays from a few
-    /// hundred moving bodies.
+    /// The result is the same bit for bit, events and their order included. The other threads are
+    /// used only while a few hundred bodies are on the move, since fewer step faster on one.
     pub fn set_threads(&mut self, threads: usize) {
-        self.crew = Crew::of(threads);
+        self.threads = Threads::new(threads);
     }
 
     fn run(&mut self, seconds: f64, pace: Pace) {
-        self.pass(seconds, |crew, bodies, stage| crew.step_all(bodies, pace, stage));
-    }
-
-    pub(super) fn pass(
-        &mut self,
-        seconds: f64,
-        step_all: impl FnOnce(&mut Crew, &mut [Option<Body>], &mut Stage),
-    ) {
         self.keep_to_memory_budget();
         self.time += seconds;
         self.events.clear();
         self.events.append(&mut self.coming_events);
-        let Self { map, crowd, events, roster, crew, .. } = self;
-        let stage = &mut Stage { map, crowd, events, now: self.time, turn: self.turns };
-        step_all(crew, roster.places_mut(), stage);
-        self.turns = stage.turn;
+        if !self.step_on_threads(pace) {
+            self.step_in_order(pace);
+        }
+        self.order += self.arena.order.len() as u64;
         self.carry();
-    }
-}
-
-/// Takes each of `bodies` through the tick, in order.
-#[inline(never)]
-pub(super) fn step_each(bodies: &mut [Option<Body>], pace: Pace, stage: &mut Stage) {
-    for body in bodies.iter_mut().flatten() {
-        stage.turn += 1;
-        let Steps { longest, last } = pace.steps(&mut body.gathered);
-        match last {
-            Some(dt) if longest == 0 && body.is_walker() => body.walk(dt, stage),
-            _ => take_steps(body, Steps { longest, last }, stage),
+        if cfg!(debug_assertions) {
+            self.check_invariants();
         }
     }
-}
 
-#[inline(never)]
-fn take_steps(body: &mut Body, Steps { longest, last }: Steps, stage: &mut Stage) {
-    let target = body.steering.target().and_then(|id| Some(stage.crowd.get(id)?.as_target()));
-    if let Some(log) = &mut body.log {
-        log.clear();
-    }
-    for dt in std::iter::repeat_n(LONGEST_STEP, longest as usize).chain(last) {
-        body.step(dt, target.as_ref(), stage);
+    #[inline(never)]
+    fn step_in_order(&mut self, pace: Pace) {
+        let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
+        let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, sweeps: 0 };
+        for &slot in &arena.order {
+            cx.order += 1;
+            let Some((body, target)) = arena.bodies.with_target(slot) else { continue };
+            body.forget_last_sweep();
+            for dt in pace.steps(&mut body.gathered) {
+                body.step(dt, target, cx);
+            }
+        }
+        self.threads.sweeps = cx.sweeps;
     }
 }

@@ -1,5 +1,7 @@
 //! A grid that wraps around, so that its size follows the number of bodies and not the map's.
 
+use wide::f32x4;
+
 use super::Disc;
 
 const END: u32 = u32::MAX;
@@ -14,7 +16,23 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) const LOOSE: Self =
-        Self { disc: Disc { x: 0, y: 0, radius: 0 }, next: END, previous: END };
+        Self { disc: Disc { x: 0.0, y: 0.0, radius: 0.0 }, next: END, previous: END };
+}
+
+/// A square that holds a disc, in whole metres.
+struct Square {
+    x: i32,
+    y: i32,
+    reach: i32,
+}
+
+impl Square {
+    #[inline]
+    fn around(Disc { x, y, radius }: Disc) -> Self {
+        let [x, y, reach, _] =
+            f32x4::from_array([x, y, radius + 1.0, 0.0]).fast_round_int().to_array();
+        Self { x, y, reach }
+    }
 }
 
 /// Each disc is filed under the square that holds its centre.
@@ -23,7 +41,7 @@ pub(super) struct Grid {
     heads: Vec<u32>,
     /// Squares along a side are 2 to this power.
     bits: u32,
-    /// A square's side is 2 to this power, in the units of a disc.
+    /// A square's side is 2 to this power, in metres.
     square_bits: u32,
     /// The largest radius ever filed.
     widest: i32,
@@ -34,13 +52,12 @@ impl Grid {
     pub(super) fn new(square_metres: u32, buckets: usize) -> Self {
         let bits = buckets.max(4).next_power_of_two().ilog2().div_ceil(2);
         let heads = vec![END; 1 << (2 * bits)];
-        let square_bits = square_metres.ilog2() + Disc::METRE_BITS;
-        Self { heads, bits, square_bits, widest: 0, count: 0 }
+        Self { heads, bits, square_bits: square_metres.ilog2(), widest: 0, count: 0 }
     }
 
     #[inline]
-    fn line(&self, at: i32) -> i32 {
-        at >> self.square_bits
+    fn line(&self, metres: i32) -> i32 {
+        metres >> self.square_bits
     }
 
     #[inline]
@@ -50,12 +67,13 @@ impl Grid {
     }
 
     fn head_of(&mut self, disc: Disc) -> &mut u32 {
-        let bucket = self.bucket(self.line(disc.x), self.line(disc.y));
+        let Square { x, y, .. } = Square::around(disc);
+        let bucket = self.bucket(self.line(x), self.line(y));
         &mut self.heads[bucket as usize]
     }
 
     pub(super) fn link(&mut self, links: &mut [Link], slot: u32, disc: Disc) {
-        self.widest = self.widest.max(disc.radius);
+        self.widest = self.widest.max(Square::around(disc).reach);
         let next = std::mem::replace(self.head_of(disc), slot);
         links[slot as usize] = Link { disc, next, previous: END };
         if let Some(next) = links.get_mut(next as usize) {
@@ -76,19 +94,21 @@ impl Grid {
         self.count -= 1;
     }
 
-    #[inline(always)]
+    /// Visits the slots whose discs overlap `disc`.
+    #[inline]
     pub(super) fn search(&self, links: &[Link], disc: Disc, mut visit: impl FnMut(u32)) {
         if self.count == 0 {
             return;
         }
-        let reach = disc.radius + self.widest;
+        let Square { x, y, reach } = Square::around(disc);
+        let reach = reach + self.widest;
         // A search as wide as the grid must not come round to its first line again.
         let lines = |middle: i32| {
             let first = self.line(middle - reach);
             first..(self.line(middle + reach) + 1).min(first + (1 << self.bits))
         };
-        let rows = lines(disc.y);
-        for column in lines(disc.x) {
+        let rows = lines(y);
+        for column in lines(x) {
             for row in rows.clone() {
                 let mut slot = self.heads[self.bucket(column, row) as usize];
                 while let Some(link) = links.get(slot as usize) {

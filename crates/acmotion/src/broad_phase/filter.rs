@@ -21,7 +21,7 @@ pub enum Pk {
 
 /// What decides a meeting of two bodies, apart from their shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Traits {
+pub(crate) struct CollisionFilter {
     /// `None` for the mover of a query that stands for no body.
     pub(crate) id: Option<BodyId>,
     /// `None` unless it is a player.
@@ -43,9 +43,9 @@ pub(crate) enum Meeting {
     Block,
 }
 
-impl Traits {
+impl CollisionFilter {
     #[inline]
-    pub(super) fn is_peaceful(&self) -> bool {
+    pub(crate) fn is_peaceful(&self) -> bool {
         self.pk == Some(Pk::Peaceful)
     }
 
@@ -70,7 +70,7 @@ impl Traits {
     }
 }
 
-impl Hashed for Traits {
+impl Hashed for CollisionFilter {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
         let Self { id, pk, is_creature, is_ethereal, is_missile, aimed_at, is_held: _ } = self;
         hash_all!(feed; id, pk.map(|pk| pk as u32), is_creature, is_ethereal, is_missile, aimed_at);

@@ -23,7 +23,7 @@ const FIGURES: [(BodyKind, u32); 9] = [
 
 /// A clone goes on as the original would.
 #[derive(Clone)]
-pub struct Riot {
+pub struct RandomCrowd {
     pub world: World,
     ids: Vec<BodyId>,
     places: Vec<Position>,
@@ -55,7 +55,7 @@ pub fn assets() -> Assets {
     Assets::new(acmotion_dat::Dats::from_bytes(PORTAL, CELL).unwrap())
 }
 
-impl Riot {
+impl RandomCrowd {
     /// 100 bodies beside the statics and in the rooms of a landblock, and anywhere on its terrain.
     pub fn new(assets: &Assets, landblock: u16, seed: u64) -> Self {
         let (world, mut dice) = (World::new(assets.clone()), Dice(seed));
@@ -69,9 +69,9 @@ impl Riot {
         });
         let places = beside.chain(inside).chain(outside).map(|(cell, at)| Position::new(cell, at));
         let places = places.collect();
-        let mut riot = Self { world, ids: Vec::new(), places, dice };
-        (0..100).for_each(|_| riot.spawn());
-        riot
+        let mut crowd = Self { world, ids: Vec::new(), places, dice };
+        (0..100).for_each(|_| crowd.spawn());
+        crowd
     }
 
     fn spawn(&mut self) {
@@ -90,7 +90,7 @@ impl Riot {
     }
 
     /// Gives one tick's commands, and returns how long that tick is to be.
-    pub fn stir(&mut self) -> f64 {
+    pub fn give_commands(&mut self) -> f64 {
         if self.dice.below(4) == 0 {
             let leaver = self.ids.swap_remove(self.dice.below(self.ids.len()));
             self.world.remove(leaver).unwrap();

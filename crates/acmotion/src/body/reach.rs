@@ -1,0 +1,48 @@
+//! How far the rest of a step can reach, which decides the islands of a tick on several threads.
+
+use super::{Animated, Body};
+use crate::broad_phase::{Disc, Extent};
+use crate::sweep::farthest_reach;
+
+impl Body {
+    /// A disc that holds the body in every pose that its step may test or take. `extent` is its
+    /// proxy's.
+    ///
+    /// `None` if the step may do what has no such bound: change the body's scale, place it at a
+    /// failed correction, or give a body with meshes a pose that is not known yet.
+    #[inline]
+    pub(crate) fn reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
+        let (Animated { dt, root_motion }, position) = (*animated, self.position());
+        let walked = root_motion.map_or(0.0, |root| root.origin.length());
+        let length = walked.max(self.steering.top_speed(&self.interpreter) * dt)
+            + self.physics.longest_flight(dt);
+        let moves = self.can_move && length > 0.0;
+        if self.effects.changes_scale() || self.steering.may_place() {
+            return None;
+        }
+        if self.collision_pose.is_some() {
+            // A landing or steering can change the clip, and with it the pose.
+            let keeps_clip = !(self.interpreter.has_table() && (moves || !self.steering.is_idle()));
+            extent = extent.join(self.posed_extent().filter(|_| keeps_clip)?);
+        }
+
+        let stays_upright = position.rotation.is_upright()
+            && root_motion.is_none_or(|root| root.rotation.is_upright())
+            && self.physics.spin.is_zero()
+            && !(self.mover.filter.is_missile || self.steering.is_correcting());
+        let travel = match moves {
+            true => farthest_reach(&self.mover, position.cell, length + Disc::SLACK),
+            false => 0.0,
+        };
+        let radius = extent.sideways(stays_upright) + travel + Disc::SLACK;
+        Some(Disc::new(position.cell.landblock(), position.origin, radius))
+    }
+
+    /// Of its meshes, in the key frame under the cursor.
+    #[cold]
+    fn posed_extent(&mut self) -> Option<Extent> {
+        self.pose_collision_parts();
+        let (frame, posed) = (self.position().frame(), self.collision_pose.as_ref()?);
+        Some(Extent::of(self.model.shapes(frame, self.scale, &posed.parts), frame.origin))
+    }
+}

@@ -1,0 +1,132 @@
+//! The bodies as obstacles: where each is, which cells it is in, and which are near a place.
+//!
+//! This is all that one body's sweep reads of the others.
+
+mod disc;
+mod fat_bounds;
+mod filter;
+mod grid;
+mod proxy;
+
+use std::sync::Arc;
+
+pub(crate) use self::disc::Disc;
+pub(crate) use self::fat_bounds::{FatBounds, Slots};
+pub use self::filter::Pk;
+pub(crate) use self::filter::{CollisionFilter, Meeting};
+pub(crate) use self::proxy::{CellIds, Extent, Proxy};
+use crate::hash::hash_all;
+use crate::space::BodyId;
+
+/// A proxy for each body, by the slot that the world keeps the body in.
+///
+/// During a tick on several threads, each thread has one of these with the proxies of its own
+/// islands, and all share the fat bounds.
+#[derive(Clone)]
+pub(crate) struct BroadPhase {
+    pub(crate) proxies: Vec<Option<Box<Proxy>>>,
+    pub(crate) bounds: Arc<FatBounds>,
+}
+
+impl BroadPhase {
+    pub(crate) fn new() -> Self {
+        Self { proxies: Vec::new(), bounds: Arc::new(FatBounds::new(0)) }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, slot: u32) -> Option<&Proxy> {
+        self.proxies.get(slot as usize)?.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: BodyId) -> Option<&Proxy> {
+        self.at(id.index).filter(|proxy| proxy.id == id)
+    }
+
+    pub(crate) fn insert(&mut self, proxy: Proxy) {
+        let slot = proxy.id.index;
+        if slot as usize >= self.proxies.len() {
+            let slots = (slot as usize + 1).next_power_of_two();
+            self.proxies.resize(slots, None);
+            self.bounds = Arc::new(FatBounds::new(slots));
+            (0..slots as u32).for_each(|slot| self.update(slot, |_| {}));
+        }
+        self.proxies[slot as usize] = Some(Box::new(proxy));
+        self.update(slot, |_| {});
+    }
+
+    pub(crate) fn remove(&mut self, slot: u32) {
+        self.proxies[slot as usize] = None;
+        Arc::make_mut(&mut self.bounds).remove(slot);
+    }
+
+    /// Changes a proxy, and files it where it now belongs.
+    #[inline(always)]
+    pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Proxy)) {
+        let Some(proxy) = &mut self.proxies[slot as usize] else { return };
+        change(proxy);
+        proxy.update_disc();
+        let (disc, is_peaceful) = (proxy.disc, proxy.filter.is_peaceful());
+        self.cover(slot, disc, is_peaceful);
+    }
+
+    /// Makes the fat bounds of `slot` hold `disc`, which must hold its proxy.
+    #[inline]
+    pub(crate) fn cover(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
+        if !self.bounds.hold(slot, &disc, is_peaceful) {
+            self.refit(slot, disc, is_peaceful);
+        }
+    }
+
+    #[cold]
+    fn refit(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
+        Arc::make_mut(&mut self.bounds).refit(slot, disc, is_peaceful);
+    }
+
+    /// Tries, in no set order, the other bodies in `disc` that one with `filter` might meet, until one
+    /// `is_wanted`. Returns whether one was.
+    #[inline(always)]
+    pub(crate) fn any_in<'a>(
+        &'a self,
+        disc: Disc,
+        filter: &CollisionFilter,
+        mut is_wanted: impl FnMut(&'a Proxy) -> bool,
+    ) -> bool {
+        let (own, found) = (filter.id.map(|id| id.index), &mut Slots::new());
+        for &slot in self.bounds.near(disc, own, filter.is_peaceful(), found) {
+            if let Some(proxy) = self.at(slot)
+                && proxy.disc.overlaps(&disc)
+                && is_wanted(proxy)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Visits all of those bodies.
+    #[inline(always)]
+    pub(crate) fn for_each_in<'a>(
+        &'a self,
+        disc: Disc,
+        filter: &CollisionFilter,
+        mut visit: impl FnMut(&'a Proxy),
+    ) {
+        self.any_in(disc, filter, |proxy| {
+            visit(proxy);
+            false
+        });
+    }
+
+    /// Feeds in the cells that each body is in, and the order in which cells test them.
+    pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
+        let mut in_order: Vec<_> = self.proxies.iter().flatten().collect();
+        in_order.sort_by_key(|proxy| proxy.arrival);
+        for proxy in in_order {
+            let mut cells = proxy.cells.clone();
+            cells.sort_unstable();
+            hash_all!(feed; proxy.id, cells.len() as u32);
+            cells.iter().for_each(|cell| feed(cell.0));
+        }
+    }
+}

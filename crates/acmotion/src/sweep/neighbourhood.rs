@@ -1,0 +1,372 @@
+//! What is around a sweep. It is gathered once for all the poses that a move is likely to try, and
+//! again only when a pose leaves that region.
+//!
+//! Most probes of a substep differ only in height, so what depends on x and y alone is kept too, as
+//! the [`Column`].
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::advance::farthest_reach;
+use super::{Scene, TrialPose};
+use crate::broad_phase::{CellIds, Disc, Meeting, Proxy};
+use crate::geometry::{NearPolygons, Patch, PolygonSet, Sphere};
+use crate::map::{CellKind, Reach, Room, Site};
+use crate::shortcuts::Shortcut;
+use crate::space::{CellId, Quat, Vec3};
+
+pub(super) struct Neighbourhood<'a> {
+    /// What was gathered holds for each pose whose origin is within `slack` metres of `center`, as
+    /// seen from above. The square is below zero until then.
+    center: Vec3,
+    slack: f32,
+    slack_squared: f32,
+    /// How far the mover's spheres reach sideways from its origin.
+    plan_radius: f32,
+    /// Whether the move begins or ends in a tilted rotation.
+    is_tilted: bool,
+    /// For a body's own step, which must keep within its [`farthest_reach`].
+    pub(super) step: Option<OwnStep>,
+
+    own_cell: OwnCell<'a>,
+    bodies: SmallVec<[NearBody<'a>; 16]>,
+    are_bodies_sorted: bool,
+    has_body_with_meshes: bool,
+    pub(super) column: Column,
+
+    /// The cells that the last pose reached, unless that was only `own_cell`.
+    cells: Reach<'a>,
+    is_in_own_cell_alone: bool,
+}
+
+/// Where a body's own move begins, and how long it is.
+#[derive(Clone, Copy)]
+pub(super) struct OwnStep {
+    pub(super) cell: CellId,
+    pub(super) origin: Vec3,
+    pub(super) length: f32,
+}
+
+/// The cell that the mover was in at the gathering.
+struct OwnCell<'a> {
+    site: Site<'a>,
+    /// No other of its statics is in reach.
+    solids: Range<usize>,
+    /// A pose that is within this height of the centre is in this cell and reaches no other.
+    confines_within: f32,
+    /// Of a room, for the poses that are within `rise` of the centre's height.
+    polygons: NearPolygons,
+    rise: f32,
+}
+
+/// What is at the x and y of the pose under test.
+pub(super) struct Column {
+    x: f32,
+    y: f32,
+    /// Whether a body may be in touch.
+    pub(super) has_bodies: bool,
+    /// The terrain, if nothing else of `own_cell` is in reach.
+    open_terrain: Option<Patch>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct NearBody<'a> {
+    pub(super) proxy: &'a Proxy,
+    /// Whether the mover only touches it, and passes through.
+    pub(super) is_passable: bool,
+    x: f32,
+    y: f32,
+    /// Of the furthest that the two origins can be apart when the bodies touch.
+    reach_squared: f32,
+}
+
+impl<'a> Neighbourhood<'a> {
+    /// A longer move is gathered for in several parts, each of which then finds little.
+    const LONGEST_MOVE: f32 = 2.0;
+    /// Up to so many bodies, a scan for the next is quicker than a sort.
+    const LONGEST_SCAN: usize = 16;
+
+    #[inline]
+    pub(super) fn new(site: Site<'a>) -> Self {
+        Self {
+            center: Vec3::ZERO,
+            slack: 0.0,
+            slack_squared: -1.0,
+            plan_radius: 0.0,
+            is_tilted: false,
+            step: None,
+            own_cell: OwnCell::unknown(site),
+            bodies: SmallVec::new(),
+            are_bodies_sorted: false,
+            has_body_with_meshes: false,
+            column: Column { x: f32::NAN, y: f32::NAN, has_bodies: false, open_terrain: None },
+            cells: Reach::default(),
+            is_in_own_cell_alone: false,
+        }
+    }
+
+    /// Gathers for a move of `length` metres. A move that is bent or slid mostly keeps within the
+    /// circle that has it for a diameter.
+    #[inline]
+    pub(super) fn gather_for_move(
+        &mut self,
+        scene: &Scene<'a>,
+        from: &TrialPose<'a>,
+        (by, length): (Vec3, f32),
+        rotation: Quat,
+    ) {
+        (self.center, self.slack) = match length < Self::LONGEST_MOVE {
+            true => (from.origin + by * 0.5, length * 0.55 + 0.01),
+            false => (from.origin, Self::LONGEST_MOVE / 2.0),
+        };
+        self.is_tilted = !(from.rotation.is_upright() && rotation.is_upright());
+        self.gather(scene, from, self.slack);
+    }
+
+    /// Makes all of this hold for `pose`. Returns `false` if a body's own step may not go so far.
+    #[inline]
+    pub(super) fn cover(&mut self, scene: &Scene<'a>, pose: &TrialPose<'a>) -> bool {
+        let is_same = pose.origin.x == self.column.x && pose.origin.y == self.column.y;
+        Shortcut::SameColumn.is_taken_if(is_same) || self.enter_column(scene, pose)
+    }
+
+    fn enter_column(&mut self, scene: &Scene<'a>, pose: &TrialPose<'a>) -> bool {
+        let Vec3 { x, y, .. } = pose.origin - self.center;
+        if !(Shortcut::GatherOnce.is_taken_if(x * x + y * y <= self.slack_squared)
+            || self.gather_around(scene, pose))
+        {
+            return false;
+        }
+        let (OwnCell { site, solids, .. }, Vec3 { x, y, .. }) = (&self.own_cell, pose.origin);
+        let has_bodies = self.bodies.iter().any(|body| body.is_in_reach(x, y));
+        let is_open = !has_bodies && solids.is_empty() && self.is_plumb(scene, pose);
+        let open_terrain = match &site.cell.kind {
+            CellKind::Outdoors(square, None)
+                if is_open && site.block.id == scene.home && !site.block.is_open_sea =>
+            {
+                square.holds(pose.origin).then(|| square.patch_at(x, y))
+            }
+            _ => None,
+        };
+        self.column = Column { x, y, has_bodies, open_terrain };
+        true
+    }
+
+    #[cold]
+    fn gather_around(&mut self, scene: &Scene<'a>, pose: &TrialPose<'a>) -> bool {
+        let room = self.step.map_or(f32::INFINITY, |OwnStep { cell, origin, length }| {
+            farthest_reach(scene.mover, cell, length) - (pose.origin - origin).with_z(0.0).length()
+        });
+        if room >= 0.0 {
+            self.center = pose.origin;
+            self.gather(scene, pose, self.slack.min(room));
+        }
+        room >= 0.0
+    }
+
+    /// Whether both centres stay straight above the origin.
+    #[inline]
+    fn is_plumb(&self, scene: &Scene, pose: &TrialPose) -> bool {
+        scene.mover.is_straight && !self.is_tilted && pose.rotation.is_upright()
+    }
+
+    fn gather(&mut self, scene: &Scene<'a>, pose: &TrialPose<'a>, slack: f32) {
+        if std::mem::take(&mut self.is_in_own_cell_alone) {
+            self.cells.list_only(self.own_cell.site);
+        }
+        (self.slack_squared, self.column.x) = (slack * slack, f32::NAN);
+        self.plan_radius =
+            scene.mover.extent.sideways(!self.is_tilted && pose.rotation.is_upright());
+
+        let site = pose.site.unwrap_or(self.own_cell.site);
+        let shift = site.shift_from(scene.home);
+        self.own_cell = OwnCell { solids: self.find_solids(site, shift), ..OwnCell::unknown(site) };
+        let (center, reach) = (self.center - shift, self.slack + self.plan_radius);
+        match &site.cell.kind {
+            CellKind::Outdoors(square, None) if square.confines(center, reach) => {
+                self.own_cell.confines_within = f32::INFINITY;
+            }
+            CellKind::Outdoors(square, Some(building)) if square.confines(center, reach) => {
+                let around = Sphere::new(center, 2.0 * self.slack + scene.mover.extent.tilted);
+                if !site.is_at_door(building, around) {
+                    self.own_cell.confines_within = self.slack;
+                }
+            }
+            CellKind::Room(room) if self.is_plumb(scene, pose) => {
+                self.gather_room(scene, room, center)
+            }
+            _ => {}
+        }
+
+        self.bodies.clear();
+        (self.are_bodies_sorted, self.has_body_with_meshes) = (false, false);
+        let (Some(broad_phase), filter) = (scene.bodies, &scene.mover.filter) else { return };
+        let disc = Disc::new(scene.home, self.center, slack + self.plan_radius);
+        broad_phase.for_each_in(disc, filter, |proxy| self.add_body(scene, proxy));
+    }
+
+    /// `center` is in the axes of the room's landblock.
+    #[inline(never)]
+    fn gather_room(&mut self, scene: &Scene, room: &Room, center: Vec3) {
+        let (own, mover) = (&mut self.own_cell, scene.mover);
+        // Enough for a ramp, and mostly too little for the foot's centre to reach the floor.
+        let rise = 0.6 * self.slack + 0.02;
+        let centers @ [foot, _] = mover.centers_at(center);
+        if room.confines(centers, self.plan_radius, Vec3::new(self.slack, self.slack, rise)) {
+            own.confines_within = rise;
+        }
+        if room.axes.is_upright() {
+            let sphere = Sphere::new(room.axes.point_in(foot), self.plan_radius);
+            (own.polygons, own.rise) =
+                (room.walls.gather(sphere, mover.head_over_foot(), self.slack, rise), rise);
+        }
+    }
+
+    #[inline(never)]
+    fn add_body(&mut self, scene: &Scene, proxy: &'a Proxy) {
+        let meeting = scene.mover.filter.meeting(&proxy.filter);
+        if meeting != Meeting::None {
+            let Vec3 { x, y, .. } = proxy.position.origin_in(scene.home);
+            let reach = self.plan_radius + proxy.plan_radius() + Disc::SLACK;
+            let (is_passable, reach_squared) = (meeting == Meeting::Touch, reach * reach);
+            self.has_body_with_meshes |= !proxy.meshes().is_empty();
+            self.bodies.push(NearBody { proxy, is_passable, x, y, reach_squared });
+        }
+    }
+
+    /// The terrain under the column, if that is all that `site` has in reach.
+    #[inline]
+    pub(super) fn open_terrain(&self, site: Site) -> Option<Patch> {
+        let is_open = self.column.open_terrain.is_some() && site == self.own_cell.site;
+        self.column.open_terrain.filter(|_| Shortcut::OpenTerrain.is_taken_if(is_open))
+    }
+
+    /// The polygons of the room `site` that `pose` may touch.
+    #[inline]
+    pub(super) fn polygons_in(&self, site: Site, pose: &TrialPose) -> NearPolygons {
+        let OwnCell { polygons, rise, .. } = self.own_cell;
+        match Shortcut::GatheredPolygons.is_taken_if(site == self.own_cell.site) {
+            true if (pose.origin.z - self.center.z).abs() <= rise => polygons,
+            true => NearPolygons { floors: polygons.floors, ..NearPolygons::ANY },
+            false => NearPolygons::ANY,
+        }
+    }
+
+    /// A run of the cell's statics that has all those in reach.
+    #[inline]
+    pub(super) fn solids_in(&self, site: Site, shift: Vec3) -> Range<usize> {
+        match site == self.own_cell.site {
+            true => self.own_cell.solids.clone(),
+            false => self.find_solids(site, shift),
+        }
+    }
+
+    #[inline]
+    fn find_solids(&self, site: Site, shift: Vec3) -> Range<usize> {
+        site.cell.solids_near(Sphere::new(self.center - shift, self.slack + self.plan_radius))
+    }
+
+    /// The room and its floors in reach, if `pose` reaches no other cell, static or mesh.
+    #[inline]
+    pub(super) fn bare_floors(&self, pose: &TrialPose) -> Option<(Site<'a>, PolygonSet)> {
+        let OwnCell { site, solids, polygons, .. } = &self.own_cell;
+        let is_bare =
+            polygons.floors != PolygonSet::ANY && solids.is_empty() && !self.has_body_with_meshes;
+        (is_bare && self.is_confined(pose)).then_some((*site, polygons.floors))
+    }
+
+    /// Of the bodies in `cell` that the mover may touch, the first to have arrived `after` another.
+    /// That is the order in which a cell tests them.
+    #[inline]
+    pub(super) fn next_body(&mut self, cell: CellId, after: u64) -> Option<NearBody<'a>> {
+        if after > 0 && self.bodies.len() > Self::LONGEST_SCAN {
+            return self.next_of_many(cell, after);
+        }
+        let (mut first, mut earliest) = (None, u64::MAX);
+        for body in &self.bodies {
+            if body.is_in_reach(self.column.x, self.column.y)
+                && (after + 1..earliest).contains(&body.proxy.arrival)
+                && body.proxy.is_in(cell)
+            {
+                (first, earliest) = (Some(body), body.proxy.arrival);
+            }
+        }
+        first.copied()
+    }
+
+    #[cold]
+    fn next_of_many(&mut self, cell: CellId, after: u64) -> Option<NearBody<'a>> {
+        if !std::mem::replace(&mut self.are_bodies_sorted, true) {
+            self.bodies.sort_unstable_by_key(|body| body.proxy.arrival);
+        }
+        let rest = &self.bodies[self.bodies.partition_point(|body| body.proxy.arrival <= after)..];
+        let Column { x, y, .. } = self.column;
+        rest.iter().find(|body| body.is_in_reach(x, y) && body.proxy.is_in(cell)).copied()
+    }
+
+    /// Whether `pose`, which is in the region, is known to be in its cell and to reach no other.
+    #[inline]
+    fn is_confined(&self, pose: &TrialPose) -> bool {
+        let OwnCell { site, confines_within, .. } = self.own_cell;
+        let is_near = (pose.origin.z - self.center.z).abs() <= confines_within;
+        Shortcut::OneCell.is_taken_if(is_near && pose.site == Some(site))
+    }
+
+    /// Lists just the cell of `pose`, if it is known to reach no other. Returns whether it is.
+    #[inline]
+    pub(super) fn list_own_cell(&mut self, pose: &TrialPose) -> bool {
+        let is_confined = self.is_confined(pose);
+        self.is_in_own_cell_alone |= is_confined;
+        is_confined
+    }
+
+    /// Lists the cells that the spheres reach in `pose`, and gives the one that holds the foot.
+    pub(super) fn list_cells(
+        &mut self,
+        scene: &Scene<'a>,
+        pose: &TrialPose<'a>,
+    ) -> Option<Site<'a>> {
+        let (foot, head) = (pose.foot(scene.mover), pose.head(scene.mover));
+        let room = pose.site.filter(|site| site.cell.id.is_indoors());
+        self.is_in_own_cell_alone = false;
+        self.cells.find_again(scene.map, scene.home, room, [foot, head.unwrap_or(foot)])
+    }
+
+    /// The cell at `index` of those that were last [listed](Self::list_cells), if there are several.
+    #[inline]
+    pub(super) fn listed_cell(&self, index: usize) -> Option<Site<'a>> {
+        self.cells.sites.get(index).copied().filter(|_| !self.is_in_own_cell_alone)
+    }
+
+    /// Whether any listed cell is a room.
+    pub(super) fn reaches_indoors(&self) -> bool {
+        match self.is_in_own_cell_alone {
+            true => self.own_cell.site.cell.id.is_indoors(),
+            false => self.cells.is_indoors,
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell_ids(&self) -> CellIds {
+        match self.is_in_own_cell_alone {
+            true => CellIds::from_buf_and_len([self.own_cell.site.cell.id; 6], 1),
+            false => self.cells.ids(),
+        }
+    }
+}
+
+impl<'a> OwnCell<'a> {
+    #[inline]
+    fn unknown(site: Site<'a>) -> Self {
+        Self { site, solids: 0..0, confines_within: -1.0, polygons: NearPolygons::ANY, rise: -1.0 }
+    }
+}
+
+impl NearBody<'_> {
+    #[inline]
+    fn is_in_reach(&self, x: f32, y: f32) -> bool {
+        let (east, north) = (self.x - x, self.y - y);
+        east * east + north * north <= self.reach_squared
+    }
+}
