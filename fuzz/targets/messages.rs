@@ -3,13 +3,16 @@
 #![no_main]
 
 use acmotion_fuzz::{assert_finite, assert_json, conformance, session};
-use acmotion_net::{Message, Mirror};
+use acmotion_net::{Looks, Message, Mirror};
 
 libfuzzer_sys::fuzz_target!(init: acmotion_fuzz::sow("messages", (0..200).map(seed)), |input: &[u8]| {
     let (mut mirror, mut rest) = (Mirror::new(conformance::world()), input);
     while let Some((&length, after)) = rest.split_first() {
         let bytes;
         (bytes, rest) = after.split_at(after.len().min(length.into()));
+        if let Ok(Some(looks)) = Looks::decode(bytes) {
+            mirror.receive_looks(&looks);
+        }
         let Ok(Some(message)) = Message::decode(bytes) else { continue };
         check_writing(&message);
         let _ = mirror.receive(&message);

@@ -13,8 +13,8 @@ public class Drawing : Scene
         Player.Press(Motion.WalkForward, Hold.Run);
 
         using var poses = new Poses();
-        var places = new List<Vector3>();
-        for (var frame = 0; frame < 200; frame++)
+        var places = new Vector3[200];
+        for (var frame = 0; frame < places.Length; frame++)
         {
             World.Advance(1.0 / 144);
             poses.Update(World, Poses.AdvanceDelay);
@@ -22,7 +22,7 @@ public class Drawing : Scene
             var hand = Vector3.Transform(poses.PartsOf(runner).Last().Origin, runner.Position.Rotation);
             Near(Vector3.Distance(runner.Position.Origin + hand, held.Position.Origin), 0.06, 1e-3);
             Expect(held is { Setup: Sword, FirstPart: 15, PartCount: 1 });
-            places.Add(runner.Position.Origin);
+            places[frame] = runner.Position.Origin;
         }
         var moves = places.Zip(places.Skip(1), Vector3.Distance).Skip(100).ToArray();
         Expect(moves.Min() > 0.03 && moves.Max() < 1.02 * moves.Min());

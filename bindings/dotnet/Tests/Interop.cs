@@ -74,7 +74,7 @@ public class Interop : Scene
         var type = parameter.ParameterType;
         if (IsHandle(parameter))
             return Expression.Call(typeof(Handle), nameof(Handle.Adopt), [type], Expression.Constant(raw));
-        if (parameter.Name == "location")
+        if (parameter.Name == "location" && type == typeof(byte[]))
             return Expression.Constant(Native.Utf8("42.1N 33.6E"));
         return Expression.Default(type.IsByRef ? type.GetElementType()! : type);
     }

@@ -30,7 +30,7 @@ pub(crate) struct CollisionFilter {
     pub(crate) is_ethereal: bool,
     /// Until its first hit.
     pub(crate) is_missile: bool,
-    /// Nobody meets a body that another holds.
+    /// A body that another holds meets nobody.
     pub(crate) is_held: bool,
     pub(crate) aimed_at: Option<BodyId>,
 }
@@ -60,7 +60,7 @@ impl CollisionFilter {
         let flies_past = self.is_missile
             && self.aimed_at != other.id
             && (other.is_ethereal || other.is_creature && self.aimed_at.is_some());
-        if players_pass || flies_past || other.is_missile || other.is_held {
+        if players_pass || flies_past || other.is_missile || self.is_held || other.is_held {
             Meeting::None
         } else if self.is_ethereal || other.is_ethereal {
             Meeting::Touch

@@ -72,7 +72,6 @@ impl World {
     }
 
     fn attach(&mut self, held: BodyId, holder: BodyId, location: HoldingLocation) -> Result<()> {
-        let attachment = self.attachment_to(self.body(holder)?, location);
         let mut carried = FxHashSet::from_iter([held]);
         for (id, attachment) in self.holds() {
             if carried.contains(&attachment.holder) {
@@ -83,6 +82,7 @@ impl World {
             let cause = "is the body itself or something that it holds, which would make a loop";
             return Err(Error::invalid("the holder", cause));
         }
+        let attachment = self.attachment_to(self.body(holder)?, location);
         self.attachments.retain(|&(id, _)| id != held);
         self.attachments.push((held, attachment));
         self.attachments.sort_by_key(|&(id, _)| (carried.contains(&id), id != held));

@@ -103,10 +103,11 @@ fn a_chain_follows_in_one_tick_and_a_loop_is_refused() {
 
     let before = world.hash();
     for holder in [a, b, c] {
-        let refusal = world.body_mut(c).unwrap().attach(holder, HAND, 0).unwrap_err();
+        let refusal =
+            world.body_mut(c).unwrap().attach(holder, HoldingLocation(77), 0).unwrap_err();
         assert!(refusal.to_string().contains("loop"), "{refusal}");
     }
-    assert_eq!(world.hash(), before);
+    assert_eq!((world.hash(), world.assets().faults().len()), (before, 0));
 }
 
 #[test]
