@@ -72,8 +72,8 @@ pub(crate) fn free<T: Send + Sync + 'static>(handle: *mut T) -> AcmStatus {
     })
 }
 
-/// Readers run side by side. Only `acm_poses_update` holds two objects at once, always the poses
-/// first, so no call can deadlock.
+/// Readers run side by side. A call that holds several objects takes poses or followers first, then a
+/// navigator, and a world last, so no call can deadlock.
 pub(crate) fn read<T: Send + Sync + 'static, R>(
     handle: *const T,
     call: impl FnOnce(&T) -> Result<R>,

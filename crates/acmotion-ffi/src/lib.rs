@@ -21,6 +21,7 @@ mod body;
 mod buffers;
 mod command;
 mod event;
+mod followers;
 mod handles;
 mod looks;
 mod mirror;
@@ -35,11 +36,12 @@ mod sequencer;
 mod space;
 mod status;
 mod steer;
+mod trips;
 mod version;
 mod world;
 
 pub use {
-    assets::*, body::*, command::*, event::*, looks::*, mirror::*, motion::*, mover::*,
+    assets::*, body::*, command::*, event::*, followers::*, looks::*, mirror::*, motion::*, mover::*,
     navigator::*, numbering::*, poses::*, query::*, route::*, sequencer::*, space::*, status::*,
-    steer::*, version::*, world::*,
+    steer::*, trips::*, version::*, world::*,
 };

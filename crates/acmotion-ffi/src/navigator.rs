@@ -3,7 +3,9 @@
 use std::mem::MaybeUninit;
 
 use acmotion::{MotionTableId, SetupId};
-use acmotion_nav::{Cause, Fixture, FixtureKind, Gait, Jump, Leg, Navigator, Search, Walker};
+use acmotion_nav::{
+    Cause, Fixture, FixtureKind, Gait, Jump, Leg, Navigator, Search, Walker, Waypoint,
+};
 
 use crate::buffers::{self, Buffer};
 use crate::handles::{self, write};
@@ -13,7 +15,7 @@ use crate::{AcmBodyDef, AcmObstacle, AcmPosition, AcmRoute, AcmWorld};
 
 /// Checks routes, finds them and aims jumps, for one walker. It keeps what it learns of the map, so
 /// keep it between queries.
-pub struct AcmNavigator(Navigator);
+pub struct AcmNavigator(pub(crate) Navigator);
 
 /// What a fixture is to a walker.
 #[repr(transparent)]
@@ -44,7 +46,7 @@ pub struct AcmFixture {
 }
 
 impl AcmFixture {
-    fn checked(&self) -> Result<Fixture> {
+    pub(crate) fn checked(&self) -> Result<Fixture> {
         let kind = match self.kind {
             AcmFixtureKind::DOOR => FixtureKind::Door,
             AcmFixtureKind::OBJECT => FixtureKind::Object,
@@ -129,7 +131,7 @@ pub struct AcmLeg {
     pub door: i32,
 }
 
-fn first_door(doors: &[usize]) -> i32 {
+pub(crate) fn first_door(doors: &[usize]) -> i32 {
     doors.first().map_or(-1, |&index| index as i32)
 }
 
@@ -167,6 +169,16 @@ pub enum AcmGait {
     Run = 2,
 }
 
+impl From<Gait> for AcmGait {
+    fn from(gait: Gait) -> Self {
+        match gait {
+            Gait::Walk => Self::Walk,
+            Gait::Run => Self::Run,
+            _ => Self::Stand,
+        }
+    }
+}
+
 /// A jump from rest, as the engine made it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -185,19 +197,34 @@ pub struct AcmJump {
 
 impl From<&Jump> for AcmJump {
     fn from(jump: &Jump) -> Self {
-        let gait = match jump.gait {
-            Gait::Walk => AcmGait::Walk,
-            Gait::Run => AcmGait::Run,
-            _ => AcmGait::Stand,
-        };
         Self {
             heading: jump.heading,
-            gait,
+            gait: jump.gait.into(),
             milliseconds: jump.ms,
             lands: jump.lands.into(),
             miss: jump.miss,
         }
     }
+}
+
+pub(crate) fn walker_of(walker: &AcmBodyDef) -> Walker {
+    Walker::new(SetupId(walker.setup), MotionTableId(walker.motion_table))
+        .with_scale(walker.scale)
+        .with_skills(walker.skills.into())
+}
+
+pub(crate) fn find(
+    navigator: *mut AcmNavigator,
+    from: AcmPosition,
+    to: AcmPosition,
+) -> Result<(AcmSearch, Vec<Waypoint>)> {
+    Ok(match write(navigator, |navigator| Ok(navigator.0.find(from.into(), to.into())?))? {
+        Search::Found(path) => (AcmSearch::Found, path.waypoints),
+        Search::NoWay => (AcmSearch::NoWay, Vec::new()),
+        Search::NoFooting(_) => (AcmSearch::NoFooting, Vec::new()),
+        Search::OutOfBudget => (AcmSearch::OutOfBudget, Vec::new()),
+        _ => (AcmSearch::Unwalkable, Vec::new()),
+    })
 }
 
 /// A navigator on a world's map, with none of its bodies. The walker has the setup, motion table,
@@ -214,9 +241,7 @@ pub unsafe extern "C" fn acm_navigator_new(
         // SAFETY: the caller's contract.
         let fixtures = unsafe { buffers::slice("fixtures", fixtures, fixture_count) }?;
         let fixtures = fixtures.iter().map(AcmFixture::checked).collect::<Result<_>>()?;
-        let walker = Walker::new(SetupId(walker.setup), MotionTableId(walker.motion_table))
-            .with_scale(walker.scale)
-            .with_skills(walker.skills.into());
+        let walker = walker_of(&walker);
         read_world(world, |world| {
             Ok(AcmNavigator(Navigator::with_fixtures(world, walker, fixtures)?))
         })
@@ -240,8 +265,8 @@ pub extern "C" fn acm_navigator_set_budget(navigator: *mut AcmNavigator, places:
     })
 }
 
-/// Finds a short route for a walker who does not jump. If one is found, the waypoints go from the
-/// start to the goal, with both. A second search may give a few more or fewer.
+/// Finds a short route. If one is found, the waypoints go from the start to the goal, with both.
+/// Once `acm_navigator_set_moves` allows more than walks, use `acm_navigator_find_trip`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acm_navigator_find(
     navigator: *mut AcmNavigator,
@@ -255,14 +280,7 @@ pub unsafe extern "C" fn acm_navigator_find(
     // SAFETY: the caller's contract.
     let waypoints = unsafe { Buffer::new(waypoints, capacity, count) };
     answer(search, || {
-        let (search, path) =
-            match write(navigator, |navigator| Ok(navigator.0.find(from.into(), to.into())?))? {
-                Search::Found(path) => (AcmSearch::Found, path.waypoints),
-                Search::NoWay => (AcmSearch::NoWay, Vec::new()),
-                Search::NoFooting(_) => (AcmSearch::NoFooting, Vec::new()),
-                Search::OutOfBudget => (AcmSearch::OutOfBudget, Vec::new()),
-                _ => (AcmSearch::Unwalkable, Vec::new()),
-            };
+        let (search, path) = find(navigator, from, to)?;
         waypoints.fill(path.iter().map(|point| AcmWaypoint {
             position: point.position.into(),
             door: first_door(&point.doors),

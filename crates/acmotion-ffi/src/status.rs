@@ -104,6 +104,7 @@ impl From<acmotion_nav::Error> for Failure {
         use acmotion_nav::Error;
         match error {
             Error::Engine(error) => error.into(),
+            Error::Invalid(_) | Error::NoSuchFixture(_) => Self::invalid(error),
             Error::File { .. } => Self::new(AcmStatus::BadFile, error),
             _ => Self::new(AcmStatus::Failed, error),
         }

@@ -262,6 +262,35 @@ static void a_runner_is_drawn_evenly_with_what_it_holds(void) {
     OK(acm_world_free(world));
 }
 
+static void a_follower_takes_a_body_indoors(void) {
+    uint64_t body;
+    AcmWorld *world = world_with(&body);
+    AcmNavigator *navigator;
+    AcmFollowers *followers;
+    AcmFollowEvent event;
+    AcmBodyState state;
+    char words[64];
+    size_t count = 0;
+
+    OK(acm_navigator_new(world, human, NULL, 0, &navigator));
+    OK(acm_followers_new(&followers));
+    FAILS(acm_followers_go_to(followers, body, hall, NAN), INVALID_ARGUMENT, "distance");
+    FAILS(acm_navigator_remove_fixture(navigator, 3), INVALID_ARGUMENT, "no fixture 3");
+    OK(acm_followers_go_to(followers, body, hall, 0));
+    for (int tick = 0; tick < 600 && count == 0; tick++) {
+        wait_ticks(world, 1);
+        OK(acm_followers_update(followers, navigator, world));
+        OK(acm_followers_events(followers, &event, 1, &count));
+    }
+    EXPECT(count == 1 && event.body == body && event.kind == ACM_FOLLOW_EVENT_KIND_ARRIVED);
+    OK(acm_followers_event_text(followers, body, words, sizeof words, NULL));
+    OK(acm_body_state(world, body, &state));
+    EXPECT(strcmp(words, "arrived") == 0 && state.position.cell == hall.cell);
+    OK(acm_followers_free(followers));
+    OK(acm_navigator_free(navigator));
+    OK(acm_world_free(world));
+}
+
 int main(void) {
     AcmWorld *world;
     OK(acm_assets_demo(&assets));
@@ -281,6 +310,7 @@ int main(void) {
     a_mirror_reports_its_players_jump();
     a_found_route_is_saved_read_and_walked();
     a_runner_is_drawn_evenly_with_what_it_holds();
+    a_follower_takes_a_body_indoors();
 
     OK(acm_assets_free(assets));
     printf("%d checks passed\n", checks);

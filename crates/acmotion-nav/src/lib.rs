@@ -44,7 +44,7 @@ pub use error::{Error, Result};
 pub use file::{Format, RouteFile, Skipped, parse, read};
 pub use find::{Leap, Moves, Path, Search, Via, Waypoint};
 pub use fixture::{Fixture, FixtureKind};
-pub use follow::{FollowEvent, Follower, GaveUp};
+pub use follow::{FollowEvent, Follower, Followers, GaveUp};
 pub use jump::{Gait, Jump, Jumps, Miss, Slack};
 pub use legs::{Doubt, Unjudged};
 pub use navigator::Navigator;

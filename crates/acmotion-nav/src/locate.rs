@@ -1,18 +1,54 @@
 //! Which cell each node is in. Route files do not say, and dungeons overlap on the map.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use acmotion::{LandblockId, Position, World};
+use acmotion::{LandblockId, Position, Vec3, World};
+use acmotion_dat::records::{EnvCell, LandBlockInfo};
+use rustc_hash::FxHashMap;
 
 use crate::scene::{above_feet, around};
 use crate::{MapPoint, Navigator, Result, Route};
 
-/// A dungeon's rooms lie at most so many landblocks from its own.
-const SPRAWL: i32 = 3;
+/// The rooms of every landblock within so many of a point's are searched.
+const NEAR: i32 = 3;
+/// Those of further ones are searched if their [`Sprawl`] holds the point, up to so many landblocks
+/// away. The game's dungeons reach 1,575 m from their landblock.
+const FARTHEST: i32 = 10;
+/// A room's shape lies within so many metres of its origin.
+const ROOM_SIZE: f32 = 100.0;
 /// Points that are further apart than this, in metres, say nothing about each other's dungeon.
 const NEIGHBOURLY: f32 = 300.0;
 /// No cell is this far from the middle of the map, in map units.
 const FAR_OFF: f64 = 150.0;
+
+/// For each landblock that has been asked about, the least and the greatest of its rooms' origins.
+/// They are read from the records, since to bake the hundreds of landblocks around a point is slow.
+#[derive(Clone, Default)]
+pub(crate) struct Sprawl(Arc<Mutex<FxHashMap<LandblockId, Option<[Vec3; 2]>>>>);
+
+impl Sprawl {
+    fn holds(&self, world: &World, id: LandblockId, point: Vec3) -> bool {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(id).or_insert_with(|| bounds(world, id)).is_some_and(|[least, most]| {
+            let is_within =
+                |at: f32, least: f32, most: f32| least - ROOM_SIZE < at && at < most + ROOM_SIZE;
+            is_within(point.x, least.x, most.x) && is_within(point.y, least.y, most.y)
+        })
+    }
+}
+
+/// A bad record counts for nothing here, as it is left out when its landblock is baked.
+fn bounds(world: &World, id: LandblockId) -> Option<[Vec3; 2]> {
+    let source = world.assets().source();
+    let count = source.get::<LandBlockInfo>(id.cell(0xFFFE).0).ok()??.cell_count;
+    let rooms = (0x100..0xFFFE).take(count as usize);
+    let rooms = rooms.filter_map(|index| source.get::<EnvCell>(id.cell(index).0).ok()?);
+    rooms.map(|room| [Vec3::from(room.frame.origin); 2]).reduce(|[least, most], [at, _]| {
+        let pick = |a: Vec3, of: fn(f32, f32) -> f32| Vec3::new(of(a.x, at.x), of(a.y, at.y), 0.0);
+        [pick(least, f32::min), pick(most, f32::max)]
+    })
+}
 
 impl Navigator {
     /// The position of each node's [place](crate::Node::place), if that is anywhere near the map.
@@ -35,7 +71,9 @@ impl Navigator {
         let mut positions = vec![None; route.nodes.len()];
         for stretch in stretches {
             let (indices, places): (Vec<_>, Vec<_>) = stretch.iter().copied().unzip();
-            for (index, position) in indices.into_iter().zip(locate(&self.scene.map, &places)?) {
+            for (index, position) in
+                indices.into_iter().zip(locate(&self.scene.map, &self.sprawl, &places)?)
+            {
                 positions[index] = Some(position);
             }
         }
@@ -43,8 +81,9 @@ impl Navigator {
     }
 }
 
-fn locate(world: &World, places: &[MapPoint]) -> Result<Vec<Position>> {
-    let rooms = places.iter().map(|place| rooms_at(world, place)).collect::<Result<Vec<_>>>()?;
+fn locate(world: &World, sprawl: &Sprawl, places: &[MapPoint]) -> Result<Vec<Position>> {
+    let rooms =
+        places.iter().map(|place| rooms_at(world, sprawl, place)).collect::<Result<Vec<_>>>()?;
     let mut votes = BTreeMap::<LandblockId, usize>::new();
     for room in rooms.iter().flatten() {
         *votes.entry(room.cell.landblock()).or_default() += 1;
@@ -74,11 +113,16 @@ fn locate(world: &World, places: &[MapPoint]) -> Result<Vec<Position>> {
 }
 
 /// The place in each landblock that has a room there.
-fn rooms_at(world: &World, place: &MapPoint) -> Result<Vec<Position>> {
+fn rooms_at(world: &World, sprawl: &Sprawl, place: &MapPoint) -> Result<Vec<Position>> {
     let mut rooms = Vec::new();
-    for id in around(place.outdoors().cell.landblock(), SPRAWL) {
-        let Some(landblock) = world.landblock(id)? else { continue };
+    let home = place.outdoors().cell.landblock();
+    for id in around(home, FARTHEST) {
         let origin = place.origin_in(id);
+        let apart = id.x().abs_diff(home.x()).max(id.y().abs_diff(home.y()));
+        if i32::from(apart) > NEAR && !sprawl.holds(world, id, origin) {
+            continue;
+        }
+        let Some(landblock) = world.landblock(id)? else { continue };
         let room = landblock.rooms().find(|room| room.holds(above_feet(origin)));
         rooms.extend(room.map(|room| Position::new(room.id(), origin)));
     }

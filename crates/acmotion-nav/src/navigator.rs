@@ -5,6 +5,7 @@ use acmotion::{Position, World};
 
 use crate::find::Finder;
 use crate::follow::KnownGaits;
+use crate::locate::Sprawl;
 use crate::scene::Scene;
 use crate::{Error, Fixture, FixtureKind, Moves, Result, Walker};
 
@@ -20,6 +21,7 @@ use crate::{Error, Fixture, FixtureKind, Moves, Result, Walker};
 pub struct Navigator {
     pub(crate) scene: Scene,
     pub(crate) gaits: KnownGaits,
+    pub(crate) sprawl: Sprawl,
     finders: Vec<Finder>,
     moves: Moves,
     budget: u32,
@@ -39,8 +41,8 @@ impl Navigator {
     /// Each is placed when a query first comes near it, so those of a whole server are not too many.
     pub fn with_fixtures(world: &World, walker: Walker, fixtures: Vec<Fixture>) -> Result<Self> {
         let scene = Scene::new(world, walker, fixtures)?;
-        let (gaits, finders, moves) = Default::default();
-        Ok(Self { scene, gaits, finders, moves, budget: Self::DEFAULT_BUDGET })
+        let (gaits, sprawl, finders, moves) = Default::default();
+        Ok(Self { scene, gaits, sprawl, finders, moves, budget: Self::DEFAULT_BUDGET })
     }
 
     /// Sets how many places each search may visit. Places are a body's radius apart near obstacles,

@@ -112,8 +112,9 @@ impl Runner {
             self.give(body, command)
                 .map_err(|cause| self.failed(format!("bodies[{body}].script[{index}]"), cause))?;
         }
-        let events = self.following.update(&mut self.world);
+        let events = self.following.update(&mut self.world).map(<[_]>::to_vec);
         let events = events.map_err(|error| self.failed(String::new(), error.to_string()))?;
+
         let remarks =
             events.into_iter().map(|(id, event)| (cast.by_id[&id], Remark::Followed(event)));
         self.remarks.extend(remarks);
@@ -178,7 +179,7 @@ impl Runner {
 
     /// What takes the body with this index to its goal, while a `go_to` step is under way.
     pub fn follower(&self, index: usize) -> Option<&Follower> {
-        self.following.follower(self.cast.ids[index])
+        self.following.followers.get(self.cast.ids[index])
     }
 
     fn failed(&self, field: String, cause: String) -> Error {
@@ -205,7 +206,10 @@ impl Runner {
         let takes_over = command.needs_motion_table()
             && !matches!(command, Command::GoTo { .. } | Command::RunKey(_));
         if takes_over {
-            self.following.stop(id, &mut self.world).map_err(|error| error.to_string())?;
+            self.following
+                .followers
+                .stop(id, &mut self.world)
+                .map_err(|error| error.to_string())?;
         }
         match self.apply(index, command) {
             Ok(true) => {}
@@ -253,7 +257,11 @@ impl Runner {
             }
             Command::GoTo { ref goal, distance } => {
                 Walker::of(world.body(id)?).map(drop)?;
-                self.following.go_to(id, goal_of(goal, world)?, distance)?;
+                let follower = Follower::new(id, goal_of(goal, world)?);
+                self.following.followers.insert(match distance {
+                    Some(metres) => follower.with_distance(metres)?,
+                    None => follower,
+                });
                 Ok(true)
             }
             Command::TurnTo { heading } => {

@@ -8,6 +8,7 @@ mod avoid;
 mod course;
 mod driver;
 mod event;
+mod followers;
 mod gaits;
 mod itinerary;
 mod phase;
@@ -21,6 +22,7 @@ use acmotion::{BodyId, Goal, Position, Vec3, World};
 use self::avoid::Avoidance;
 use self::driver::{Keys, Walking};
 pub use self::event::{FollowEvent, GaveUp};
+pub use self::followers::Followers;
 use self::gaits::Gaits;
 pub(crate) use self::gaits::KnownGaits;
 use self::itinerary::{Errand, Itinerary};
@@ -30,7 +32,7 @@ use self::progress::Progress;
 use self::spread::Ring;
 use crate::{Navigator, Result, Route};
 
-/// The work that one follower may do in a tick, and that all of one call share, in visits of a spot.
+/// The work that one follower may do in a tick, and that [`Followers`] share, in visits of a spot.
 const WORK_EACH: u64 = 256;
 const WORK_SHARED: u64 = 4096;
 /// A body that moves further than so many metres in a tick, beyond what the engine's top speed
@@ -42,7 +44,7 @@ const GAP: f32 = 0.6;
 
 /// Takes a body to a place, after another body or along a route, by ordinary keys.
 ///
-/// Call [`Self::update`] before each tick of the world, or [`Self::update_all`] for many followers.
+/// Call [`Self::update`] before each tick of the world, or keep many in [`Followers`].
 /// A follower is plain data, and holds no part of the navigator. So a clone of a world and its
 /// followers is a snapshot, which goes on bit for bit with any navigator that has the same fixtures
 /// and settings.
@@ -207,22 +209,9 @@ impl Follower {
         self.update_within(navigator, world, &mut { WORK_SHARED })
     }
 
-    /// Updates many followers within one budget for planning, which they take turns to have first.
-    /// It gives their events, each with its follower's index and in that order.
-    pub fn update_all(
-        followers: &mut [Self],
-        navigator: &mut Navigator,
-        world: &mut World,
-    ) -> Result<Vec<(usize, FollowEvent)>> {
-        let (mut events, mut work) = (Vec::new(), WORK_SHARED);
-        let turn = world.time().to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
-        let first = turn.checked_rem(followers.len() as u64).unwrap_or(0) as usize;
-        for index in (first..followers.len()).chain(0..first) {
-            let event = followers[index].update_within(navigator, world, &mut work)?;
-            events.extend(event.map(|event| (index, event)));
-        }
-        events.sort_unstable_by_key(|&(index, _)| index);
-        Ok(events)
+    fn has_same_order(&self, other: &Self) -> bool {
+        let has_route = self.itinerary.is_some() || other.itinerary.is_some();
+        !has_route && (self.goal, self.distance) == (other.goal, other.distance)
     }
 
     fn update_within(

@@ -3,7 +3,9 @@
 use acmotion::{BodyDef, BodyId, BodyKind, Goal, Hold, Motion, MotionTableId, Position, SetupId};
 use acmotion::{Skills, Surface, World};
 use acmotion_build::Landblock;
-use acmotion_nav::{Action, Fixture, FixtureKind, FollowEvent, Follower, GaveUp, Mode, Navigator};
+use acmotion_nav::{
+    Action, Fixture, FixtureKind, FollowEvent, Follower, Followers, GaveUp, Mode, Navigator,
+};
 use acmotion_nav::{Node, Route, Walker};
 
 use crate::{DOOR, PILLAR, at, conformance_world, place, world_of, yard};
@@ -17,14 +19,14 @@ const UPSTAIRS: &str = "0xA9B40105 [60.72 60.56 103.625]";
 pub struct Run {
     pub world: World,
     pub navigator: Navigator,
-    pub followers: Vec<Follower>,
+    pub followers: Followers,
     pub events: Vec<FollowEvent>,
 }
 
 impl Run {
     pub fn new(world: World) -> Self {
         let navigator = Navigator::new(&world, Walker::HUMAN).unwrap();
-        Self { world, navigator, followers: Vec::new(), events: Vec::new() }
+        Self { world, navigator, followers: Followers::default(), events: Vec::new() }
     }
 
     pub fn creature(&mut self, at: Position) -> BodyId {
@@ -34,14 +36,15 @@ impl Run {
 
     pub fn send(&mut self, from: Position, goal: impl Into<Goal>) -> BodyId {
         let body = self.creature(from);
-        self.followers.push(Follower::new(body, goal));
+        self.followers.insert(Follower::new(body, goal));
         body
     }
 
     /// Gives the tick's first event.
     pub fn tick(&mut self) -> Option<FollowEvent> {
         let Self { world, navigator, followers, events } = self;
-        let news = Follower::update_all(followers, navigator, world).unwrap();
+        followers.update(navigator, world).unwrap();
+        let news = followers.events();
         events.extend(news.iter().map(|&(_, event)| event));
         world.tick(TICK).unwrap();
         news.first().map(|&(_, event)| event)
@@ -59,7 +62,7 @@ impl Run {
     /// Gives the last event.
     #[track_caller]
     pub fn finish(&mut self) -> FollowEvent {
-        while !self.followers.iter().all(Follower::is_done) {
+        while self.followers.iter().len() > 0 {
             assert!(self.world.time() < 120.0, "it goes on for ever: {:?}", self.events);
             self.tick();
         }
@@ -123,8 +126,9 @@ fn it_gets_upstairs_at_any_speed_and_frame_rate() {
         let mut run = Run::new(conformance_world());
         let body = run.send(place(GROUND_FLOOR), place(UPSTAIRS));
         run.world.body_mut(body).unwrap().set_skills(Skills::new(skill, 100)).unwrap();
-        while !run.followers[0].is_done() && run.world.time() < 20.0 {
-            run.followers[0].update(&mut run.navigator, &mut run.world).unwrap();
+        let mut follower = run.followers.get(body).unwrap().clone();
+        while !follower.is_done() && run.world.time() < 20.0 {
+            follower.update(&mut run.navigator, &mut run.world).unwrap();
             run.world.advance(frame).unwrap();
         }
         assert!(run.gap(body, place(UPSTAIRS)) < 0.7, "run skill {skill}, frames of {frame} s");
@@ -136,7 +140,7 @@ fn it_stops_as_far_off_as_it_is_told() {
     let mut run = Run::new(world_of(&[yard()]));
     let (body, goal) = (run.creature(at(20.0, 20.0, 0.0)), at(20.0, 50.0, 0.0));
     assert!(Follower::new(body, goal).with_distance(f32::NAN).is_err());
-    run.followers.push(Follower::new(body, goal).with_distance(5.0).unwrap());
+    run.followers.insert(Follower::new(body, goal).with_distance(5.0).unwrap());
     assert_eq!(run.finish(), FollowEvent::Arrived);
     assert!((4.0..5.0).contains(&run.gap(body, goal)), "{}", run.gap(body, goal));
 }
@@ -147,10 +151,10 @@ fn it_catches_its_target_each_time_that_the_target_has_moved() {
     let prey = run.creature(place(GROUND_FLOOR));
     let hunter = run.send(place("0xA9B40012 [60 40 100]"), prey);
     assert_eq!(run.next_event(), FollowEvent::Arrived);
-    run.followers.push(Follower::new(prey, place(UPSTAIRS)));
+    run.followers.insert(Follower::new(prey, place(UPSTAIRS)));
     run.pass(14.0);
     assert!(run.gap(prey, place(UPSTAIRS)) < 0.5 && run.gap(hunter, place(UPSTAIRS)) < 2.5);
-    assert!(!run.followers[0].is_done());
+    assert!(run.followers.get(hunter).is_some());
 }
 
 #[test]
@@ -299,7 +303,7 @@ fn it_goes_through_a_routes_nodes_and_leaves_a_chat_line_to_its_owner() {
     ];
     let body = run.creature(at(20.0, 20.0, 0.0));
     let route = Route::new(Mode::Once, nodes);
-    run.followers.push(Follower::along(body, &route, &run.navigator).unwrap());
+    run.followers.insert(Follower::along(body, &route, &run.navigator).unwrap());
     run.pass(0.3);
     while run.gap(body, at(20.0, 40.0, 0.0)) > 2.0 {
         run.tick();
@@ -309,7 +313,7 @@ fn it_goes_through_a_routes_nodes_and_leaves_a_chat_line_to_its_owner() {
     assert!(matches!(run.next_event(), FollowEvent::DoNode { node: 3, .. }));
     run.pass(3.0);
     assert!(run.gap(body, at(30.0, 40.0, 0.0)) < 0.3);
-    run.followers[0].resume();
+    run.followers.resume(body);
     let resumed = run.world.time();
     assert_eq!(run.next_event(), FollowEvent::Jumped);
     assert!(run.world.time() - resumed > 2.5);
@@ -325,9 +329,10 @@ fn a_circular_and_a_linear_route_go_on_for_ever() {
         let (mut run, mut route) = (Run::new(world_of(&[yard()])), Route::through(&points));
         route.mode = mode;
         let body = run.creature(at(20.0, 15.0, 0.0));
-        run.followers.push(Follower::along(body, &route, &run.navigator).unwrap());
-        let mut nodes: Vec<_> =
-            (0..600).filter_map(|_| (run.tick(), run.followers[0].node()).1).collect();
+        run.followers.insert(Follower::along(body, &route, &run.navigator).unwrap());
+        let mut nodes: Vec<_> = (0..600)
+            .filter_map(|_| (run.tick(), run.followers.get(body).unwrap().node()).1)
+            .collect();
         nodes.dedup();
         assert_eq!((&nodes[..6], &run.events[..]), (&order[..], &[][..]));
     }
@@ -342,7 +347,7 @@ fn a_snapshot_goes_on_bit_for_bit_with_a_new_navigator_or_a_used_one() {
     let snapshots: Vec<_> = (0..400)
         .filter_map(|tick| (run.tick(), [1, 4, 150].contains(&tick).then(|| (tick, run.clone()))).1)
         .collect();
-    assert_eq!(snapshots[1].1.followers[1].corners().count(), 0);
+    assert_eq!(snapshots[1].1.followers.iter().last().unwrap().corners().count(), 0);
     for (tick, snapshot) in snapshots {
         for navigator in [Navigator::new(&run.world, Walker::HUMAN).unwrap(), run.navigator.clone()]
         {

@@ -1,10 +1,11 @@
 //! The world, what is spawned in it, and who walks there.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use acmotion::{Assets, Location, MotionTableId, Position, SetupId, World};
 use acmotion_audit::{Class, Content, Placement, PlacementKind};
-use acmotion_nav::{Cause, Fixture, FixtureKind, Navigator, Walker};
+use acmotion_nav::{Cause, Fixture, FixtureKind, Moves, Navigator, Walker};
 use acmotion_plot::{Colour, Mark, Plot, Symbol};
 use acmotion_text::printable;
 use anyhow::{Context, Result, bail};
@@ -64,6 +65,11 @@ pub struct Spawn<'a> {
 
 impl Args {
     pub fn open(&self, common: &Common) -> Result<Setting> {
+        self.open_for(common, Moves::default())
+    }
+
+    /// The content's portals are fixtures only if `moves` takes portals.
+    pub fn open_for(&self, common: &Common, moves: Moves) -> Result<Setting> {
         let world = World::new(Assets::new(self.dat.open()?));
         world.assets().set_memory_budget(MAP_MEMORY);
         let content = Content::read(&self.content)?;
@@ -77,25 +83,38 @@ impl Args {
             output::note(format_args!("warning: --content lacks the weenie of {spawns}, left out"));
         }
         let placements = content.placements().iter().enumerate();
+        let drops = content.placements().iter().filter(|it| it.kind == PlacementKind::Drop);
+        let drops: HashMap<_, _> = drops.map(|drop| (drop.wcid, drop.position)).collect();
+        let drops = moves.portals.then_some(&drops);
         let (spawns, fixtures) =
-            placements.filter_map(|(index, it)| Some((index, self.fixture(it)?))).unzip();
+            placements.filter_map(|(index, it)| Some((index, self.fixture(it, drops)?))).unzip();
         let walker = Walker::new(self.setup, self.motion_table).with_scale(self.scale);
-        let navigator =
+        let mut navigator =
             Navigator::with_fixtures(&world, walker.with_skills(common.skills()), fixtures)?;
+        navigator.set_moves(moves).context("--drop")?;
         Ok(Setting { world, navigator, content, spawns, places: self.dat.places() })
     }
 
-    fn fixture(&self, placement: &Placement) -> Option<Fixture> {
+    /// `drops` says where each portal weenie leads, if portals count.
+    fn fixture(
+        &self,
+        placement: &Placement,
+        drops: Option<&HashMap<u32, Position>>,
+    ) -> Option<Fixture> {
         let body = placement.body.filter(|_| placement.kind == PlacementKind::Spawn)?;
         let kind = match body.class {
             // Even one that starts open may have been shut.
             Class::Door => FixtureKind::Door,
+            Class::Portal if drops.is_some() => FixtureKind::Portal,
             _ if body.ethereal => return None,
             Class::Creature if self.no_creatures => return None,
             Class::Creature => FixtureKind::Creature,
             _ => FixtureKind::Object,
         };
-        Some(Fixture::new(kind, body.setup, placement.position).with_scale(body.size()))
+        let mut fixture =
+            Fixture::new(kind, body.setup, placement.position).with_scale(body.size());
+        fixture.destination = drops.and_then(|drops| drops.get(&placement.wcid)).copied();
+        Some(fixture)
     }
 }
 
@@ -180,7 +199,7 @@ impl Setting {
         output::warn_of_faults(self.world.assets())
     }
 
-    fn placement(&self, fixture: usize) -> &Placement {
+    pub fn placement(&self, fixture: usize) -> &Placement {
         &self.content.placements()[self.spawns[fixture]]
     }
 }
