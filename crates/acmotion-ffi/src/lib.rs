@@ -41,7 +41,7 @@ mod version;
 mod world;
 
 pub use {
-    assets::*, body::*, command::*, event::*, followers::*, looks::*, mirror::*, motion::*, mover::*,
-    navigator::*, numbering::*, poses::*, query::*, route::*, sequencer::*, space::*, status::*,
-    steer::*, trips::*, version::*, world::*,
+    assets::*, body::*, command::*, event::*, followers::*, looks::*, mirror::*, motion::*,
+    mover::*, navigator::*, numbering::*, poses::*, query::*, route::*, sequencer::*, space::*,
+    status::*, steer::*, trips::*, version::*, world::*,
 };

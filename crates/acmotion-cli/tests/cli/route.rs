@@ -117,3 +117,33 @@ fn bad_input_is_named_and_no_input_is_overwritten() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
 }
+
+#[test]
+fn find_takes_a_portal_a_jump_and_a_drop_only_when_it_is_told_to() {
+    const PORTAL: &str = "INSERT INTO weenie (class_Id, class_Name, type) VALUES (5, 'p', 7);
+    INSERT INTO weenie_properties_d_i_d (object_Id, type, value) VALUES (5, 1, 0x02000030);
+    INSERT INTO weenie_properties_string (object_Id, type, value) VALUES (5, 1, 'Crypt');
+    INSERT INTO weenie_properties_position (object_Id, position_Type, obj_Cell_Id,
+    origin_X, origin_Y, origin_Z, angles_W, angles_X, angles_Y, angles_Z)
+    VALUES (5, 2, 0x01D90102, 10, -10, 0.005, 1, 0, 0, 0);
+    INSERT INTO landblock_instance (guid, weenie_Class_Id, obj_Cell_Id,
+    origin_X, origin_Y, origin_Z, angles_W, angles_X, angles_Y, angles_Z)
+    VALUES (0x7A9B4005, 5, 0xA9B40013, 52, 50, 100, 1, 0, 0, 0);";
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("portal.sql"), PORTAL).unwrap();
+    let (ground, top) = ("0xAAB4000D [40.72 110.84 100.005]", "0xAAB4000D [31.48 105.84 103.105]");
+    let content = [OUTSIDE, "0x01D90100 [4 -20 0.005]", "--content", "portal.sql"];
+    for (ends, flags, field) in [
+        (&content[..], &["--portals"][..], "portal"),
+        (&[ground, top, "--jump-skill", "400"], &["--jumps"], "jump"),
+        (&[top, ground], &["--drop", "4"], "jump"),
+    ] {
+        let find = [&["find", "--json", "--out", "way.af"], ends].concat();
+        assert_eq!(route(&folder, &find).0, 1);
+        let (status, out, err) = route(&folder, &[&find, flags].concat());
+        let count = json_lines(&out).iter().filter(|line| line[field].is_object()).count();
+        assert_eq!((status, count), (0, 1), "{out}{err}");
+        let saved = fs::read_to_string(folder.path().join("way.af")).unwrap();
+        assert!(saved.contains(if field == "portal" { "{Crypt}" } else { "jmp" }), "{saved}");
+    }
+}

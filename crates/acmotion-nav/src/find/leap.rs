@@ -1,13 +1,14 @@
 //! The jumps and drops that lead away from a spot. A real body makes each, and makes it again badly.
 
-use acmotion::{Hold, Motion, MotionTableId, Position, Vec3};
+use acmotion::{MotionTableId, Position, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::graph::{COMPASS, Graph, SpotId};
 use super::stride::{Contact, reaches, stride};
 use super::{Leap, Moves};
+use crate::flight::Flight;
 use crate::scene::{Scene, TrialWorld};
-use crate::{Gait, Result};
+use crate::{Gait, JumpCommand, Result};
 
 /// The charges that are tried, in milliseconds. The first is the least hop.
 const CHARGES: [u32; 4] = [50, 400, 700, 1000];
@@ -19,8 +20,6 @@ const MISAIMED: f32 = 3.0;
 const SETBACK: f32 = 0.3;
 /// The ticks of a client at 60 and at 30 frames a second.
 const TICKS: [f32; 2] = [0.05, 1.0 / 30.0];
-/// The longest flight and slide that is followed, in seconds.
-const LONGEST: f32 = 8.0;
 /// No jump that is tried covers more than this, in metres.
 const FARTHEST: f32 = 80.0;
 const GRAVITY: f32 = 9.8;
@@ -156,7 +155,7 @@ fn has_margin(
     Ok(true)
 }
 
-/// Where a body comes to rest after a jump from rest, with its key let go in the air.
+/// Where a body comes to rest after a jump.
 fn rest_after(
     scene: &Scene,
     trial: &TrialWorld,
@@ -164,25 +163,9 @@ fn rest_after(
     leap: Leap,
     tick: f32,
 ) -> Result<Option<Position>> {
-    let mut world = trial.world.clone();
-    let id = world.spawn(scene.walker.body().at(from.with_heading(leap.heading).into()).fixed())?;
-    let mut body = world.body_mut(id)?;
-    body.press(Motion::WALK_FORWARD, if leap.gait == Gait::Run { Hold::Run } else { Hold::Walk })?;
-    if !body.on_ground() || !body.jump(leap.extent())? {
-        return Ok(None);
-    }
-    body.release(Motion::WALK_FORWARD)?;
-    for _ in 0..(LONGEST / tick) as u32 {
-        world.tick(tick)?;
-        let body = world.body(id)?;
-        if is_at_rest(body) {
-            return Ok(Some(body.position().with_heading(0.0)));
-        }
-    }
-    Ok(None)
-}
-
-/// Whether a body has landed for good, and all but ended its slide.
-pub(crate) fn is_at_rest(body: &acmotion::Body) -> bool {
-    body.on_ground() && body.velocity().length() < 1.0
+    let jump = JumpCommand::ahead(leap.heading.into(), leap.gait == Gait::Walk, leap.ms.into());
+    let flight = Flight::new(trial, scene.walker, from, &jump, tick)?;
+    let Some(mut flight) = flight.filter(|flight| flight.has_landed) else { return Ok(None) };
+    flight.come_to_rest()?;
+    Ok(flight.has_landed.then(|| flight.end().with_heading(0.0)))
 }

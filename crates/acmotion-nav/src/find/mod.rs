@@ -25,7 +25,6 @@ use acmotion::{CellId, Position, Quat, Vec3};
 
 pub(crate) use self::finder::Finder;
 use self::graph::SpotId;
-pub(crate) use self::leap::is_at_rest;
 pub(crate) use self::plan::{Corner, Request};
 pub(crate) use self::sight::Sight;
 use crate::{Action, Gait, Mode, Navigator, Node, Result, Route, Sought};

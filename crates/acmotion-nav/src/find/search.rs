@@ -19,8 +19,10 @@ use crate::scene::{Scene, is_in_view};
 /// Overrates the distance left. Trails zigzag by about as much, so it keeps the search narrow.
 const GREED: f32 = 1.15;
 /// The flood begins after so many visits, and then has one for every [`FLOOD_SHARE`].
-const FLOOD_AFTER: u32 = 1000;
+const FLOOD_AFTER: u32 = 6000;
 const FLOOD_SHARE: u32 = 4;
+/// The work of a turn of the flood. Unlike a visit, it is slow even where the graph is known.
+const FLOODING: u64 = 24;
 /// What a jump costs beyond its length, in metres: the time to stop, aim, charge and land.
 const JUMP_TOLL: f32 = 16.0;
 /// Once only a jump could lead to the goal, the search goes on for this share of its budget.
@@ -184,7 +186,9 @@ impl Searcher {
                     return None;
                 }
                 *known = node;
-                self.jumps.remove(&index);
+                if !self.jumps.is_empty() {
+                    self.jumps.remove(&index);
+                }
                 index
             }
         };
@@ -268,6 +272,7 @@ impl Flood {
     /// Goes on from one more spot. `None` once there are no more.
     fn spread(&mut self, context: &mut Context) -> Result<Option<SpotId>> {
         let Some(spot) = self.waiting.pop_front() else { return Ok(None) };
+        context.graph.work += FLOODING;
         self.take_in(context.graph.sources(context.scene, spot)?);
         Ok(Some(spot))
     }

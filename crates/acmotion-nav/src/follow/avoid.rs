@@ -1,6 +1,6 @@
 //! Other bodies: going round them, queueing behind them, and making room for them.
 
-use acmotion::{Body, BodyId, BodyKind, Motion, Obstacle, Position, Surface, Vec3, World};
+use acmotion::{Body, BodyId, BodyKind, Motion, Obstacle, Surface, Vec3, World};
 
 use super::driver::Walking;
 use super::spread::{Place, Ring};
@@ -67,8 +67,8 @@ pub(super) struct Approach {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Avoidance {
     pub detour: Detour,
-    /// When a creature was last in the way, and where.
-    pub blocker: Option<(f64, Position)>,
+    /// When a creature was last in the way.
+    pub last_blocked: Option<f64>,
     /// It keeps to the side that it took, so that it gets right round a cluster.
     pub keeps_left: bool,
 }
@@ -152,9 +152,9 @@ impl Avoidance {
             return Ok(());
         };
         let blocker = world.body(first.id)?;
-        let is_new = self.blocker.is_none_or(|(when, _)| me.now - when > 1.0);
+        let is_new = self.last_blocked.is_none_or(|when| me.now - when > 1.0);
         if is_creature(blocker) {
-            self.blocker = Some((me.now, blocker.position()));
+            self.last_blocked = Some(me.now);
         }
         if is_new {
             // Two that meet head on both keep right.

@@ -43,6 +43,29 @@ impl Course {
     pub fn set(&mut self, corners: impl DoubleEndedIterator<Item = Corner>) {
         self.corners.clear();
         self.corners.extend(corners.rev());
+        self.measure();
+    }
+
+    /// Adds corners after the end.
+    pub fn extend(&mut self, corners: impl DoubleEndedIterator<Item = Corner>) {
+        self.corners.splice(..0, corners.rev());
+        self.measure();
+    }
+
+    /// The corner before the end, if it is still ahead and a walk leads on from it.
+    pub fn before_end(&self) -> Option<Position> {
+        match &self.corners[..] {
+            [Corner { via: Via::Walk, .. }, before, _, ..] => Some(before.position),
+            _ => None,
+        }
+    }
+
+    /// The course must then be [extended](Self::extend).
+    pub fn drop_end(&mut self) {
+        self.corners.remove(0);
+    }
+
+    fn measure(&mut self) {
         let legs = self.corners.windows(2).rev().skip(1);
         self.beyond = legs.map(|leg| length(&leg[1], &leg[0])).sum();
     }

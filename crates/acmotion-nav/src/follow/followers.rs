@@ -20,6 +20,7 @@ impl Followers {
     /// and the same distance, it carries on instead, so an order may be given again at any rate.
     pub fn insert(&mut self, follower: Follower) {
         match self.index_of(follower.body) {
+            _ if follower.is_done() => {}
             Ok(index) if self.all[index].has_same_order(&follower) => {}
             Ok(index) => self.all[index] = follower,
             Err(index) => self.all.insert(index, follower),
@@ -59,7 +60,10 @@ impl Followers {
             }
         }
         self.events.sort_unstable_by_key(|&(body, _)| body);
-        self.all.retain(|follower| !follower.is_done());
+        // A follower that becomes done has an event.
+        if !self.events.is_empty() {
+            self.all.retain(|follower| !follower.is_done());
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::avoid::Detour;
 use super::driver::Keys;
 use super::spread::{Place, make_room};
 use super::{Decision, FollowEvent, Follower, GaveUp, JumpKey, Tick};
-use crate::find::{Hazard, is_at_rest};
+use crate::find::Hazard;
 use crate::{Gait, Leap, Result};
 
 /// How long it waits for a door or a portal, and the longest that aiming or a flight may take.
@@ -263,6 +263,11 @@ impl Follower {
         }
         Ok(Keys { turn: me.face(offset).turn, ..*keys }.into())
     }
+}
+
+/// Whether a body has landed for good, and all but ended its slide.
+fn is_at_rest(body: &acmotion::Body) -> bool {
+    body.on_ground() && body.velocity().length() < 0.5
 }
 
 fn keys_of(leap: Leap) -> Keys {

@@ -3,17 +3,23 @@
 use acmotion::Position;
 
 use super::course::Course;
-use super::{GaveUp, Tick, WORK_EACH};
-use crate::find::{Corner, Hazard, NoTrail, Request, Sight};
+use super::driver::Walking;
+use super::{GaveUp, Quarry, Tick, WORK_EACH};
+use crate::find::{Corner, Finder, Hazard, NoTrail, Request, Sight};
+use crate::scene::Scene;
 use crate::{Error, Result, Via, Walker};
 
 /// A target is looked for this often, in seconds, if it is within so many metres.
 const LOOK_EVERY: f64 = 0.3;
-const LOOK_RANGE: f32 = 40.0;
-/// A course is made anew once its end is off its target by this share of the way that is left.
-const DRIFT: f32 = 0.4;
-/// A tight way to a target is taken without a plan up to this length, in the walker's radii.
+const LOOK_RANGE: f32 = 25.0;
+/// Lengths in the walker's radii: the longest tight way to a target that is taken without a plan,
 const LONGEST_TIGHT: f32 = 8.0;
+/// the longest leg that is made by cutting a corner off the end of a course,
+const LONGEST_SHORT_CUT: f32 = 24.0;
+/// and how much longer than twice the straight way a course may grow before it is planned afresh.
+const ROUNDABOUT: f32 = 20.0;
+/// A course is planned afresh no more often than this much work a second allows.
+const REPLANNING: f64 = 40.0;
 /// A target may be out of reach for a moment, so so many plans must fail, so many seconds apart.
 const TRIES: u32 = 3;
 const RETRY_AFTER: f64 = 1.0;
@@ -25,6 +31,9 @@ pub(super) struct Planning {
     pub sight: Option<Sight>,
     pending: Option<Box<Pending>>,
     is_look_due: bool,
+    /// Whether the course has grown after its target, and when it may next be planned afresh.
+    has_grown: bool,
+    replan_after: f64,
     pub hazards: Vec<Hazard>,
     pub shunned_portals: Vec<usize>,
     /// What to blame if there is now no way.
@@ -39,6 +48,8 @@ struct Pending {
     request: Request,
     work: u64,
     since: f64,
+    /// Whether it goes on from the end of the course, or else takes its place.
+    extends: bool,
 }
 
 impl Planning {
@@ -50,10 +61,10 @@ impl Planning {
 
     /// Whether a plan has been under way for so long that the body should wait for it.
     pub fn is_slow(&self, now: f64) -> bool {
-        self.pending.as_ref().is_some_and(|pending| now - pending.since > 0.15)
+        self.pending.as_ref().is_some_and(|pending| !pending.extends && now - pending.since > 0.15)
     }
 
-    /// Looks and plans as need be. True if there is a new course.
+    /// Looks and plans as need be. True if the course may have changed.
     pub fn update(&mut self, tick: &mut Tick, is_careful: bool) -> Result<Result<bool, GaveUp>> {
         let has_way = self.sight.is_some() || !self.course.is_empty() || self.pending.is_some();
         // All who follow one target look together, and so share the cost of finding its spot.
@@ -75,40 +86,13 @@ impl Planning {
 
     fn look_and_plan(&mut self, tick: &mut Tick, is_careful: bool) -> Result<Result<bool, GaveUp>> {
         let Tick { me, quarry, navigator, work, .. } = tick;
-        let was_in_sight = self.sight.is_some();
+        let has_looked = std::mem::take(&mut self.is_look_due);
         let answer = navigator.with_finder(Walker::of(me.body)?, |finder, scene| {
-            let before = finder.work();
-            if std::mem::take(&mut self.is_look_due) {
-                let to = if quarry.is_on_ground {
-                    quarry.position
-                } else {
-                    scene.on_floor(quarry.position)?
-                };
-                let (from, gap) = (me.position, me.position.distance_to(&to));
-                let seen = match quarry.target.is_some() && gap < LOOK_RANGE {
-                    true => finder.sight(scene, from, to, &self.hazards)?,
-                    false => Sight::Blocked,
-                };
-                let is_short = gap < LONGEST_TIGHT * me.radius && !is_careful;
-                self.sight =
-                    (seen == Sight::Roomy || seen == Sight::Tight && is_short).then_some(seen);
-                if self.sight.is_some() {
-                    // If the target goes out of sight, this is where it was last seen.
-                    self.course.set([from, to].map(|at| corner_in_sight(at, seen)).into_iter());
-                    (self.pending, self.failures) = (None, Default::default());
-                } else if self.pending.is_none() && self.is_stale(&from, &to, me.radius) {
-                    let request = Request {
-                        from,
-                        to,
-                        reach: quarry.target.map(|(_, reach)| 0.8 * reach),
-                        hazards: self.hazards.clone(),
-                        shunned_portals: self.shunned_portals.clone(),
-                        is_careful,
-                    };
-                    self.pending = Some(Box::new(Pending { request, work: 0, since: me.now }));
-                }
+            if has_looked {
+                let before = finder.work();
+                self.look(me, quarry, finder, scene, is_careful)?;
+                **work = work.saturating_sub(finder.work() - before);
             }
-            **work = work.saturating_sub(finder.work() - before);
             let Some(pending) = self.pending.as_deref_mut() else { return Ok(None) };
             let (before, more) = (pending.work, WORK_EACH.min(**work));
             let answer =
@@ -116,14 +100,18 @@ impl Planning {
             **work = work.saturating_sub(pending.work - before);
             Ok(answer)
         })?;
-        let Some(answer) = answer else { return Ok(Ok(was_in_sight != self.sight.is_some())) };
-        self.discard();
+        let Some((answer, pending)) = answer.and_then(|it| Some((it, self.pending.take()?))) else {
+            return Ok(Ok(has_looked && self.pending.is_none()));
+        };
         match answer {
+            Ok(corners) if pending.extends => self.course.extend(corners.into_iter().skip(1)),
             Ok(corners) => {
                 self.course.set(corners.into_iter());
-                self.failures = Default::default();
+                (self.failures, self.has_grown) = Default::default();
+                self.replan_after = me.now + 1.0 + pending.work as f64 / REPLANNING;
             }
             Err(no_trail) => {
+                self.discard();
                 self.failures = (self.failures.0 + 1, me.now + RETRY_AFTER);
                 let may_retry = quarry.target.is_some() && no_trail == NoTrail::NoWay;
                 if !may_retry || self.failures.0 == TRIES {
@@ -138,10 +126,69 @@ impl Planning {
         Ok(Ok(true))
     }
 
-    fn is_stale(&self, from: &Position, goal: &Position, radius: f32) -> bool {
-        let allowed = (DRIFT * self.course.remaining(from)).max(4.0 * radius);
-        self.course.is_empty()
-            || self.course.end().is_some_and(|end| end.distance_to(goal) > allowed)
+    /// Heads straight for a target that is in sight. Otherwise it lets the course grow after the
+    /// target, which is far cheaper than a search, or asks for a plan.
+    fn look(
+        &mut self,
+        me: &Walking,
+        quarry: &Quarry,
+        finder: &mut Finder,
+        scene: &mut Scene,
+        is_careful: bool,
+    ) -> Result<()> {
+        let to =
+            if quarry.is_on_ground { quarry.position } else { scene.on_floor(quarry.position)? };
+        let (mut from, mut extends) = (me.position, false);
+        let reach = quarry.target.map(|(_, reach)| 0.8 * reach);
+        if let Some(reach) = reach {
+            let mut sight = |from: Position, range: f32| -> Result<Option<Sight>> {
+                let gap = from.distance_to(&to);
+                if gap > range {
+                    return Ok(None);
+                }
+                let is_short = gap < LONGEST_TIGHT * me.radius && !is_careful;
+                let seen = finder.sight(scene, from, to, &self.hazards)?;
+                Ok((seen == Sight::Roomy || seen == Sight::Tight && is_short).then_some(seen))
+            };
+            self.sight = sight(from, LOOK_RANGE)?;
+            if let Some(seen) = self.sight {
+                // If the target goes out of sight, this is where it was last seen.
+                self.course.set([from, to].map(|at| corner_in_sight(at, seen)).into_iter());
+                (self.pending, self.failures) = Default::default();
+                return Ok(());
+            }
+            if self.pending.is_some() {
+                return Ok(());
+            }
+            let longest = 2.0 * from.distance_to(&to) + ROUNDABOUT * me.radius;
+            let is_roundabout = self.has_grown
+                && me.now >= self.replan_after
+                && self.course.remaining(&from) > longest;
+            if let Some(end) =
+                self.course.end().filter(|_| !self.course.is_empty() && !is_roundabout)
+            {
+                if end.distance_to(&to) <= reach {
+                    return Ok(());
+                }
+                let mut seen = None;
+                while let Some(corner) = self.course.before_end()
+                    && sight(corner, LONGEST_SHORT_CUT * me.radius)? == Some(Sight::Roomy)
+                {
+                    self.course.drop_end();
+                    seen = Some(Sight::Roomy);
+                }
+                self.has_grown = true;
+                if let Some(seen) = if seen.is_some() { seen } else { sight(end, LOOK_RANGE)? } {
+                    self.course.extend([corner_in_sight(to, seen)].into_iter());
+                    return Ok(());
+                }
+                (from, extends) = (end, true);
+            }
+        }
+        let (hazards, shunned_portals) = (self.hazards.clone(), self.shunned_portals.clone());
+        let request = Request { from, to, reach, hazards, shunned_portals, is_careful };
+        self.pending = Some(Box::new(Pending { request, work: 0, since: me.now, extends }));
+        Ok(())
     }
 }
 

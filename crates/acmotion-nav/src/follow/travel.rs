@@ -12,7 +12,7 @@ use crate::find::{Corner, Hazard, Sight};
 use crate::{Result, Via};
 
 /// Other bodies are looked for this often, in seconds.
-const SCAN_EVERY: f64 = 0.14;
+const SCAN_EVERY: f64 = 0.17;
 /// Seconds without progress:
 /// until a follower that is alone has stuck,
 const STUCK_ALONE: f32 = 0.7;
@@ -40,6 +40,7 @@ impl Follower {
         if self.has_caught_up(tick, 0.0)? {
             return Ok(self.rest(tick, FollowEvent::Arrived));
         }
+        let had_way = !self.planning.course.is_empty();
         let is_new = match self.planning.update(tick, self.progress.has_had_setback())? {
             Ok(is_new) => is_new,
             Err(why) => return Ok(self.give_up(why)),
@@ -73,6 +74,11 @@ impl Follower {
                     (heading, corner, is_tight, self.planning.course.remaining(&me.position))
                 }
                 Guidance::Exit(corner) => return Ok(self.take_exit(corner, me.now)),
+                // Going round others takes a body off its line, which is no setback.
+                Guidance::Lost if self.is_in_company(me.now) => {
+                    self.planning.discard();
+                    return Ok(me.down.into());
+                }
                 Guidance::Lost => return self.set_back(tick, me.facing),
                 Guidance::End if quarry.target.is_none() => {
                     return Ok(self.begin_next_errand(me, FollowEvent::Arrived));
@@ -90,7 +96,7 @@ impl Follower {
         if is_new {
             self.progress.remeasure(remaining);
             // Waiting for a plan is no fault of the body's.
-            if me.down == Keys::default() && self.avoidance.detour == Detour::None {
+            if !had_way && !self.is_in_company(me.now) {
                 self.progress.idle = 0.0;
             }
         }
@@ -100,7 +106,7 @@ impl Follower {
             self.planning.hazards.retain(|hazard| hazard.toll.is_infinite());
         }
         let idle = self.progress.idle;
-        if is_new || tick.is_due(SCAN_EVERY, self.body) {
+        if tick.is_due(SCAN_EVERY, self.body) {
             let way = heading.way;
             let target = quarry.target.map(|(id, _)| id);
             let is_last_leg = self.planning.course.ahead().nth(1).is_none();
@@ -109,7 +115,7 @@ impl Follower {
             let approach = Approach { way, corner, remaining, is_tight, idle, target, ring };
             self.avoidance.scan(me, &approach, tick.navigator, tick.world)?;
         }
-        let is_in_company = self.avoidance.blocker.is_some_and(|(when, _)| me.now - when < 1.0);
+        let is_in_company = self.is_in_company(me.now);
         let has_joined = matches!(self.avoidance.detour, Detour::Join(metres)
             if remaining < metres + me.pace().coast && metres > tick.ring(0.0).reach);
         if has_joined || is_in_company && idle > CROWDED && self.is_near_goal(remaining, me.radius)
@@ -155,6 +161,13 @@ impl Follower {
             && (slack > 0.0
                 || self.planning.sight.is_some()
                 || crate::scene::is_in_view(tick.world, me, target, waist)?))
+    }
+
+    /// Whether a creature has been in the way since shortly before the last progress.
+    fn is_in_company(&self, now: f64) -> bool {
+        self.avoidance
+            .last_blocked
+            .is_some_and(|when| now - when < 1.0 + f64::from(self.progress.idle))
     }
 
     /// A place that is behind a queue is not near, though the way there may be short.

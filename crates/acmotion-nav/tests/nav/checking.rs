@@ -99,3 +99,14 @@ fn a_point_far_off_the_map_is_an_error() {
     route.nodes[1].at.north = 4210.0;
     assert!(matches!(human_in(yard()).check(&route), Err(Error::OffTheMap(1))));
 }
+
+#[test]
+fn a_point_finds_its_room_eight_landblocks_from_the_dungeons_own() {
+    let hall = Room::cuboid([0.0, -1580.0, 0.0], [10.0, -1560.0, 4.0]).open();
+    let nook = Room::cuboid([0.0, -1560.0, 0.0], [4.0, -1556.0, 4.0]).open();
+    let mut navigator = human_in(Landblock::flat(0x1020, 0.0).with_rooms([hall, nook]));
+    let ends = ["0x10200100 [5 -1575 0.005]", "0x10200100 [5 -1565 0.005]"].map(crate::place);
+    let route = Route::through(&ends);
+    assert!(navigator.locate(&route).unwrap().iter().all(|it| it.unwrap().cell == ends[0].cell));
+    assert_eq!(navigator.check(&route).unwrap()[0].stuck, None);
+}

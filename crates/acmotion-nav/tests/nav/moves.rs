@@ -13,6 +13,7 @@ const DUNGEON: &str = "0x01D90102 [10 -10 0.005]";
 fn exits(navigator: &mut Navigator, from: Position, to: Position) -> Option<Vec<Via>> {
     let Search::Found(path) = navigator.find(from, to).unwrap() else { return None };
     assert!(path.waypoints.last().unwrap().position.distance_to(&to) < 0.1);
+    assert!(navigator.check(&path.route()).unwrap().iter().all(|leg| leg.stuck.is_none()));
     Some(path.waypoints.iter().map(|it| it.via).filter(|&via| via != Via::Walk).collect())
 }
 
