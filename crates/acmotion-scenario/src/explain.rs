@@ -30,18 +30,25 @@ struct Told {
 impl Explainer {
     /// Makes the runner's bodies record their sweeps, which changes no result.
     pub fn new(runner: &mut Runner) -> Self {
-        let count = runner.scenario().bodies.len();
-        for index in 0..count {
+        let mut explainer = Self { ongoing: Vec::new() };
+        explainer.take_in_bodies(runner);
+        explainer
+    }
+
+    fn take_in_bodies(&mut self, runner: &mut Runner) {
+        let count = runner.bodies().len();
+        for index in self.ongoing.len()..count {
             let id = runner.id(index);
             if let Ok(mut body) = runner.world_mut().body_mut(id) {
                 body.explain(true);
             }
+            self.ongoing.push(Vec::new());
         }
-        Self { ongoing: vec![Vec::new(); count] }
     }
 
     /// Writes a line for each new thing in the tick just played.
-    pub fn write_tick(&mut self, runner: &Runner, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_tick(&mut self, runner: &mut Runner, out: &mut impl Write) -> io::Result<()> {
+        self.take_in_bodies(runner);
         let pause = (PAUSE / runner.scenario().dt).ceil() as u32;
         for ongoing in &mut self.ongoing {
             ongoing.retain(|told| runner.tick() - told.last_tick <= pause);

@@ -71,6 +71,11 @@ fn actors(value: Value<'_>, places: Places) -> Parsed<'_, Vec<Actor>> {
         if !names.insert(actor.name.clone()) {
             return Err(fields.need("name")?.fault("an earlier body has this name"));
         }
+        if actors.last().is_some_and(|last: &Actor| last.enters > actor.enters) {
+            return Err(
+                fields.fault("an earlier body enters later: list them in the order of entering")
+            );
+        }
         actors.push(actor);
         scripts.push(fields.get("script"));
     }
@@ -90,7 +95,7 @@ const SKILL_FIELDS: &[&str] = &["run_skill", "jump_skill", "burden"];
 fn actor<'a>(fields: &Object<'a>) -> Parsed<'a, Actor> {
     fields.allow(&[
         &["name", "kind", "setup", "motion_table", "at", "scale", "gravity", "ethereal"],
-        &["friction", "elasticity", "script", "repeat"],
+        &["friction", "elasticity", "script", "repeat", "enters"],
         SKILL_FIELDS,
     ])?;
     let plain = Actor::new(
@@ -113,6 +118,7 @@ fn actor<'a>(fields: &Object<'a>) -> Parsed<'a, Actor> {
             plain.skills.burden,
             burden,
         )?),
+        enters: fields.or("enters", 0, |tick| tick.whole(0..=Scenario::MAX_TICKS))?,
         repeat: fields.optional("repeat", |repeat| repeat.whole(1..=Scenario::MAX_TICKS))?,
         ..plain
     })

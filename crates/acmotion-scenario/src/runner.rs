@@ -38,11 +38,13 @@ pub(crate) enum Remark {
     Followed(FollowEvent),
 }
 
-/// What a run never changes.
+/// What a run changes only as a body enters.
+#[derive(Clone)]
 struct Cast {
     scenario: Scenario,
+    /// Of the bodies that have entered.
     ids: Vec<BodyId>,
-    by_name: HashMap<String, BodyId>,
+    by_name: HashMap<String, usize>,
     by_id: HashMap<BodyId, usize>,
     /// The body, the place in its script and the command of each step that the schedule numbers.
     steps: Vec<(usize, usize, Command)>,
@@ -50,38 +52,57 @@ struct Cast {
 
 impl Runner {
     /// Plays tick 0: the bodies enter `world` one by one.
-    pub fn new(scenario: &Scenario, mut world: World) -> Result<Self> {
-        let (mut ids, mut steps, mut first_runs) = (Vec::new(), Vec::new(), Vec::new());
+    pub fn new(scenario: &Scenario, world: World) -> Result<Self> {
+        let (mut steps, mut first_runs) = (Vec::new(), Vec::new());
         for (body, actor) in scenario.bodies.iter().enumerate() {
-            ids.push(
-                world
-                    .spawn(definition(actor))
-                    .map_err(|error| cannot_enter(body, actor, &error))?,
-            );
             for (index, step) in actor.script.iter().enumerate() {
                 let repeat = actor.repeat.unwrap_or(0);
                 first_runs.push(Due { tick: step.tick, step: steps.len() as u32, repeat });
                 steps.push((body, index, step.command.clone()));
             }
         }
-        let bodies = ids.iter().filter_map(|&id| world.body(id).ok());
-        let following = Following::new(scenario.bodies.iter().zip(bodies));
         let names = scenario.bodies.iter().map(|actor| actor.name.clone());
         let cast = Cast {
             scenario: scenario.clone(),
-            by_name: names.zip(ids.iter().copied()).collect(),
-            by_id: ids.iter().copied().zip(0..).collect(),
-            ids,
+            ids: Vec::new(),
+            by_name: names.zip(0..).collect(),
+            by_id: HashMap::new(),
             steps,
         };
-        Ok(Self {
+        let mut runner = Self {
             world,
             cast: Arc::new(cast),
             schedule: Schedule::new(first_runs),
-            following,
+            following: Following::default(),
             remarks: Vec::new(),
             tick: 0,
-        })
+        };
+        runner.let_bodies_enter()?;
+        runner.following = Following::new(scenario.bodies.iter().zip(runner.bodies()));
+        Ok(runner)
+    }
+
+    /// Adds a body to the scenario, to enter in the next tick. It has no script, and a name that no
+    /// other has. Every other body must have entered by then.
+    pub fn admit(&mut self, actor: Actor) {
+        let cast = Arc::make_mut(&mut self.cast);
+        cast.by_name.insert(actor.name.clone(), cast.scenario.bodies.len());
+        cast.scenario.bodies.push(Actor { enters: self.tick + 1, script: Vec::new(), ..actor });
+    }
+
+    fn let_bodies_enter(&mut self) -> Result<()> {
+        let is_due = |cast: &Cast| {
+            cast.scenario.bodies.get(cast.ids.len()).is_some_and(|it| it.enters <= self.tick)
+        };
+        while is_due(&self.cast) {
+            let cast = Arc::make_mut(&mut self.cast);
+            let (index, actor) = (cast.ids.len(), &cast.scenario.bodies[cast.ids.len()]);
+            let id = self.world.spawn(actor.body());
+            let id = id.map_err(|error| cannot_enter(index, actor, &error))?;
+            cast.ids.push(id);
+            cast.by_id.insert(id, index);
+        }
+        Ok(())
     }
 
     /// Plays the next tick: its steps, and then time. It may go on past the scenario's last.
@@ -97,6 +118,7 @@ impl Runner {
         if self.tick.is_multiple_of(UNLOAD_EVERY) {
             self.world.unload_beyond(UNLOAD_BEYOND, &[]);
         }
+        self.let_bodies_enter()?;
         let cast = Arc::clone(&self.cast);
         let mut extra: Vec<_> = extra.iter().collect();
         extra.sort_by_key(|(body, _)| body);
@@ -172,14 +194,22 @@ impl Runner {
         self.world.body(self.cast.ids[index]).expect("a scenario's bodies stay in its world")
     }
 
-    /// The scenario's bodies, in its order.
-    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+    /// The scenario's bodies that have entered, in its order.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = &Body> {
         (0..self.cast.ids.len()).map(|index| self.body(index))
     }
 
     /// What takes the body with this index to its goal, while a `go_to` step is under way.
     pub fn follower(&self, index: usize) -> Option<&Follower> {
-        self.following.followers.get(self.cast.ids[index])
+        self.following.followers.get(*self.cast.ids.get(index)?)
+    }
+
+    /// The followers' events of the last tick, each with its body's index.
+    pub fn follow_events(&self) -> impl Iterator<Item = (usize, FollowEvent)> {
+        self.remarks.iter().filter_map(|(index, remark)| match remark {
+            Remark::Followed(event) => Some((*index, *event)),
+            _ => None,
+        })
     }
 
     fn failed(&self, field: String, cause: String) -> Error {
@@ -193,13 +223,20 @@ impl Runner {
     fn give(&mut self, index: usize, command: &Command) -> Result<(), String> {
         use acmotion::Error::{NoRoom, NoSuchCell};
         use acmotion_nav::Error::Engine;
-        if index >= self.cast.ids.len() {
+        if index >= self.cast.scenario.bodies.len() {
             return Err("there is no such body".into());
         }
         if let Some(name) = command.target()
             && !self.cast.by_name.contains_key(name)
         {
             return Err(format!("no body is called {name:?}"));
+        }
+        let last = command.target().map_or(index, |name| self.cast.by_name[name].max(index));
+        if last >= self.cast.ids.len() {
+            // One of the two has not entered yet.
+            let refusal = Remark::Refused(command.name(), command.motion());
+            self.remarks.extend((index < self.cast.ids.len()).then_some((index, refusal)));
+            return Ok(());
         }
         let id = self.cast.ids[index];
         // A run key is the one command for the motions that takes over from nothing.
@@ -228,7 +265,7 @@ impl Runner {
         let taken = |()| true;
         let goal_of = |goal: &Target, world: &World| match goal {
             Target::Place(place) => world.locate(*place).map(Goal::Place),
-            Target::Body(name) => Ok(Goal::Body(self.cast.by_name[name])),
+            Target::Body(name) => Ok(Goal::Body(self.cast.ids[self.cast.by_name[name]])),
         };
         Ok(match *command {
             Command::Motion { motion, speed, hold } => {
@@ -285,24 +322,27 @@ impl Runner {
     }
 }
 
-fn definition(actor: &Actor) -> BodyDef {
-    let kind = match actor.kind {
-        Kind::Player => BodyKind::Player,
-        Kind::Creature => BodyKind::Creature,
-        Kind::Object => BodyKind::Object,
-        Kind::Missile => BodyKind::Missile,
-    };
-    let body = BodyDef::new(kind, actor.setup)
-        .at(actor.at)
-        .scale(actor.scale)
-        .gravity(actor.gravity)
-        .ethereal(actor.ethereal)
-        .friction(actor.friction)
-        .elasticity(actor.elasticity)
-        .skills(actor.skills);
-    match actor.motion_table {
-        Some(table) => body.motion_table(table),
-        None => body,
+impl Actor {
+    /// What to spawn for it.
+    pub fn body(&self) -> BodyDef {
+        let kind = match self.kind {
+            Kind::Player => BodyKind::Player,
+            Kind::Creature => BodyKind::Creature,
+            Kind::Object => BodyKind::Object,
+            Kind::Missile => BodyKind::Missile,
+        };
+        let body = BodyDef::new(kind, self.setup)
+            .at(self.at)
+            .scale(self.scale)
+            .gravity(self.gravity)
+            .ethereal(self.ethereal)
+            .friction(self.friction)
+            .elasticity(self.elasticity)
+            .skills(self.skills);
+        match self.motion_table {
+            Some(table) => body.motion_table(table),
+            None => body,
+        }
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Actor {
     pub motion_table: Option<MotionTableId>,
     /// Where it enters. Without a height, on the terrain.
     pub at: Location,
+    /// The tick in which it enters, before that tick's steps. No earlier body's is later.
+    pub enters: u32,
     /// Multiplies its shapes and root motion.
     pub scale: f32,
     /// Whether it falls.
@@ -73,6 +75,7 @@ impl Actor {
             setup,
             motion_table: None,
             at: at.into(),
+            enters: 0,
             scale: 1.0,
             gravity: true,
             ethereal: false,

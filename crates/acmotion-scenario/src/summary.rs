@@ -41,6 +41,9 @@ impl Runner {
         let start = Instant::now();
         while !self.is_done() {
             self.step()?;
+            places.extend(
+                (places.len()..self.bodies().len()).map(|index| self.body(index).position()),
+            );
             for (index, place) in places.iter_mut().enumerate() {
                 let now = self.body(index).position();
                 distance += f64::from(place.distance_to(&now));

@@ -90,6 +90,7 @@ fn actor(actor: &Actor) -> String {
         .text("setup", actor.setup)
         .maybe_text("motion_table", actor.motion_table)
         .text("at", actor.at)
+        .unless("enters", actor.enters, plain.enters)
         .unless("scale", actor.scale, plain.scale)
         .unless("gravity", actor.gravity, plain.gravity)
         .unless("ethereal", actor.ethereal, plain.ethereal)

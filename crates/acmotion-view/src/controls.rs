@@ -37,6 +37,9 @@ pub enum Action {
     Preview,
     /// Previews the setup and the table that are typed in the panel.
     PreviewTyped,
+    /// Sends the player to this point of the picture, in 65,535ths across and down.
+    Click([u16; 2]),
+    SetPack,
     ResetCamera,
     Save,
     Overlay(Overlay),
@@ -59,6 +62,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("Shift", "walk, while held"),
     ("Q", "keep running"),
     ("Space", "hold to charge a jump, let go to jump"),
+    ("Click", "go there, by a way that is found"),
+    ("K", "set a pack on yourself"),
     ("Drag", "orbit the camera"),
     ("Wheel", "zoom"),
     ("V", "put the camera back"),
@@ -91,6 +96,7 @@ pub fn binding(key: KeyCode) -> Option<Binding> {
         KeyCode::Space => Hold(Control::Jump),
         KeyCode::KeyQ => Once(Action::AutoRun),
         KeyCode::KeyL => Once(Action::TypeLocation),
+        KeyCode::KeyK => Once(Action::SetPack),
         KeyCode::KeyV => Once(Action::ResetCamera),
         KeyCode::Tab => Once(Action::NextBody),
         KeyCode::KeyN => Once(Action::NextParting),

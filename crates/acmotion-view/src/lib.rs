@@ -17,6 +17,7 @@ mod draw_list;
 mod encode;
 mod error;
 mod figures;
+mod going;
 mod gpu;
 mod landblock;
 mod layout;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use acmotion::Poses;
-use acmotion_scenario::Command;
+use acmotion_scenario::{Actor, Command};
 
 use crate::controls::Controls;
 use crate::session::Session;
@@ -23,6 +23,7 @@ pub struct Playback {
     pub controls: Controls,
     /// For the next tick of live play.
     pub commands: Vec<Command>,
+    pub entrants: Vec<Actor>,
     pub paused: bool,
     /// Of the clock's.
     pub speed: f64,
@@ -41,6 +42,7 @@ impl Playback {
             session,
             controls,
             commands,
+            entrants: Vec::new(),
             paused: false,
             speed: 1.0,
             target: None,
@@ -104,7 +106,9 @@ impl Playback {
             self.paused = true;
             return Ok(false);
         }
-        let played = session.play(self.controls.take_wish(), std::mem::take(&mut self.commands));
+        let (commands, entrants) =
+            (std::mem::take(&mut self.commands), std::mem::take(&mut self.entrants));
+        let played = session.play(self.controls.take_wish(), commands, entrants);
         self.paused |= played.is_err();
         played.map(|()| true)
     }
@@ -118,6 +122,7 @@ impl Playback {
     pub fn seek(&mut self, tick: u32) {
         self.target = Some(tick.min(self.session.length()));
         self.commands.clear();
+        self.entrants.clear();
     }
 
     /// Goes on with a seek, until it is over or the deadline passes.

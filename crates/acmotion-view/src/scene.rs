@@ -180,6 +180,7 @@ impl Scene {
         if let Run::Capture(..) = session.run() {
             pen.reports(session);
         }
+        crate::going::draw_ways(pen.ink, &lens, session.run());
     }
 }
 

@@ -493,3 +493,33 @@ fn a_capture_has_labels_its_own_cells_and_its_partings() {
     );
     assert_eq!(session.run().location(session.subject().unwrap()).unwrap().cell, at(0.0).cell);
 }
+
+#[test]
+fn a_click_sends_the_player_a_pack_comes_after_it_and_the_saved_play_repeats_both() {
+    let mut log = Log::default();
+    let mut viewer = play(world(), "door", &mut log);
+    viewer.compose(0.0, SCREEN);
+    let hall: Position = demo::place("hall").unwrap().parse().unwrap();
+    viewer.go_to_click(viewer.scene.list.lens.project(hall.origin).unwrap());
+    viewer.run(8);
+    viewer.compose(0.0, SCREEN);
+    assert!(!viewer.scene.list.ink.marks.is_empty());
+    viewer.run(60);
+    assert!(viewer.position().distance_to(&hall) < 0.6, "{}", viewer.position());
+
+    viewer.press(KeyCode::KeyK);
+    viewer.run(20);
+    viewer.press(KeyCode::KeyR);
+    assert_eq!(viewer.playback.session.world().bodies().count(), 1);
+    viewer.press(KeyCode::KeyK);
+    viewer.run(400);
+    let world = viewer.playback.session.world().clone();
+    let near = world.bodies().filter(|it| it.position().distance_to(&viewer.position()) < 4.0);
+    assert_eq!(near.count(), 7);
+
+    viewer.press(KeyCode::F5);
+    drop(viewer);
+    let mut runner = Runner::new(&log.saved.unwrap().parse().unwrap(), self::world()).unwrap();
+    runner.summarize().unwrap();
+    assert_eq!(runner.world().hash(), world.hash());
+}

@@ -120,8 +120,15 @@ impl<'a> Viewer<'a> {
             self.playback.controls.drop_taps();
             return preview.advance(seconds);
         }
-        let host = &mut *self.host;
-        if let Err(error) = self.playback.advance(seconds, |session| report_tick(host, session)) {
+        let (host, mut news) = (&mut *self.host, Vec::new());
+        let advanced = self.playback.advance(seconds, |session| {
+            report_tick(host, session);
+            if let (Run::Scenario(runner), true) = (session.run(), session.is_live()) {
+                news.extend(crate::going::news(runner));
+            }
+        });
+        news.into_iter().for_each(|line| self.say(line));
+        if let Err(error) = advanced {
             self.warn(format!("the run ends here: {error}"));
         }
     }
@@ -173,6 +180,7 @@ impl<'a> Viewer<'a> {
                 (self.preview, self.scene.camera.orbit) = (None, Orbit::default());
             }
             (Some(_), Action::TypeLocation | Action::NextParting | Action::AutoRun) => {}
+            (Some(_), Action::Click(_) | Action::SetPack) => {}
             _ => self.act_on_run(action),
         }
     }
@@ -193,6 +201,8 @@ impl<'a> Viewer<'a> {
             Action::Restart => self.step(i32::MIN),
             Action::TypeLocation => self.panel.ask_for_destination(),
             Action::GoTo => self.go_to(),
+            Action::Click(point) => self.go_to_click(point.map(|it| f32::from(it) / 65_535.0)),
+            Action::SetPack => self.set_pack(),
             Action::NextBody => playback.session.follow_next(),
             Action::NextParting => self.seek_next_parting(),
             Action::Preview => {

@@ -55,7 +55,7 @@ fn play(args: &Args, scenario: &Scenario, world: World) -> Result<()> {
         let mut explainer = Explainer::new(&mut runner);
         while !runner.is_done() {
             runner.step().map_err(named)?;
-            explainer.write_tick(&runner, &mut out)?;
+            explainer.write_tick(&mut runner, &mut out)?;
         }
         explainer.finish(&runner, &mut out)?;
     } else {

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod files;
+mod going;
 mod hard_cases;
 mod odd_records;
 mod runs;

@@ -87,7 +87,7 @@ impl Panel {
                 });
             }
         }
-        orbit(ui, picture, scene);
+        orbit(ui, picture, scene, actions);
         if let Some(charge) = playback.session.charge() {
             let middle = picture.center_bottom() - egui::vec2(0.0, 24.0);
             let mut bar = egui::Rect::from_center_size(middle, egui::vec2(160.0, 10.0));
@@ -190,9 +190,14 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).color(Color32::GOLD));
 }
 
-/// Dragging and scrolling over the scene move the camera.
-fn orbit(ui: &mut Ui, picture: Rect, scene: &mut Scene) {
-    let response = ui.interact(picture, Id::unique("scene"), egui::Sense::DRAG);
+/// Dragging and scrolling over the scene move the camera, and a click sends the player there.
+fn orbit(ui: &mut Ui, picture: Rect, scene: &mut Scene, actions: &mut Vec<Action>) {
+    let response =
+        ui.interact(picture, Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG);
+    if let Some(point) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        let share = (point - picture.min) / picture.size();
+        actions.push(Action::Click([share.x, share.y].map(|it| (it * 65_535.0) as u16)));
+    }
     let orbit = &mut scene.camera.orbit;
     orbit.around += response.drag_delta().x * DEGREES_PER_POINT;
     orbit.above += response.drag_delta().y * DEGREES_PER_POINT;

@@ -161,10 +161,15 @@ impl Session {
     }
 
     /// Plays a new tick of live play. Whatever was played after the present tick is forgotten.
-    pub(crate) fn play(&mut self, wish: Wish, others: Vec<Command>) -> Result<()> {
+    pub(crate) fn play(
+        &mut self,
+        wish: Wish,
+        others: Vec<Command>,
+        hunters: Vec<Actor>,
+    ) -> Result<()> {
         if let Some(recording) = &mut self.recording {
             self.length = self.now.tick + 1;
-            recording.record(self.length, wish, others);
+            recording.record(self.length, wish, others, hunters);
             self.snapshots.truncate((self.now.tick / self.spacing) as usize + 1);
         }
         self.step()
@@ -177,7 +182,8 @@ impl Session {
         }
         let tick = self.now.tick + 1;
         let commands = self.recording.as_ref().map_or(&[][..], |all| all.commands(tick));
-        if let Err(error) = self.now.run.step(commands) {
+        let hunters = self.recording.as_ref().map_or(&[][..], |all| all.hunters(tick));
+        if let Err(error) = self.now.run.step(commands, hunters) {
             self.length = self.now.tick;
             self.now = self.snapshot_before(self.length).clone();
             while !self.approach(self.length)? {}
@@ -217,7 +223,7 @@ impl Session {
 
     /// All that has been played live.
     pub(crate) fn recorded(&self) -> Option<Scenario> {
-        let Run::Scenario(runner) = &self.now.run else { return None };
+        let Run::Scenario(runner) = &self.snapshots[0].run else { return None };
         Some(self.recording.as_ref()?.scenario(runner.scenario(), self.length))
     }
 

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use acmotion::{Hold, Motion};
-use acmotion_scenario::{Command, Scenario};
+use acmotion_scenario::{Actor, Command, Scenario, Target};
 
 use crate::controls::{Control, Wish};
 
 /// By tick, the commands given and the wish that they left in force.
 #[derive(Default)]
-pub struct Recording(BTreeMap<u32, (Wish, Vec<Command>)>);
+pub struct Recording {
+    keys: BTreeMap<u32, (Wish, Vec<Command>)>,
+    /// The bodies that entered in a tick, to go after the player.
+    hunters: BTreeMap<u32, Vec<Actor>>,
+}
 
 impl Recording {
     /// A body enters with its run key up.
@@ -19,9 +23,13 @@ impl Recording {
     ///
     /// Only the difference from the tick before is stored, so a key that came up during a pause, a
     /// rewind or a loss of focus cannot stay down.
-    pub fn record(&mut self, tick: u32, wish: Wish, others: Vec<Command>) {
-        self.0.split_off(&tick);
-        let was = self.0.last_key_value().map_or(Self::AT_FIRST, |(_, (wish, _))| *wish);
+    pub fn record(&mut self, tick: u32, wish: Wish, others: Vec<Command>, hunters: Vec<Actor>) {
+        self.hunters.split_off(&tick);
+        if !hunters.is_empty() {
+            self.hunters.insert(tick, hunters);
+        }
+        self.keys.split_off(&tick);
+        let was = self.keys.last_key_value().map_or(Self::AT_FIRST, |(_, (wish, _))| *wish);
         let mut commands = Vec::new();
         if was.walk != wish.walk {
             commands.push(Command::RunKey(!wish.walk));
@@ -39,28 +47,43 @@ impl Recording {
         }
         commands.extend(others);
         if !commands.is_empty() {
-            self.0.insert(tick, (wish, commands));
+            self.keys.insert(tick, (wish, commands));
         }
     }
 
     pub fn commands(&self, tick: u32) -> &[Command] {
-        self.0.get(&tick).map_or(&[], |(_, commands)| commands)
+        self.keys.get(&tick).map_or(&[], |(_, commands)| commands)
+    }
+
+    pub fn hunters(&self, tick: u32) -> &[Actor] {
+        self.hunters.get(&tick).map_or(&[], Vec::as_slice)
     }
 
     /// For how many ticks the jump key has been down at `tick`, if it is.
     pub fn charged(&self, tick: u32) -> Option<u32> {
-        let held = self.0.range(..=tick).rev().take_while(|(_, (wish, _))| wish.jump);
+        let held = self.keys.range(..=tick).rev().take_while(|(_, (wish, _))| wish.jump);
         held.last().map(|(since, _)| tick - since + 1)
     }
 
-    /// `start`, `ticks` long, with all this added to its first body's script.
+    /// `start`, `ticks` long, with the keys added to its first body's script, and with the hunters.
     pub fn scenario(&self, start: &Scenario, ticks: u32) -> Scenario {
         let mut scenario = Scenario { ticks, ..start.clone() };
-        for (&tick, (_, commands)) in &self.0 {
+        for (&tick, (_, commands)) in &self.keys {
             commands.iter().for_each(|command| scenario.bodies[0].push(tick, command.clone()));
+        }
+        for (&enters, hunters) in &self.hunters {
+            for mut hunter in hunters.iter().map(|it| Actor { enters, ..it.clone() }) {
+                hunter.push(enters, hunt(start));
+                scenario.bodies.push(hunter);
+            }
         }
         scenario
     }
+}
+
+/// The command that sends a body after a scenario's first.
+pub fn hunt(scenario: &Scenario) -> Command {
+    Command::GoTo { goal: Target::Body(scenario.bodies[0].name.clone()), distance: None }
 }
 
 fn motion(control: Control) -> Option<Motion> {

@@ -2,9 +2,10 @@
 
 use acmotion::{Body, BodyId, BodyKind, Motion, Poses, Position, Surface, SweepStep, World};
 use acmotion_net::{Ground, Object, ObjectId, Replay};
-use acmotion_scenario::{Command, Runner};
+use acmotion_scenario::{Actor, Command, Runner};
 use acmotion_text::printable;
 
+use super::recording::hunt;
 use crate::{Error, Result};
 
 /// A label shows so many characters of the name that a server gave.
@@ -70,12 +71,16 @@ impl Run {
         }
     }
 
-    /// Plays a tick. `commands` are for a scenario's first body.
-    pub fn step(&mut self, commands: &[Command]) -> Result<()> {
+    /// Plays a tick. `commands` are for a scenario's first body, and `hunters` enter and go after it.
+    pub fn step(&mut self, commands: &[Command], hunters: &[Actor]) -> Result<()> {
         match self {
             Self::Scenario(runner) => {
-                let commands: Vec<_> =
+                let mut commands: Vec<_> =
                     commands.iter().map(|command| (0, command.clone())).collect();
+                for hunter in hunters {
+                    commands.push((runner.scenario().bodies.len(), hunt(runner.scenario())));
+                    runner.admit(hunter.clone());
+                }
                 runner.step_with(&commands).map_err(Error::run)
             }
             Self::Capture(replay, _) => replay.step().map(drop).map_err(Error::run),
