@@ -12,6 +12,8 @@ use crate::scene::Scene;
 
 /// No leg spans more places of the trail than this, which bounds the work of one step.
 const MOST_SPANNED: usize = 64;
+/// The longest leg that is made by leaving a corner out, in metres, for the same reason.
+const LONGEST_SHORT_CUT: f32 = 200.0;
 /// The longest tight leg, in the walker's radii. A longer one would meet a doorway at a slant.
 const LONGEST_TIGHT: f32 = 6.0;
 /// How far past a corner the floor is tested for room to swing wide, in the walker's radii.
@@ -53,12 +55,14 @@ pub(super) struct Planner {
     /// The rest of the present stretch from the last corner on, that corner last.
     trail: Vec<Located>,
     corners: Vec<Corner>,
+    /// The corner before the last, if it is in the same stretch.
+    before_last: Option<Located>,
 }
 
 impl Planner {
     pub fn new(request: Request, budget: u32) -> Self {
-        let (trip, stretches, trail, corners) = Default::default();
-        Self { request, work: 0, budget, trip, stretches, trail, corners }
+        let (trip, stretches, trail, corners, before_last) = Default::default();
+        Self { request, work: 0, budget, trip, stretches, trail, corners, before_last }
     }
 
     /// Does a little. It gives the course once it has one, with the start as its first corner.
@@ -97,6 +101,7 @@ impl Planner {
         // An end stands for the spot of its own square.
         let between = spots.iter().rev().filter(|&&spot| spot != start.spot && spot != end.spot);
         let between = between.map(|&spot| Located { position: context.graph.position(spot), spot });
+        self.before_last = None;
         self.trail = [end].into_iter().chain(between).chain([start]).collect();
         self.corners.push(Corner {
             position: start.position,
@@ -110,7 +115,7 @@ impl Planner {
     /// Goes on from the last corner to a far place of the trail that is in sight, found by halving.
     fn add_corner(&mut self, Context { scene, graph, hazards, .. }: &mut Context) -> Result<()> {
         let last = self.trail.len() - 1;
-        let from = self.trail[last];
+        let mut from = self.trail[last];
         let longest_tight = LONGEST_TIGHT * scene.mover.radius();
         let mut sight_of = |ahead: usize| -> Result<Sight> {
             let to = self.trail[last - ahead];
@@ -132,7 +137,17 @@ impl Planner {
         if open == 1 {
             sight = sight_of(1)?;
         }
-        let (to, is_tight) = (self.trail[last - open], sight != Sight::Roomy);
+        // Halving can miss a place that is in sight, and so leave a needless corner.
+        let to = self.trail[last - open];
+        if let Some(before) = self.before_last.filter(|_| sight == Sight::Roomy)
+            && before.position.distance_to(&to.position) < LONGEST_SHORT_CUT
+            && graph.sight(scene, before, to, hazards)? == Sight::Roomy
+        {
+            self.corners.pop();
+            from = before;
+        }
+        self.before_last = Some(from);
+        let is_tight = sight != Sight::Roomy;
         let way = from.position.offset_to(&to.position);
         let incoming = match self.corners[..] {
             [.., before, _] => before.position.offset_to(&from.position),

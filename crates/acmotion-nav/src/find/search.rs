@@ -23,6 +23,8 @@ const FLOOD_AFTER: u32 = 6000;
 const FLOOD_SHARE: u32 = 4;
 /// The work of a turn of the flood. Unlike a visit, it is slow even where the graph is known.
 const FLOODING: u64 = 24;
+/// That of a walk by the sweep.
+const WALKING: u64 = 8;
 /// What a jump costs beyond its length, in metres: the time to stop, aim, charge and land.
 const JUMP_TOLL: f32 = 16.0;
 /// Once only a jump could lead to the goal, the search goes on for this share of its budget.
@@ -80,9 +82,11 @@ impl Searcher {
         let (nodes, node_of, jumps, open, visited, flood) = Default::default();
         let mut searcher =
             Self { start, goal, goal_spot, reach, nodes, node_of, jumps, open, visited, flood };
-        match context.graph.locate(context.scene, start)? {
+        // The middle of a large square may be well out of the way. A chase cannot afford to mind.
+        match context.graph.locate(context.scene, start)?.filter(|_| reach > 0.0) {
             Some(spot) => drop(searcher.offer(context.graph, context.hazards, spot, 0.0, None)),
             None => {
+                context.graph.work += 2 * WALKING;
                 for link in context.graph.links_from(context.scene, start)?.0 {
                     searcher.offer(context.graph, context.hazards, link.to, link.cost, None);
                 }
@@ -139,14 +143,17 @@ impl Searcher {
             return Ok(Some(self.goal));
         }
         let position = context.graph.position(spot);
-        // Two spots can share a square, so the goal's own is not the only way in.
-        let range = match self.goal_spot {
-            Some(_) => context.scene.mover.radius(),
-            None => context.graph.range(spot),
-        };
-        let gap = position.distance_to(&self.goal);
-        if gap < range && reaches(context.scene, position, &self.goal, Contact::Slide)? {
-            return Ok(Some(self.goal));
+        let (gap, contact) = (
+            position.distance_to(&self.goal),
+            self.goal_spot.map_or(Contact::Slide, |_| Contact::Stop),
+        );
+        // Two spots can share a square, so the goal's own is never the only way in.
+        let is_chase = self.reach > 0.0 && self.goal_spot.is_some();
+        if gap < if is_chase { context.scene.mover.radius() } else { context.graph.range(spot) } {
+            context.graph.work += WALKING;
+            if reaches(context.scene, position, &self.goal, contact)? {
+                return Ok(Some(self.goal));
+            }
         }
         Ok((gap < self.reach && self.is_within_reach(context.scene, position)?).then_some(position))
     }

@@ -91,6 +91,11 @@ impl Circle {
         is_level.then_some(Self { id: other.id(), middle: offset.with_z(0.0), radius })
     }
 
+    /// Orders circles from the nearest.
+    pub fn rank(&self) -> (u32, BodyId) {
+        (self.middle.length_squared().to_bits(), self.id)
+    }
+
     fn blocks(&self, way: Vec3, metres: f32) -> bool {
         let along = self.middle.dot(way);
         let nearest = self.middle - way * along.min(metres);
@@ -131,8 +136,8 @@ impl Avoidance {
                 if is_leading && !is_held_up && !(approach.is_tight && is_close) {
                     return;
                 }
-                let rank = |it: &Circle| (it.middle.length_squared().to_bits(), it.id);
-                if first.is_none_or(|first| rank(&circle) < rank(&first)) {
+
+                if first.is_none_or(|first| circle.rank() < first.rank()) {
                     first = Some(circle);
                 }
             }

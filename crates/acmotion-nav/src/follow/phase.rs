@@ -244,7 +244,7 @@ impl Follower {
             let ring = tick.ring(0.0);
             goes_on = match ring.find_place(me, tick.world)? {
                 Place::Ahead(metres) => {
-                    metres <= ring.reach || metres < ring.offset.length() - 2.0 * me.radius
+                    metres <= ring.reach || metres < ring.offset.length() - me.radius
                 }
                 Place::Round { .. } => true,
             };

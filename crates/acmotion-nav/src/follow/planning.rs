@@ -64,7 +64,7 @@ impl Planning {
         self.pending.as_ref().is_some_and(|pending| !pending.extends && now - pending.since > 0.15)
     }
 
-    /// Looks and plans as need be. True if the course may have changed.
+    /// Looks and plans as need be. True if the follower now goes another way.
     pub fn update(&mut self, tick: &mut Tick, is_careful: bool) -> Result<Result<bool, GaveUp>> {
         let has_way = self.sight.is_some() || !self.course.is_empty() || self.pending.is_some();
         // All who follow one target look together, and so share the cost of finding its spot.
@@ -86,6 +86,7 @@ impl Planning {
 
     fn look_and_plan(&mut self, tick: &mut Tick, is_careful: bool) -> Result<Result<bool, GaveUp>> {
         let Tick { me, quarry, navigator, work, .. } = tick;
+        let was_in_sight = self.sight.is_some();
         let has_looked = std::mem::take(&mut self.is_look_due);
         let answer = navigator.with_finder(Walker::of(me.body)?, |finder, scene| {
             if has_looked {
@@ -101,7 +102,7 @@ impl Planning {
             Ok(answer)
         })?;
         let Some((answer, pending)) = answer.and_then(|it| Some((it, self.pending.take()?))) else {
-            return Ok(Ok(has_looked && self.pending.is_none()));
+            return Ok(Ok(was_in_sight != self.sight.is_some()));
         };
         match answer {
             Ok(corners) if pending.extends => self.course.extend(corners.into_iter().skip(1)),

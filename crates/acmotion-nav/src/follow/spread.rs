@@ -84,34 +84,29 @@ pub(super) fn make_room(
     world: &World,
 ) -> Result<Option<Keys>> {
     let mut waiting: Option<Circle> = None;
-    world.blockers_near(me.body.id(), 2.5 * me.radius, |other| {
+    world.blockers_near(me.body.id(), 4.0 * me.radius, |other| {
         if let Some(circle) = Circle::of(other, me).filter(|_| is_creature(other))
-            && circle.middle.length() < circle.radius + me.radius
+            && circle.middle.length() < circle.radius + 2.0 * me.radius
             && (circle.middle - target.with_z(0.0)).length() > reach + 0.5 * me.radius
-            && waiting.is_none_or(|first| circle.id < first.id)
+            && waiting.is_none_or(|first| circle.rank() < first.rank())
         {
             waiting = Some(circle);
         }
     })?;
     let Some(waiting) = waiting else { return Ok(None) };
-    let right = me.facing.cross(Vec3::Z);
-    let mut sides = [(right, Motion::SIDE_STEP_RIGHT), (-right, Motion::SIDE_STEP_LEFT)];
-    if waiting.middle.dot(right) > 0.0 {
-        sides.reverse();
-    }
-    let (aside, ahead) = (Keys::default(), Keys::forward(Hold::Walk));
+    let (right, still) = (me.facing.cross(Vec3::Z), Keys::default());
     let steps = [
-        (sides[0].0, Keys { sidestep: Some(sides[0].1), ..aside }),
-        (me.facing, ahead),
-        (sides[1].0, Keys { sidestep: Some(sides[1].1), ..aside }),
+        (me.facing, Keys::forward(Hold::Walk)),
+        (right, Keys { sidestep: Some(Motion::SIDE_STEP_RIGHT), ..still }),
+        (-right, Keys { sidestep: Some(Motion::SIDE_STEP_LEFT), ..still }),
     ];
     for (way, keys) in steps {
-        let by = level(way) * me.radius;
-        let moved = world.resolve(&me.body.mover(), me.position, by)?;
+        let moved = world.resolve(&me.body.mover(), me.position, level(way) * me.radius)?;
         let offset = me.position.offset_to(&moved.position);
-        if offset.dot(by) > 0.7 * by.length_squared()
-            && (target - offset).z.abs() < me.radius.max(target.z.abs())
-            && offset.dot(waiting.middle) < 0.3 * me.radius * waiting.middle.length()
+        // Each step must gain ground, or the body would shuffle to and fro.
+        let gain = (waiting.middle - offset.with_z(0.0)).length() - waiting.middle.length();
+        if gain > 0.15 * me.radius
+            && (target - offset).z.abs() < (1.5 * me.radius).max(target.z.abs())
         {
             return Ok(Some(keys));
         }

@@ -93,10 +93,11 @@ impl Follower {
                 }
             }
         };
-        if is_new {
+        // Among bodies the way changes all the time, and that must not pass for progress.
+        if is_new && !self.is_in_company(me.now) {
             self.progress.remeasure(remaining);
             // Waiting for a plan is no fault of the body's.
-            if !had_way && !self.is_in_company(me.now) {
+            if !had_way {
                 self.progress.idle = 0.0;
             }
         }

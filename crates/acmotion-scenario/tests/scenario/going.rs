@@ -38,7 +38,7 @@ fn a_body_goes_to_its_place_unless_another_step_takes_over() {
 #[test]
 fn an_object_with_motions_is_a_door_that_is_waited_for() {
     let door = r#"{"name": "gate", "kind": "object", "setup": "0x02000005", "gravity": false,
-        "motion_table": "0x09000001", "at": "0xA9B40013 [60.7 53 100.02]"}"#;
+        "motion_table": "0x09000005", "at": "0xA9B40013 [60.7 53 100.005]"}"#;
     let story = told(60, &format!("{}, {door}", goer("")));
     assert!(story.contains("waits for gate, a door, to open"), "{story}");
 }
