@@ -69,6 +69,50 @@ typedef enum {
   ACM_STATUS_PANIC = 13,
 } AcmStatus;
 
+// The kinds of a follower's event. Later releases may add more.
+typedef enum {
+  // It has stopped at its goal. A follower of a body goes on when that body does.
+  ACM_FOLLOW_EVENT_KIND_ARRIVED = 0,
+  // It has stopped as near to its goal as other bodies let it get.
+  ACM_FOLLOW_EVENT_KIND_CROWDED = 1,
+  // Open the door. It waits up to 10 s, and then looks for another way.
+  ACM_FOLLOW_EVENT_KIND_OPEN_DOOR = 2,
+  // Use the portal. It waits up to 10 s, and then looks for another way.
+  ACM_FOLLOW_EVENT_KIND_USE_PORTAL = 3,
+  // It has taken off, for a jump or a drop.
+  ACM_FOLLOW_EVENT_KIND_JUMPED = 4,
+  // Carry out the node of its route, and then resume it.
+  ACM_FOLLOW_EVENT_KIND_DO_NODE = 5,
+  // It has stuck. It backs off and plans again by itself.
+  ACM_FOLLOW_EVENT_KIND_STUCK = 6,
+  // It has stopped for good, and has let go of the keys.
+  ACM_FOLLOW_EVENT_KIND_GAVE_UP = 7,
+} AcmFollowEventKind;
+
+// Why a follower gave up. Later releases may add more.
+typedef enum {
+  // It has not.
+  ACM_GAVE_UP_NO = 0,
+  // It has seen all that it can reach, or all that leads to the goal.
+  ACM_GAVE_UP_NO_WAY = 1,
+  // It can stand neither at the goal nor near it.
+  ACM_GAVE_UP_NO_FOOTING = 2,
+  // The navigator's budget ran out. There may be a way.
+  ACM_GAVE_UP_OUT_OF_BUDGET = 3,
+  // It has stuck again and again.
+  ACM_GAVE_UP_STUCK = 4,
+  // A door stayed shut, and there is no other way.
+  ACM_GAVE_UP_DOOR_SHUT = 5,
+  // A portal did not take it, and there is no other way.
+  ACM_GAVE_UP_PORTAL_UNUSED = 6,
+  // The body that it followed was removed.
+  ACM_GAVE_UP_TARGET_GONE = 7,
+  // The body that it followed was teleported.
+  ACM_GAVE_UP_TARGET_TELEPORTED = 8,
+  // Its own body was removed, or has no motion table.
+  ACM_GAVE_UP_NO_BODY = 9,
+} AcmGaveUp;
+
 // The kinds of change to an object's setup, in the order in which they apply.
 typedef enum {
   // A part has another model.
@@ -235,6 +279,16 @@ typedef enum {
   ACM_NODE_KIND_OTHER = 11,
 } AcmNodeKind;
 
+// How a step of a trip is reached. Later releases may add more.
+typedef enum {
+  // On foot, in a straight line.
+  ACM_VIA_WALK = 0,
+  // By a jump from rest at the step before. This step is where the walker comes to rest.
+  ACM_VIA_JUMP = 1,
+  // Through a portal.
+  ACM_VIA_PORTAL = 2,
+} AcmVia;
+
 // The kinds of event. Pass over any that you do not know.
 typedef enum {
   // One that this interface has no name for.
@@ -278,6 +332,10 @@ typedef enum {
 // The game's data. Records are read by position when first needed, so no file is mapped or held in
 // memory. Any number of worlds and sequencers share it.
 typedef struct AcmAssets AcmAssets;
+
+// Takes bodies to places, after other bodies or along routes, by ordinary keys. It has at most one
+// follower for each body, and they share one budget for planning in each tick.
+typedef struct AcmFollowers AcmFollowers;
 
 // The shape and the habits of something that a query moves or places. It needs no body. The query
 // checks its numbers.
@@ -560,6 +618,22 @@ typedef struct {
   // Whether the player's own client began it. It counts only with a stamp.
   bool autonomous;
 } AcmMotionAction;
+
+// News from a follower.
+typedef struct {
+  // The follower's body.
+  uint64_t body;
+  // The body of the door to open.
+  uint64_t door;
+  // What happened.
+  AcmFollowEventKind kind;
+  // Why it gave up.
+  AcmGaveUp gave_up;
+  // The index of the door or the portal among the navigator's fixtures, or -1.
+  int32_t fixture;
+  // The index of the node to carry out, or -1.
+  int32_t node;
+} AcmFollowEvent;
 
 // What a client needs to draw and to sound an object, apart from its changes. What it lacks is 0.
 typedef struct {
@@ -851,6 +925,22 @@ typedef struct {
   bool stop_first;
 } AcmMoveParams;
 
+// A place on a trip, and how to get to it from the one before.
+typedef struct {
+  // On the floor.
+  AcmPosition position;
+  // How it is reached.
+  AcmVia via;
+  // The index of the portal, or of the first door that must be open on the walk, or -1.
+  int32_t fixture;
+  // Of a jump, in degrees clockwise from north.
+  float heading;
+  // The keys to hold for a jump.
+  AcmGait gait;
+  // How long to charge a jump.
+  uint32_t milliseconds;
+} AcmTripStep;
+
 // Something that happened to a body. Fields that its kind lacks are zero.
 typedef struct {
   // Whom it happened to.
@@ -1004,6 +1094,71 @@ AcmStatus acm_body_set_scale(AcmWorld *world, uint64_t body, float scale);
 // Starts afresh with other motions, or with none for 0.
 AcmStatus acm_body_set_motion_table(AcmWorld *world, uint64_t body, uint32_t id);
 
+// No followers yet.
+AcmStatus acm_followers_new(AcmFollowers **followers);
+
+// A snapshot. With a snapshot of their world, the copies go on bit for bit. The navigator needs no
+// snapshot, unless its fixtures or settings change.
+AcmStatus acm_followers_clone(const AcmFollowers *followers, AcmFollowers **copy);
+
+// Frees the followers. Their bodies keep the keys that are down.
+AcmStatus acm_followers_free(AcmFollowers *followers);
+
+// Sends a body to a place, to stop within `distance` metres of it: 0 stops it on the place. A body
+// that already has this very order carries on.
+AcmStatus acm_followers_go_to(AcmFollowers *followers,
+                              uint64_t body,
+                              AcmPosition place,
+                              float distance);
+
+// Sends a body after another, to stop with a gap of `distance` metres between them. It follows
+// until it is stopped or gives up. A body that already has this very order carries on.
+AcmStatus acm_followers_go_to_body(AcmFollowers *followers,
+                                   uint64_t body,
+                                   uint64_t target,
+                                   float distance);
+
+// Sends a body through a route's nodes. It makes the pauses and jumps itself, and tells of every
+// other node that is not a point.
+AcmStatus acm_followers_go_along(AcmFollowers *followers,
+                                 uint64_t body,
+                                 const AcmRoute *route,
+                                 const AcmNavigator *navigator);
+
+// Lets a body go on after a node that it left to the caller.
+AcmStatus acm_followers_resume(AcmFollowers *followers, uint64_t body);
+
+// Ends a body's follower, if it has one, and lets go of its movement keys.
+AcmStatus acm_followers_stop(AcmFollowers *followers, uint64_t body, AcmWorld *world);
+
+// Plans a little, and presses each follower's keys. Call it before each tick of the world or the
+// mirror. The navigator must have the world's map, and may have been made for any walker.
+AcmStatus acm_followers_update(AcmFollowers *followers, AcmNavigator *navigator, AcmWorld *world);
+
+// The events of the last update: at most one for each body.
+AcmStatus acm_followers_events(const AcmFollowers *followers,
+                               AcmFollowEvent *events,
+                               size_t capacity,
+                               size_t *count);
+
+// A body's event of the last update in plain words, such as why it gave up.
+AcmStatus acm_followers_event_text(const AcmFollowers *followers,
+                                   uint64_t body,
+                                   char *text,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Whether a body has a follower that has not yet arrived for good, given up or been stopped.
+AcmStatus acm_followers_has(const AcmFollowers *followers, uint64_t body, bool *has);
+
+// The corners that a body means to pass, from the next to the last. There are none until it has
+// planned.
+AcmStatus acm_followers_corners(const AcmFollowers *followers,
+                                uint64_t body,
+                                AcmPosition *corners,
+                                size_t capacity,
+                                size_t *count);
+
 // An object's looks. They are all 0 for an object that is unknown.
 AcmStatus acm_mirror_looks(const AcmWorld *mirror, uint32_t object_id, AcmLooks *looks);
 
@@ -1137,8 +1292,8 @@ AcmStatus acm_navigator_free(AcmNavigator *navigator);
 // Sets how many places each search may visit. The default is 500,000.
 AcmStatus acm_navigator_set_budget(AcmNavigator *navigator, uint32_t places);
 
-// Finds a short route for a walker who does not jump. If one is found, the waypoints go from the
-// start to the goal, with both. A second search may give a few more or fewer.
+// Finds a short route. If one is found, the waypoints go from the start to the goal, with both.
+// Once `acm_navigator_set_moves` allows more than walks, use `acm_navigator_find_trip`.
 AcmStatus acm_navigator_find(AcmNavigator *navigator,
                              AcmPosition from,
                              AcmPosition to,
@@ -1476,6 +1631,45 @@ AcmStatus acm_body_stick_to(AcmWorld *world, uint64_t body, uint64_t target);
 
 // Takes a position from the server, and glides there over the next steps.
 AcmStatus acm_body_correct(AcmWorld *world, uint64_t body, AcmPosition to);
+
+// Sets what trips and followers may take besides walks: jumps, drops of up to so many metres, and
+// portals. The default is none of them.
+AcmStatus acm_navigator_set_moves(AcmNavigator *navigator,
+                                  bool jumps,
+                                  float drop_metres,
+                                  bool portals);
+
+// As `acm_navigator_find`, and it says how each step is reached.
+AcmStatus acm_navigator_find_trip(AcmNavigator *navigator,
+                                  AcmPosition from,
+                                  AcmPosition to,
+                                  AcmSearch *search,
+                                  AcmTripStep *steps,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Adds a fixture, and gives its index: the lowest that is not in use. The navigator forgets only
+// what lies near it.
+AcmStatus acm_navigator_add_fixture(AcmNavigator *navigator, AcmFixture fixture, uint32_t *index);
+
+// Adds a portal as a fixture, with the figure and place of `fixture` whatever its kind.
+AcmStatus acm_navigator_add_portal(AcmNavigator *navigator,
+                                   AcmFixture fixture,
+                                   AcmPosition destination,
+                                   uint32_t *index);
+
+// Puts a fixture elsewhere. It keeps its index.
+AcmStatus acm_navigator_move_fixture(AcmNavigator *navigator, uint32_t index, AcmPosition position);
+
+// Takes a fixture out. The others keep their indices.
+AcmStatus acm_navigator_remove_fixture(AcmNavigator *navigator, uint32_t index);
+
+// Builds the graph for walkers of one size now, so that no tick has to: all that they can reach on
+// foot from a place without going more than so many metres from it.
+AcmStatus acm_navigator_prepare(AcmNavigator *navigator,
+                                AcmBodyDef walker,
+                                AcmPosition place,
+                                float metres);
 
 // The `ACM_ABI_VERSION` of the library that is loaded, which must be at least your header's.
 uint32_t acm_abi_version(void);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use acmotion::{LandblockId, Position, Vec3, World};
-use acmotion_dat::records::{EnvCell, LandBlockInfo};
+use acmotion_dat::records::{EnvCell, Environment, LandBlockInfo};
 use rustc_hash::FxHashMap;
 
 use crate::scene::{above_feet, around};
@@ -15,15 +15,13 @@ const NEAR: i32 = 3;
 /// Those of further ones are searched if their [`Sprawl`] holds the point, up to so many landblocks
 /// away. The game's dungeons reach 1,575 m from their landblock.
 const FARTHEST: i32 = 10;
-/// A room's shape lies within so many metres of its origin.
-const ROOM_SIZE: f32 = 100.0;
 /// Points that are further apart than this, in metres, say nothing about each other's dungeon.
 const NEIGHBOURLY: f32 = 300.0;
 /// No cell is this far from the middle of the map, in map units.
 const FAR_OFF: f64 = 150.0;
 
-/// For each landblock that has been asked about, the least and the greatest of its rooms' origins.
-/// They are read from the records, since to bake the hundreds of landblocks around a point is slow.
+/// For each landblock that has been asked about, the corners of a box that holds its rooms.
+/// It is read from the records, since to bake the hundreds of landblocks around a point is slow.
 #[derive(Clone, Default)]
 pub(crate) struct Sprawl(Arc<Mutex<FxHashMap<LandblockId, Option<[Vec3; 2]>>>>);
 
@@ -31,9 +29,7 @@ impl Sprawl {
     fn holds(&self, world: &World, id: LandblockId, point: Vec3) -> bool {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry(id).or_insert_with(|| bounds(world, id)).is_some_and(|[least, most]| {
-            let is_within =
-                |at: f32, least: f32, most: f32| least - ROOM_SIZE < at && at < most + ROOM_SIZE;
-            is_within(point.x, least.x, most.x) && is_within(point.y, least.y, most.y)
+            (least.x..=most.x).contains(&point.x) && (least.y..=most.y).contains(&point.y)
         })
     }
 }
@@ -44,10 +40,23 @@ fn bounds(world: &World, id: LandblockId) -> Option<[Vec3; 2]> {
     let count = source.get::<LandBlockInfo>(id.cell(0xFFFE).0).ok()??.cell_count;
     let rooms = (0x100..0xFFFE).take(count as usize);
     let rooms = rooms.filter_map(|index| source.get::<EnvCell>(id.cell(index).0).ok()?);
-    rooms.map(|room| [Vec3::from(room.frame.origin); 2]).reduce(|[least, most], [at, _]| {
-        let pick = |a: Vec3, of: fn(f32, f32) -> f32| Vec3::new(of(a.x, at.x), of(a.y, at.y), 0.0);
-        [pick(least, f32::min), pick(most, f32::max)]
-    })
+    let mut radii = FxHashMap::default();
+    let boxes = rooms.map(|room| {
+        let radius = *radii.entry(room.environment).or_insert_with(|| {
+            let shapes = source
+                .get::<Environment>(room.environment)
+                .ok()
+                .flatten()
+                .unwrap_or_default()
+                .shapes;
+            let vertices = shapes.iter().flat_map(|shape| &shape.vertices);
+            vertices.map(|vertex| Vec3::from(vertex.position).length()).fold(0.0, f32::max)
+        });
+        [-radius, radius].map(|by| Vec3::from(room.frame.origin) + Vec3::new(by, by, 0.0))
+    });
+    let pick =
+        |a: Vec3, b: Vec3, of: fn(f32, f32) -> f32| Vec3::new(of(a.x, b.x), of(a.y, b.y), 0.0);
+    boxes.reduce(|a, b| [pick(a[0], b[0], f32::min), pick(a[1], b[1], f32::max)])
 }
 
 impl Navigator {

@@ -118,6 +118,45 @@ internal static partial class Native
     internal static extern Status acm_body_set_motion_table(WorldHandle world, ulong body, uint id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_new(out FollowersHandle followers);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_clone(FollowersHandle followers, out FollowersHandle copy);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_free(IntPtr followers);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_go_to(FollowersHandle followers, ulong body, Position place, float distance);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_go_to_body(FollowersHandle followers, ulong body, ulong target, float distance);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_go_along(FollowersHandle followers, ulong body, RouteHandle route, NavigatorHandle navigator);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_resume(FollowersHandle followers, ulong body);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_stop(FollowersHandle followers, ulong body, WorldHandle world);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_update(FollowersHandle followers, NavigatorHandle navigator, WorldHandle world);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_events(FollowersHandle followers, [Out] FollowEvent[] events, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_event_text(FollowersHandle followers, ulong body, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_has(FollowersHandle followers, ulong body, [MarshalAs(UnmanagedType.U1)] out bool has);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_corners(FollowersHandle followers, ulong body, [Out] Position[] corners, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_looks(WorldHandle mirror, uint object_id, out Looks looks);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -412,6 +451,27 @@ internal static partial class Native
     internal static extern Status acm_body_correct(WorldHandle world, ulong body, Position to);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_set_moves(NavigatorHandle navigator, [MarshalAs(UnmanagedType.U1)] bool jumps, float drop_metres, [MarshalAs(UnmanagedType.U1)] bool portals);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_find_trip(NavigatorHandle navigator, Position from, Position to, out Search search, [Out] TripStep[] steps, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_add_fixture(NavigatorHandle navigator, Fixture fixture, out uint index);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_add_portal(NavigatorHandle navigator, Fixture fixture, Position destination, out uint index);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_move_fixture(NavigatorHandle navigator, uint index, Position position);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_remove_fixture(NavigatorHandle navigator, uint index);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_navigator_prepare(NavigatorHandle navigator, BodyDef walker, Position place, float metres);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern uint acm_abi_version();
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -460,6 +520,11 @@ internal static partial class Native
 internal sealed class AssetsHandle : Handle
 {
     protected override bool ReleaseHandle() => Native.acm_assets_free(handle) == Status.Ok;
+}
+
+internal sealed class FollowersHandle : Handle
+{
+    protected override bool ReleaseHandle() => Native.acm_followers_free(handle) == Status.Ok;
 }
 
 internal sealed class MoverHandle : Handle

@@ -36,6 +36,52 @@ public enum Status : uint
     Panic = 13,
 }
 
+/// <summary>The kinds of a follower's event. Later releases may add more.</summary>
+public enum FollowEventKind : uint
+{
+    /// <summary>It has stopped at its goal. A follower of a body goes on when that body does.</summary>
+    Arrived = 0,
+    /// <summary>It has stopped as near to its goal as other bodies let it get.</summary>
+    Crowded = 1,
+    /// <summary>Open the door. It waits up to 10 s, and then looks for another way.</summary>
+    OpenDoor = 2,
+    /// <summary>Use the portal. It waits up to 10 s, and then looks for another way.</summary>
+    UsePortal = 3,
+    /// <summary>It has taken off, for a jump or a drop.</summary>
+    Jumped = 4,
+    /// <summary>Carry out the node of its route, and then resume it.</summary>
+    DoNode = 5,
+    /// <summary>It has stuck. It backs off and plans again by itself.</summary>
+    Stuck = 6,
+    /// <summary>It has stopped for good, and has let go of the keys.</summary>
+    GaveUp = 7,
+}
+
+/// <summary>Why a follower gave up. Later releases may add more.</summary>
+public enum GaveUp : uint
+{
+    /// <summary>It has not.</summary>
+    No = 0,
+    /// <summary>It has seen all that it can reach, or all that leads to the goal.</summary>
+    NoWay = 1,
+    /// <summary>It can stand neither at the goal nor near it.</summary>
+    NoFooting = 2,
+    /// <summary>The navigator's budget ran out. There may be a way.</summary>
+    OutOfBudget = 3,
+    /// <summary>It has stuck again and again.</summary>
+    Stuck = 4,
+    /// <summary>A door stayed shut, and there is no other way.</summary>
+    DoorShut = 5,
+    /// <summary>A portal did not take it, and there is no other way.</summary>
+    PortalUnused = 6,
+    /// <summary>The body that it followed was removed.</summary>
+    TargetGone = 7,
+    /// <summary>The body that it followed was teleported.</summary>
+    TargetTeleported = 8,
+    /// <summary>Its own body was removed, or has no motion table.</summary>
+    NoBody = 9,
+}
+
 /// <summary>The kinds of change to an object's setup, in the order in which they apply.</summary>
 public enum ChangeKind : uint
 {
@@ -211,6 +257,17 @@ public enum NodeKind : uint
     Follow = 10,
     /// <summary>Something that this interface has no name for.</summary>
     Other = 11,
+}
+
+/// <summary>How a step of a trip is reached. Later releases may add more.</summary>
+public enum Via : uint
+{
+    /// <summary>On foot, in a straight line.</summary>
+    Walk = 0,
+    /// <summary>By a jump from rest at the step before. This step is where the walker comes to rest.</summary>
+    Jump = 1,
+    /// <summary>Through a portal.</summary>
+    Portal = 2,
 }
 
 /// <summary>The kinds of event. Pass over any that you do not know.</summary>
@@ -537,6 +594,24 @@ public partial struct MotionAction
     [MarshalAs(UnmanagedType.U1)] public bool Autonomous;
 }
 
+/// <summary>News from a follower.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct FollowEvent
+{
+    /// <summary>The follower's body.</summary>
+    public ulong Body;
+    /// <summary>The body of the door to open.</summary>
+    public ulong Door;
+    /// <summary>What happened.</summary>
+    public FollowEventKind Kind;
+    /// <summary>Why it gave up.</summary>
+    public GaveUp GaveUp;
+    /// <summary>The index of the door or the portal among the navigator's fixtures, or -1.</summary>
+    public int Fixture;
+    /// <summary>The index of the node to carry out, or -1.</summary>
+    public int Node;
+}
+
 /// <summary>What a client needs to draw and to sound an object, apart from its changes. What it lacks is 0.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public partial struct Looks
@@ -839,6 +914,24 @@ public partial struct MoveParams
     [MarshalAs(UnmanagedType.U1)] public bool BetweenCylinders;
     /// <summary>Whether a turn-to first stops the body.</summary>
     [MarshalAs(UnmanagedType.U1)] public bool StopFirst;
+}
+
+/// <summary>A place on a trip, and how to get to it from the one before.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct TripStep
+{
+    /// <summary>On the floor.</summary>
+    public Position Position;
+    /// <summary>How it is reached.</summary>
+    public Via Via;
+    /// <summary>The index of the portal, or of the first door that must be open on the walk, or -1.</summary>
+    public int Fixture;
+    /// <summary>Of a jump, in degrees clockwise from north.</summary>
+    public float Heading;
+    /// <summary>The keys to hold for a jump.</summary>
+    public Gait Gait;
+    /// <summary>How long to charge a jump.</summary>
+    public uint Milliseconds;
 }
 
 /// <summary>Something that happened to a body. Fields that its kind lacks are zero.</summary>

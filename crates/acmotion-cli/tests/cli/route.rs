@@ -131,7 +131,7 @@ fn find_takes_a_portal_a_jump_and_a_drop_only_when_it_is_told_to() {
     VALUES (0x7A9B4005, 5, 0xA9B40013, 52, 50, 100, 1, 0, 0, 0);";
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("portal.sql"), PORTAL).unwrap();
-    let (ground, top) = ("0xAAB4000D [40.72 110.84 100.005]", "0xAAB4000D [31.48 105.84 103.105]");
+    let (ground, top) = ("0xAAB40013 [65.03 57.78 100.005]", "0xAAB40013 [60.4 59.7 102.5]");
     let content = [OUTSIDE, "0x01D90100 [4 -20 0.005]", "--content", "portal.sql"];
     for (ends, flags, field) in [
         (&content[..], &["--portals"][..], "portal"),
