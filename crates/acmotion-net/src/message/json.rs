@@ -1,7 +1,5 @@
 //! A message as one line of JSON. The line is flat, so its keys do not follow the message's types.
 
-use std::fmt;
-
 use acmotion::{CellId, Motion, MotionTableId, Position, Quat, SetupId, Vec3};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -11,8 +9,10 @@ impl Message {
     /// Appends the message to `line` as one JSON object, as `acmotion decode` prints it, with no
     /// newline. `time` is in seconds. A number that is not finite is `null`.
     pub fn write_json(&self, time: Option<f64>, line: &mut String) {
-        let json = serde_json::to_string(&Line { time, message: self });
-        line.push_str(&json.expect("every key is a string"));
+        // Most lines fit, so the buffer seldom grows.
+        let mut json = Vec::with_capacity(512);
+        serde_json::to_writer(&mut json, &Line { time, message: self }).expect("keys are strings");
+        line.push_str(str::from_utf8(&json).expect("JSON is UTF-8"));
     }
 }
 
@@ -269,20 +269,25 @@ trait Json {
 #[derive(Clone, Copy)]
 struct Hex<T>(T);
 
-impl<T: fmt::UpperHex> Serialize for Hex<T> {
+impl<T: Copy + Into<u32>> Serialize for Hex<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{:#01$X}", self.0, 2 + 2 * size_of::<T>()))
+        // Most lines have two or three of these, and `format_args!` is several times slower.
+        let text = &mut [b'0', b'x', 0, 0, 0, 0, 0, 0, 0, 0][..2 + 2 * size_of::<T>()];
+        for (place, digit) in text[2..].iter_mut().rev().enumerate() {
+            *digit = b"0123456789ABCDEF"[(self.0.into() >> (4 * place)) as usize & 0xF];
+        }
+        serializer.serialize_str(str::from_utf8(text).expect("the digits are ASCII"))
     }
 }
 
 #[derive(serde::Serialize)]
 #[serde(untagged)]
-enum NameOrHex<T: fmt::UpperHex> {
+enum NameOrHex<T: Copy + Into<u32>> {
     Name(&'static str),
     Hex(Hex<T>),
 }
 
-fn name_or_hex<T: fmt::UpperHex>(name: Option<&'static str>, number: T) -> NameOrHex<T> {
+fn name_or_hex<T: Copy + Into<u32>>(name: Option<&'static str>, number: T) -> NameOrHex<T> {
     name.map_or(NameOrHex::Hex(Hex(number)), NameOrHex::Name)
 }
 
