@@ -1091,6 +1091,10 @@ AcmStatus acm_body_set_pk(AcmWorld *world, uint64_t body, AcmPk pk);
 // Changes its size, from 0.01 to 1,000.
 AcmStatus acm_body_set_scale(AcmWorld *world, uint64_t body, float scale);
 
+// Chooses which of its setup's placements poses the parts that no clip does. A body starts in 0x65,
+// and a key that the setup lacks means 0.
+AcmStatus acm_body_set_placement(AcmWorld *world, uint64_t body, uint32_t key);
+
 // Starts afresh with other motions, or with none for 0.
 AcmStatus acm_body_set_motion_table(AcmWorld *world, uint64_t body, uint32_t id);
 

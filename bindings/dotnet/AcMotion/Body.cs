@@ -146,6 +146,9 @@ public readonly struct Body : IEquatable<Body>
     /// <summary>Changes its size, from 0.01 to 1,000.</summary>
     public void SetScale(float scale) => acm_body_set_scale(Handle, Id, scale).Check();
 
+    /// <summary>Chooses which of its setup's placements poses the parts that no clip does. A body starts in 0x65.</summary>
+    public void SetPlacement(uint key) => acm_body_set_placement(Handle, Id, key).Check();
+
     /// <summary>Starts afresh with other motions, or with none for 0.</summary>
     public void SetMotionTable(uint id) => acm_body_set_motion_table(Handle, Id, id).Check();
 

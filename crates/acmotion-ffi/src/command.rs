@@ -261,6 +261,13 @@ pub extern "C" fn acm_body_set_scale(world: *mut AcmWorld, body: u64, scale: f32
     run(|| command(world, body, |body| Ok(body.set_scale(scale)?)))
 }
 
+/// Chooses which of its setup's placements poses the parts that no clip does. A body starts in 0x65,
+/// and a key that the setup lacks means 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn acm_body_set_placement(world: *mut AcmWorld, body: u64, key: u32) -> AcmStatus {
+    run(|| command(world, body, |body| Ok(body.set_placement(key)?)))
+}
+
 /// Starts afresh with other motions, or with none for 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_body_set_motion_table(world: *mut AcmWorld, body: u64, id: u32) -> AcmStatus {

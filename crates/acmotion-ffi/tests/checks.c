@@ -165,6 +165,7 @@ static void a_mirror_reports_its_players_jump(void) {
     bool is_due;
 
     OK(acm_mirror_new(assets, &mirror));
+    OK(acm_assets_set_memory_budget(assets, 64 << 20));
     AcmNumbering numbering = ACM_NUMBERING_JANUARY2002;
     OK(acm_assets_numbering(assets, &numbering));
     EXPECT(numbering == ACM_NUMBERING_LAST);
@@ -176,6 +177,7 @@ static void a_mirror_reports_its_players_jump(void) {
     OK(acm_mirror_receive(mirror, (uint8_t *)&place, sizeof place, &outcome));
     EXPECT(outcome == ACM_OUTCOME_APPLIED);
     OK(acm_mirror_body_of(mirror, player, &body));
+    OK(acm_body_set_placement(mirror, body, 0));
     OK(acm_mirror_is_login_complete_due(mirror, &is_due));
     EXPECT(is_due);
     FAILS(acm_mirror_take_login_complete(mirror, (uint8_t *)sent, 4, &count), SHORT_BUFFER, "12");

@@ -115,6 +115,9 @@ internal static partial class Native
     internal static extern Status acm_body_set_scale(WorldHandle world, ulong body, float scale);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_set_placement(WorldHandle world, ulong body, uint key);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_body_set_motion_table(WorldHandle world, ulong body, uint id);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
