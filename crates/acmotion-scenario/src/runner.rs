@@ -19,7 +19,7 @@ const UNLOAD_BEYOND: f32 = 2000.0;
 #[derive(Clone)]
 pub struct Runner {
     world: World,
-    cast: Arc<Cast>,
+    plan: Arc<Plan>,
     schedule: Schedule,
     following: Following,
     /// What the commands of the last tick met, each with its body's index.
@@ -40,7 +40,7 @@ pub(crate) enum Remark {
 
 /// What a run changes only as a body enters.
 #[derive(Clone)]
-struct Cast {
+struct Plan {
     scenario: Scenario,
     /// Of the bodies that have entered.
     ids: Vec<BodyId>,
@@ -62,7 +62,7 @@ impl Runner {
             }
         }
         let names = scenario.bodies.iter().map(|actor| actor.name.clone());
-        let cast = Cast {
+        let plan = Plan {
             scenario: scenario.clone(),
             ids: Vec::new(),
             by_name: names.zip(0..).collect(),
@@ -71,7 +71,7 @@ impl Runner {
         };
         let mut runner = Self {
             world,
-            cast: Arc::new(cast),
+            plan: Arc::new(plan),
             schedule: Schedule::new(first_runs),
             following: Following::default(),
             remarks: Vec::new(),
@@ -85,22 +85,22 @@ impl Runner {
     /// Adds a body to the scenario, to enter in the next tick. It has no script, and a name that no
     /// other has. Every other body must have entered by then.
     pub fn admit(&mut self, actor: Actor) {
-        let cast = Arc::make_mut(&mut self.cast);
-        cast.by_name.insert(actor.name.clone(), cast.scenario.bodies.len());
-        cast.scenario.bodies.push(Actor { enters: self.tick + 1, script: Vec::new(), ..actor });
+        let plan = Arc::make_mut(&mut self.plan);
+        plan.by_name.insert(actor.name.clone(), plan.scenario.bodies.len());
+        plan.scenario.bodies.push(Actor { enters: self.tick + 1, script: Vec::new(), ..actor });
     }
 
     fn let_bodies_enter(&mut self) -> Result<()> {
-        let is_due = |cast: &Cast| {
-            cast.scenario.bodies.get(cast.ids.len()).is_some_and(|it| it.enters <= self.tick)
+        let is_due = |plan: &Plan| {
+            plan.scenario.bodies.get(plan.ids.len()).is_some_and(|it| it.enters <= self.tick)
         };
-        while is_due(&self.cast) {
-            let cast = Arc::make_mut(&mut self.cast);
-            let (index, actor) = (cast.ids.len(), &cast.scenario.bodies[cast.ids.len()]);
+        while is_due(&self.plan) {
+            let plan = Arc::make_mut(&mut self.plan);
+            let (index, actor) = (plan.ids.len(), &plan.scenario.bodies[plan.ids.len()]);
             let id = self.world.spawn(actor.body());
             let id = id.map_err(|error| cannot_enter(index, actor, &error))?;
-            cast.ids.push(id);
-            cast.by_id.insert(id, index);
+            plan.ids.push(id);
+            plan.by_id.insert(id, index);
         }
         Ok(())
     }
@@ -119,29 +119,29 @@ impl Runner {
             self.world.unload_beyond(UNLOAD_BEYOND, &[]);
         }
         self.let_bodies_enter()?;
-        let cast = Arc::clone(&self.cast);
+        let plan = Arc::clone(&self.plan);
         let mut extra: Vec<_> = extra.iter().collect();
         extra.sort_by_key(|(body, _)| body);
         let mut extra = extra.into_iter().peekable();
         loop {
-            let scripted = self.schedule.pop(self.tick).map(|step| &cast.steps[step]);
+            let scripted = self.schedule.pop(self.tick).map(|step| &plan.steps[step]);
             let goes_first = |body: usize| scripted.is_none_or(|&(next, ..)| body < next);
             while let Some((body, command)) = extra.next_if(|(body, _)| goes_first(*body)) {
-                self.give(*body, command)
+                self.dispatch(*body, command)
                     .map_err(|cause| self.failed(format!("bodies[{body}]"), cause))?;
             }
             let Some(&(body, index, ref command)) = scripted else { break };
-            self.give(body, command)
+            self.dispatch(body, command)
                 .map_err(|cause| self.failed(format!("bodies[{body}].script[{index}]"), cause))?;
         }
         let events = self.following.update(&mut self.world).map(<[_]>::to_vec);
         let events = events.map_err(|error| self.failed(String::new(), error.to_string()))?;
 
         let remarks =
-            events.into_iter().map(|(id, event)| (cast.by_id[&id], Remark::Followed(event)));
+            events.into_iter().map(|(id, event)| (plan.by_id[&id], Remark::Followed(event)));
         self.remarks.extend(remarks);
         self.world
-            .advance(cast.scenario.dt)
+            .advance(plan.scenario.dt)
             .map_err(|error| self.failed(String::new(), error.to_string()))
     }
 
@@ -152,12 +152,12 @@ impl Runner {
 
     /// Whether the scenario's last tick has been played.
     pub fn is_done(&self) -> bool {
-        self.tick >= self.cast.scenario.ticks
+        self.tick >= self.plan.scenario.ticks
     }
 
     /// The scenario as it was given.
     pub fn scenario(&self) -> &Scenario {
-        &self.cast.scenario
+        &self.plan.scenario
     }
 
     /// The world.
@@ -175,33 +175,33 @@ impl Runner {
     /// The handle of the scenario's body with this index.
     #[inline]
     pub fn id(&self, index: usize) -> BodyId {
-        self.cast.ids[index]
+        self.plan.ids[index]
     }
 
     /// The index in the scenario of the body with this handle.
     pub fn index_of(&self, id: BodyId) -> Option<usize> {
-        self.cast.by_id.get(&id).copied()
+        self.plan.by_id.get(&id).copied()
     }
 
     /// The name of the scenario's body with this index.
     pub fn name(&self, index: usize) -> &str {
-        &self.cast.scenario.bodies[index].name
+        &self.plan.scenario.bodies[index].name
     }
 
     /// The scenario's body with this index.
     #[inline]
     pub fn body(&self, index: usize) -> &Body {
-        self.world.body(self.cast.ids[index]).expect("a scenario's bodies stay in its world")
+        self.world.body(self.plan.ids[index]).expect("a scenario's bodies stay in its world")
     }
 
     /// The scenario's bodies that have entered, in its order.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = &Body> {
-        (0..self.cast.ids.len()).map(|index| self.body(index))
+        (0..self.plan.ids.len()).map(|index| self.body(index))
     }
 
     /// What takes the body with this index to its goal, while a `go_to` step is under way.
     pub fn follower(&self, index: usize) -> Option<&Follower> {
-        self.following.followers.get(*self.cast.ids.get(index)?)
+        self.following.followers.get(*self.plan.ids.get(index)?)
     }
 
     /// The followers' events of the last tick, each with its body's index.
@@ -220,25 +220,25 @@ impl Runner {
         &self.remarks
     }
 
-    fn give(&mut self, index: usize, command: &Command) -> Result<(), String> {
+    fn dispatch(&mut self, index: usize, command: &Command) -> Result<(), String> {
         use acmotion::Error::{NoRoom, NoSuchCell};
         use acmotion_nav::Error::Engine;
-        if index >= self.cast.scenario.bodies.len() {
+        if index >= self.plan.scenario.bodies.len() {
             return Err("there is no such body".into());
         }
         if let Some(name) = command.target()
-            && !self.cast.by_name.contains_key(name)
+            && !self.plan.by_name.contains_key(name)
         {
             return Err(format!("no body is called {name:?}"));
         }
-        let last = command.target().map_or(index, |name| self.cast.by_name[name].max(index));
-        if last >= self.cast.ids.len() {
+        let last = command.target().map_or(index, |name| self.plan.by_name[name].max(index));
+        if last >= self.plan.ids.len() {
             // One of the two has not entered yet.
             let refusal = Remark::Refused(command.name(), command.motion());
-            self.remarks.extend((index < self.cast.ids.len()).then_some((index, refusal)));
+            self.remarks.extend((index < self.plan.ids.len()).then_some((index, refusal)));
             return Ok(());
         }
-        let id = self.cast.ids[index];
+        let id = self.plan.ids[index];
         // A run key is the one command for the motions that takes over from nothing.
         let takes_over = command.needs_motion_table()
             && !matches!(command, Command::GoTo { .. } | Command::RunKey(_));
@@ -261,11 +261,11 @@ impl Runner {
 
     /// Whether the engine took the command.
     fn apply(&mut self, index: usize, command: &Command) -> acmotion_nav::Result<bool> {
-        let (world, id) = (&mut self.world, self.cast.ids[index]);
+        let (world, id) = (&mut self.world, self.plan.ids[index]);
         let taken = |()| true;
         let goal_of = |goal: &Target, world: &World| match goal {
             Target::Place(place) => world.locate(*place).map(Goal::Place),
-            Target::Body(name) => Ok(Goal::Body(self.cast.ids[self.cast.by_name[name]])),
+            Target::Body(name) => Ok(Goal::Body(self.plan.ids[self.plan.by_name[name]])),
         };
         Ok(match *command {
             Command::Motion { motion, speed, hold } => {

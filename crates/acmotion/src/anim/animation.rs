@@ -9,7 +9,7 @@ use super::blend::{Batch, LANES};
 use crate::{AnimationId, Error, Frame, Quat, Result, Vec3};
 
 /// No part or root offset of a sound record is further than this many metres from the body.
-const REACH: f32 = 1e4;
+const MAX_OFFSET: f32 = 1e4;
 
 /// Key frames: for each, the body's own movement, its hooks and the pose of every part.
 #[derive(Debug)]
@@ -54,7 +54,7 @@ impl Animation {
         let (mut frames, mut hooks, mut poses) = (Vec::new(), Vec::new(), Vec::new());
         for (index, frame) in record.frames.iter().enumerate() {
             let bad = |what| Error::bad_record(id.0, format!("frame {index} {what}"));
-            let root = roots.get(index).map_or(Some(Frame::IDENTITY), sound_frame);
+            let root = roots.get(index).map_or(Some(Frame::IDENTITY), checked_frame);
             let root = root.ok_or_else(|| bad("moves the body by no finite or likely distance"))?;
 
             let first_hook = hooks.len() as u32;
@@ -72,7 +72,7 @@ impl Animation {
             for parts in frame.parts[..part_count].chunks(LANES) {
                 let mut batch = Batch::IDENTITY;
                 for (lane, part) in parts.iter().enumerate() {
-                    let part = sound_frame(part);
+                    let part = checked_frame(part);
                     batch.set(lane, part.ok_or_else(|| bad("has a part at no likely place"))?);
                 }
                 poses.push(batch);
@@ -102,8 +102,8 @@ impl Animation {
 }
 
 /// A stored frame with its rotation normalised, unless its origin is out of all reason.
-pub(crate) fn sound_frame(frame: &records::Frame) -> Option<Frame> {
+pub(crate) fn checked_frame(frame: &records::Frame) -> Option<Frame> {
     let origin = Vec3::from(frame.origin);
     let rotation = Quat::from(frame.rotation).try_normalize().unwrap_or_default();
-    (origin.length() <= REACH).then_some(Frame::new(origin, rotation))
+    (origin.length() <= MAX_OFFSET).then_some(Frame::new(origin, rotation))
 }

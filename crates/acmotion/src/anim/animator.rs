@@ -8,7 +8,7 @@ use super::blend::LANES;
 use super::pending::{Command, Pending};
 use super::playhead::Span;
 use super::sequence::Sequence;
-use super::table::{MotionTable, Stretch};
+use super::table::{MotionTable, Segment};
 use super::{Clip, Hook};
 use crate::{AnimationId, Frame, Motion, Vec3};
 
@@ -28,7 +28,7 @@ impl Animator {
     pub fn new(table: Arc<MotionTable>) -> Self {
         let mut animator =
             Self { sequence: Sequence::new(&table), pending: Pending::default(), table };
-        animator.expect(stop(false), animator.sequence.queue.len().saturating_sub(1) as u32);
+        animator.add_pending(stop(false), animator.sequence.queue.len().saturating_sub(1) as u32);
         animator
     }
 
@@ -38,28 +38,28 @@ impl Animator {
 
     /// Whether the table took the command.
     pub fn play(&mut self, command: Command) -> bool {
-        self.make_room();
+        self.limit_backlog();
         let clips = self.sequence.play(&self.table, command.motion, command.speed);
-        clips.map(|clips| self.expect(command, clips)).is_some()
+        clips.map(|clips| self.add_pending(command, clips)).is_some()
     }
 
     /// Whether the motion was playing.
     pub fn stop(&mut self, motion: Motion) -> bool {
         let clips = self.sequence.stop(&self.table, motion);
-        clips.map(|clips| self.expect(stop(false), clips)).is_some()
+        clips.map(|clips| self.add_pending(stop(false), clips)).is_some()
     }
 
     pub fn stop_all(&mut self, bans_jump: bool) {
         let clips = self.sequence.stop_all(&self.table);
-        self.expect(stop(bans_jump), clips);
+        self.add_pending(stop(bans_jump), clips);
     }
 
-    fn expect(&mut self, command: Command, clips: u32) {
+    fn add_pending(&mut self, command: Command, clips: u32) {
         let needless = self.pending.push(command, clips);
-        self.sequence.queue.drop_one_shots(&self.table.stretches, needless as usize);
+        self.sequence.queue.drop_one_shots(&self.table.segments, needless as usize);
     }
 
-    fn make_room(&mut self) {
+    fn limit_backlog(&mut self) {
         if self.sequence.queue.len().max(self.pending().len()) > MAX_WAITING {
             self.drop_links();
         }
@@ -67,7 +67,7 @@ impl Animator {
 
     /// Drops the one-shot clips and completes every pending command.
     pub fn drop_links(&mut self) {
-        self.sequence.queue.drop_one_shots(&self.table.stretches, usize::MAX);
+        self.sequence.queue.drop_one_shots(&self.table.segments, usize::MAX);
         self.pending.complete_all();
     }
 
@@ -91,7 +91,7 @@ impl Animator {
     /// Plays `dt` seconds, and returns the root motion if there was any.
     #[inline(always)]
     pub fn advance(&mut self, dt: f32, mut fire: impl FnMut(&Hook)) -> Option<Frame> {
-        self.sequence.queue.advance(&self.table.stretches, dt, |hook| {
+        self.sequence.queue.advance(&self.table.segments, dt, |hook| {
             if matches!(hook.kind, HookKind::AnimationDone) {
                 self.pending.clip_ended();
             }
@@ -119,10 +119,10 @@ impl Animator {
 
     /// The queue, from the clip that is playing to the loop.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = Clip> {
-        self.sequence.queue.clips(&self.table.stretches).map(|(stretch, rate)| Clip {
-            animation: stretch.animation.id,
-            low: stretch.low,
-            high: stretch.high,
+        self.sequence.queue.clips(&self.table.segments).map(|(segment, rate)| Clip {
+            animation: segment.animation.id,
+            low: segment.low,
+            high: segment.high,
             rate,
         })
     }
@@ -130,19 +130,19 @@ impl Animator {
     /// The animation that is playing and the cursor in it, in frames.
     #[inline]
     pub fn playing(&self) -> Option<(AnimationId, f64)> {
-        self.head().map(|(stretch, cursor)| (stretch.animation.id, cursor))
+        self.head().map(|(segment, cursor)| (segment.animation.id, cursor))
     }
 
     #[inline]
-    pub(super) fn head(&self) -> Option<(&Stretch, f64)> {
-        let (stretch, _) = self.sequence.queue.clips(&self.table.stretches).next()?;
-        Some((stretch, self.sequence.queue.cursor()))
+    pub(super) fn head(&self) -> Option<(&Segment, f64)> {
+        let (segment, _) = self.sequence.queue.clips(&self.table.segments).next()?;
+        Some((segment, self.sequence.queue.cursor()))
     }
 
     /// One part in the key frame under the cursor, unscaled, if a clip is playing that has it.
     #[inline]
     pub fn key_part(&self, part: usize) -> Option<Frame> {
-        let (Stretch { animation, .. }, cursor) = self.head()?;
+        let (Segment { animation, .. }, cursor) = self.head()?;
         (part < animation.part_count)
             .then(|| animation.pose(cursor as u32)[part / LANES].get(part % LANES))
     }
@@ -158,16 +158,16 @@ impl Animator {
     /// As [`Self::key_pose`], but blended with the next frame for drawing.
     pub fn pose(&self, rest: &[Frame], scale: f32, out: &mut [Frame]) {
         let count = rest.len().min(out.len());
-        let posed = self.head().map_or(0, |(stretch, cursor)| {
-            let span = Span::new(stretch, self.sequence.queue.len() == 1);
-            span.pose(&stretch.animation, cursor, scale, &mut out[..count])
+        let posed = self.head().map_or(0, |(segment, cursor)| {
+            let span = Span::new(segment, self.sequence.queue.len() == 1);
+            span.pose(&segment.animation, cursor, scale, &mut out[..count])
         });
         for part in posed..count {
             out[part] = scaled(rest[part], scale);
         }
     }
 
-    /// Feeds in all that decides what it will do.
+    /// Feeds the animator's state to the world's hash.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
         feed(self.table.id().map_or(0, |id| id.0));
         self.sequence.hash(feed);
@@ -175,7 +175,7 @@ impl Animator {
     }
 }
 
-/// Every stop is pending as Ready.
+/// The pending command for a stop. Retail records every stop as `Ready`.
 fn stop(bans_jump: bool) -> Command {
     Command { motion: Motion::READY, speed: 1.0, bans_jump }
 }

@@ -23,7 +23,7 @@ mod rig;
 mod sequence;
 mod table;
 
-pub(crate) use animation::{Animation, sound_frame};
+pub(crate) use animation::{Animation, checked_frame};
 pub(crate) use animator::{Animator, scaled};
 pub use hook::Hook;
 pub use motion::Motion;

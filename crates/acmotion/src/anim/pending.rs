@@ -16,7 +16,7 @@ pub(crate) struct Command {
 pub(super) struct Pending {
     /// Oldest first, each with its number of one-shot clips.
     commands: SmallVec<[(Command, u32); 8]>,
-    /// How many of the oldest one's clips have ended.
+    /// How many of the oldest command's clips have ended.
     ended: u32,
     /// Whether an action was completed since this was last cleared.
     pub action_completed: bool,
@@ -30,7 +30,7 @@ impl Pending {
     /// Adds a command, and returns how many of the newest one-shot clips it makes needless.
     pub fn push(&mut self, command: Command, clips: u32) -> u32 {
         if clips == 0 {
-            if self.would_matter(command.motion) {
+            if self.must_keep(command.motion) {
                 self.commands.push((command, 0));
             }
             return 0;
@@ -48,18 +48,18 @@ impl Pending {
 
     /// A command without clips is completed along with the one before it. So unless it is the
     /// first, only an action (which is counted) or a stance (which can be repeated) need be kept.
-    fn would_matter(&self, motion: Motion) -> bool {
-        self.commands.is_empty() || Self::matters_after(&self.commands, motion)
+    fn must_keep(&self, motion: Motion) -> bool {
+        self.commands.is_empty() || Self::must_keep_after(&self.commands, motion)
     }
 
-    fn matters_after(before: &[(Command, u32)], motion: Motion) -> bool {
+    fn must_keep_after(before: &[(Command, u32)], motion: Motion) -> bool {
         let mut idle = before.iter().rev().take_while(|(_, clips)| *clips == 0);
         motion.is_action() || motion.is_stance() && idle.all(|(other, _)| other.motion != motion)
     }
 
     fn forget_idle_after(&mut self, index: usize) {
         for index in (index + 1..self.commands.len()).rev() {
-            if !Self::matters_after(&self.commands[..index], self.commands[index].0.motion) {
+            if !Self::must_keep_after(&self.commands[..index], self.commands[index].0.motion) {
                 self.commands.remove(index);
             }
         }

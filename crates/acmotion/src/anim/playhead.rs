@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Animator;
 use super::animation::Animation;
 use super::blend::blend;
-use super::table::Stretch;
+use super::table::Segment;
 use crate::{Frame, Vec3};
 
 /// A cursor within this many frames of where its rate should have taken it has played on.
@@ -20,8 +20,8 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub fn new(stretch: &Stretch, loops: bool) -> Self {
-        Self { low: stretch.low, high: stretch.high, loops }
+    pub fn new(segment: &Segment, loops: bool) -> Self {
+        Self { low: segment.low, high: segment.high, loops }
     }
 
     /// Blends the key frame under `cursor` with the next, into as many parts as the animation has,
@@ -56,15 +56,15 @@ pub(crate) struct Playhead {
 impl Playhead {
     /// `None` if no clip is playing.
     pub fn of(animator: &Animator) -> Option<Self> {
-        let ((stretch, cursor), (velocity, spin)) = (animator.head()?, animator.drift());
+        let ((segment, cursor), (velocity, spin)) = (animator.head()?, animator.drift());
         let mut clips = animator.clips();
         Some(Self {
-            animation: Arc::clone(&stretch.animation),
-            span: Span::new(stretch, clips.len() == 1),
+            animation: Arc::clone(&segment.animation),
+            span: Span::new(segment, clips.len() == 1),
             cursor,
             rate: clips.next()?.rate,
-            shifts: stretch.shifts || velocity != Vec3::ZERO,
-            turns: stretch.turns || spin != Vec3::ZERO,
+            shifts: segment.shifts || velocity != Vec3::ZERO,
+            turns: segment.turns || spin != Vec3::ZERO,
         })
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Hook;
 use super::animation::Direction;
-use super::table::Stretch;
+use super::table::Segment;
 use crate::shortcuts::Shortcut;
 use crate::space::EPSILON;
 use crate::{AnimationId, Frame, Quat, Vec3};
@@ -29,8 +29,8 @@ pub struct Clip {
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    /// An index into the table's stretches, which every method that needs them is handed.
-    stretch: u32,
+    /// An index into [`MotionTable::segments`](super::MotionTable).
+    segment: u32,
     rate: f32,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Queue {
     /// In frames. Always within the first clip, or 0 without one.
     cursor: f64,
     drift: Drift,
-    /// The last is the loop.
+    /// The last entry is the loop.
     entries: SmallVec<[Entry; 12]>,
 }
 
@@ -50,7 +50,7 @@ struct Drift {
     spin: Vec3,
     shifts: bool,
     turns: bool,
-    /// What they come to in one frame at the rate last asked for, which saves a sine each step.
+    /// A frame rate, and the drift over one frame at that rate. Caching this saves a sine each step.
     per_frame: (Option<f32>, Frame),
 }
 
@@ -67,13 +67,13 @@ impl Drift {
     #[inline(always)]
     fn per_frame(&mut self, rate: f32) -> &Frame {
         if self.per_frame.0 != Some(rate) {
-            self.reckon(rate);
+            self.update_per_frame(rate);
         }
         &self.per_frame.1
     }
 
     #[inline(never)]
-    fn reckon(&mut self, rate: f32) {
+    fn update_per_frame(&mut self, rate: f32) {
         let seconds = if rate.abs() > EPSILON { 1.0 / rate.abs() } else { 0.0 };
         self.per_frame = (Some(rate), self.over(seconds));
     }
@@ -81,13 +81,13 @@ impl Drift {
 
 /// The root motion that an advance has gathered.
 #[derive(Default)]
-struct Offset {
+struct RootMotion {
     frame: Frame,
     shifted: bool,
     turned: bool,
 }
 
-impl Offset {
+impl RootMotion {
     #[inline(always)]
     fn turn(&mut self, by: Quat) {
         self.frame.rotation = if self.turned { self.frame.rotation * by } else { by };
@@ -108,15 +108,15 @@ impl Offset {
 
     /// Composes one frame's root offset onto this, or in reverse undoes it.
     #[inline(always)]
-    fn add_root(&mut self, stretch: &Stretch, root: &Frame, direction: Direction) {
+    fn add_root(&mut self, segment: &Segment, root: &Frame, direction: Direction) {
         let forward = direction == Direction::Forward;
-        if stretch.turns && !forward {
+        if segment.turns && !forward {
             self.turn(root.rotation.inverse());
         }
-        if stretch.shifts {
+        if segment.shifts {
             self.step(if forward { root.origin } else { -root.origin });
         }
-        if stretch.turns && forward {
+        if segment.turns && forward {
             self.turn(root.rotation);
         }
     }
@@ -163,17 +163,17 @@ impl Queue {
     /// Each clip with its rate, from the one that is playing to the loop.
     pub fn clips<'a>(
         &'a self,
-        stretches: &'a [Stretch],
-    ) -> impl ExactSizeIterator<Item = (&'a Stretch, f32)> {
-        self.entries.iter().map(|entry| (&stretches[entry.stretch as usize], entry.rate))
+        segments: &'a [Segment],
+    ) -> impl ExactSizeIterator<Item = (&'a Segment, f32)> {
+        self.entries.iter().map(|entry| (&segments[entry.segment as usize], entry.rate))
     }
 
     /// Appends a clip, which becomes the loop.
-    pub fn push(&mut self, stretches: &[Stretch], stretch: u32, speed: f32) {
-        let rate = stretches[stretch as usize].rate * speed;
-        self.entries.push(Entry { stretch, rate });
+    pub fn push(&mut self, segments: &[Segment], segment: u32, speed: f32) {
+        let rate = segments[segment as usize].rate * speed;
+        self.entries.push(Entry { segment, rate });
         if self.entries.len() == 1 {
-            self.restart(stretches);
+            self.restart(segments);
         }
     }
 
@@ -186,13 +186,13 @@ impl Queue {
     }
 
     /// Drops the newest `count` one-shot clips.
-    pub fn drop_one_shots(&mut self, stretches: &[Stretch], count: usize) {
+    pub fn drop_one_shots(&mut self, segments: &[Segment], count: usize) {
         let one_shots = self.entries.len().saturating_sub(1);
         let first = one_shots.saturating_sub(count);
         if first < one_shots {
             self.entries.drain(first..one_shots);
             if first == 0 {
-                self.restart(stretches);
+                self.restart(segments);
             }
         }
     }
@@ -204,9 +204,9 @@ impl Queue {
         }
     }
 
-    fn restart(&mut self, stretches: &[Stretch]) {
-        let Entry { stretch, rate } = self.entries[0];
-        self.cursor = stretches[stretch as usize].start(rate);
+    fn restart(&mut self, segments: &[Segment]) {
+        let Entry { segment, rate } = self.entries[0];
+        self.cursor = segments[segment as usize].start(rate);
     }
 
     /// Plays `dt` seconds, and returns the root motion if there was any. Its rotation has length 1
@@ -214,22 +214,22 @@ impl Queue {
     #[inline(always)]
     pub fn advance(
         &mut self,
-        stretches: &[Stretch],
+        segments: &[Segment],
         dt: f32,
         mut fire: impl FnMut(&Hook),
     ) -> Option<Frame> {
         // Most advances go forward and stay within their clip.
-        if let Some(&Entry { stretch, rate }) = self.entries.first() {
-            let (stretch, travel) = (&stretches[stretch as usize], f64::from(rate) * f64::from(dt));
+        if let Some(&Entry { segment, rate }) = self.entries.first() {
+            let (segment, travel) = (&segments[segment as usize], f64::from(rate) * f64::from(dt));
             let to = self.cursor + travel;
-            if Shortcut::WithinClip.is_taken_if(travel > 0.0 && to < stretch.end()) {
+            if Shortcut::WithinClip.is_taken_if(travel > 0.0 && to < segment.end()) {
                 let from = std::mem::replace(&mut self.cursor, to);
                 let drifts = self.drift.shifts | self.drift.turns;
-                if !(stretch.shifts | stretch.turns | stretch.has_hooks | drifts) {
+                if !(segment.shifts | segment.turns | segment.has_hooks | drifts) {
                     return None;
                 }
-                let clip = Playing { stretch, rate, direction: Direction::Forward };
-                let mut offset = Offset::default();
+                let clip = ActiveClip { segment, rate, direction: Direction::Forward };
+                let mut offset = RootMotion::default();
                 for frame in from as u32..to as u32 {
                     clip.move_by(frame, &mut self.drift, &mut offset);
                     clip.fire_hooks(frame, &mut fire);
@@ -237,27 +237,28 @@ impl Queue {
                 return offset.finish();
             }
         }
-        // Taking this apart lets the result above stay in registers.
+        // Rebuilding the frame field by field keeps it out of the return slot of the call. Otherwise
+        // the fast path above would write its own result through memory too.
         let Frame { origin: Vec3 { x, y, z }, rotation: q } =
-            self.advance_by_frames(stretches, dt, fire)?;
+            self.advance_by_frames(segments, dt, fire)?;
         Some(Frame::new(Vec3::new(x, y, z), Quat::new(q.w, q.x, q.y, q.z)))
     }
 
     #[inline(never)]
     fn advance_by_frames(
         &mut self,
-        stretches: &[Stretch],
+        segments: &[Segment],
         dt: f32,
         mut fire: impl FnMut(&Hook),
     ) -> Option<Frame> {
         let (entries, drift) = (self.entries.as_slice(), &mut self.drift);
-        let mut offset = Offset::default();
+        let mut offset = RootMotion::default();
         if entries.is_empty() {
             offset.add_drift(drift, drift.over(dt));
             return offset.finish();
         }
         let (mut seconds, mut playing, mut passed) = (f64::from(dt), 0, 0u32);
-        let mut clip = Playing::new(stretches, entries[0]);
+        let mut clip = ActiveClip::new(segments, entries[0]);
         loop {
             let travel = f64::from(clip.rate) * seconds;
             if travel == 0.0 {
@@ -277,25 +278,25 @@ impl Queue {
             let Some(beyond) = beyond else { break };
 
             seconds = if clip.rate.abs() > EPSILON { beyond / f64::from(clip.rate) } else { 0.0 };
-            passed = passed.saturating_add(clip.stretch.frame_count());
+            passed = passed.saturating_add(clip.segment.frame_count());
             if entries.len() > 1 {
                 fire(&Hook::DONE);
             }
             // A forward clip's lowest frame moves the body twice, and its highest never does.
             if clip.rate < 0.0 {
-                clip.move_by(clip.stretch.low, drift, &mut offset);
+                clip.move_by(clip.segment.low, drift, &mut offset);
             }
             playing = (playing + 1).min(entries.len() - 1);
-            clip = Playing::new(stretches, entries[playing]);
-            self.cursor = clip.stretch.start(clip.rate);
+            clip = ActiveClip::new(segments, entries[playing]);
+            self.cursor = clip.segment.start(clip.rate);
             if clip.rate > 0.0 {
-                clip.move_by(clip.stretch.low, drift, &mut offset);
+                clip.move_by(clip.segment.low, drift, &mut offset);
             }
             if offset.turned {
                 offset.frame.rotation = offset.frame.rotation.normalize();
             }
             if passed > MAX_FRAMES && playing == entries.len() - 1 {
-                seconds = libm::fmod(seconds, clip.stretch.seconds(clip.rate));
+                seconds = libm::fmod(seconds, clip.segment.seconds(clip.rate));
             }
         }
         if playing > 0 {
@@ -311,32 +312,32 @@ impl Queue {
             <[f32; 3]>::from(vector).into_iter().for_each(|value| feed(value.to_bits()));
         }
         for entry in &self.entries {
-            feed(entry.stretch);
+            feed(entry.segment);
             feed(entry.rate.to_bits());
         }
     }
 }
 
 /// The clip that an advance is in.
-struct Playing<'a> {
-    stretch: &'a Stretch,
+struct ActiveClip<'a> {
+    segment: &'a Segment,
     rate: f32,
     direction: Direction,
 }
 
-impl<'a> Playing<'a> {
+impl<'a> ActiveClip<'a> {
     #[inline]
-    fn new(stretches: &'a [Stretch], Entry { stretch, rate }: Entry) -> Self {
+    fn new(segments: &'a [Segment], Entry { segment, rate }: Entry) -> Self {
         let direction = if rate < 0.0 { Direction::Reverse } else { Direction::Forward };
-        Self { stretch: &stretches[stretch as usize], rate, direction }
+        Self { segment: &segments[segment as usize], rate, direction }
     }
 
     /// Where a cursor bound for `to` stops, and by how many frames it overran the clip, if it did.
     #[inline]
     fn limit(&self, to: f64) -> (f64, Option<f64>) {
-        let (low, end) = (f64::from(self.stretch.low), self.stretch.end());
+        let (low, end) = (f64::from(self.segment.low), self.segment.end());
         if to >= end {
-            (f64::from(self.stretch.high), Some(to - end))
+            (f64::from(self.segment.high), Some(to - end))
         } else if to < low {
             (low, Some(to - low))
         } else {
@@ -345,9 +346,9 @@ impl<'a> Playing<'a> {
     }
 
     #[inline(always)]
-    fn move_by(&self, frame: u32, drift: &mut Drift, offset: &mut Offset) {
-        let root = &self.stretch.animation.frames[frame as usize].root;
-        offset.add_root(self.stretch, root, self.direction);
+    fn move_by(&self, frame: u32, drift: &mut Drift, offset: &mut RootMotion) {
+        let root = &self.segment.animation.frames[frame as usize].root;
+        offset.add_root(self.segment, root, self.direction);
         if drift.shifts | drift.turns {
             let per_frame = *drift.per_frame(self.rate);
             offset.add_drift(drift, per_frame);
@@ -356,7 +357,7 @@ impl<'a> Playing<'a> {
 
     #[inline]
     fn fire_hooks(&self, frame: u32, fire: &mut impl FnMut(&Hook)) {
-        let animation = &*self.stretch.animation;
+        let animation = &*self.segment.animation;
         let frame = &animation.frames[frame as usize];
         if frame.has_hooks() {
             animation.hooks(frame, self.direction).for_each(fire);

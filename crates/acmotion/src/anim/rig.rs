@@ -5,7 +5,7 @@ use std::sync::Arc;
 use acmotion_dat::records::{self, HookKind};
 
 use super::MotionTable;
-use super::animation::{Direction, sound_frame};
+use super::animation::{Direction, checked_frame};
 use super::blend::blend;
 use crate::{Error, Frame, Quat, Result, Vec3};
 
@@ -75,7 +75,7 @@ impl Rig {
 
     /// Whether it has a default animation, so that [`Self::pose_at`] depends on the time.
     pub fn is_animated(&self) -> bool {
-        !self.default_table.stretches.is_empty()
+        !self.default_table.segments.is_empty()
     }
 
     /// Writes the parts of a static at `seconds` on any clock, in the setup's axes and at scale 1:
@@ -88,7 +88,7 @@ impl Rig {
         let count = out.len().min(self.part_count());
         let out = &mut out[..count];
         out.copy_from_slice(&self.resting[..count]);
-        let Some(clip) = self.default_table.stretches.first() else { return };
+        let Some(clip) = self.default_table.segments.first() else { return };
         let (animation, length) = (&clip.animation, clip.frame_count());
         let frames = Some(seconds * f64::from(DEFAULT_RATE)).filter(|it| it.is_finite());
         let frames = frames.unwrap_or(0.0);
@@ -109,7 +109,7 @@ impl Rig {
 
     /// The spin that a lap of the default animation leaves. Its last frame fires no hooks.
     fn static_spin(&self) -> Vec3 {
-        let Some(clip) = self.default_table.stretches.first().filter(|clip| clip.has_hooks) else {
+        let Some(clip) = self.default_table.segments.first().filter(|clip| clip.has_hooks) else {
             return Vec3::ZERO;
         };
         let frames = clip.animation.frames[..clip.high as usize].iter();
@@ -128,7 +128,7 @@ pub(crate) fn rest_pose(setup: &records::Setup) -> Result<Arc<[Frame]>> {
 
 fn part_frames(setup: &records::Setup, stored: &[records::Frame]) -> Result<Arc<[Frame]>> {
     let part = |index| {
-        let frame = stored.get(index).map_or(Some(Frame::IDENTITY), sound_frame);
+        let frame = stored.get(index).map_or(Some(Frame::IDENTITY), checked_frame);
         frame.ok_or_else(|| {
             Error::bad_record(setup.id, format!("part {index} rests at no likely place"))
         })

@@ -25,7 +25,7 @@ pub(super) struct Sequence {
     rest: Motion,
     /// Oldest first. The game has five motions that can be one.
     modifiers: ArrayVec<(Motion, f32), 6>,
-    /// How many calls of `modify_again` are under way.
+    /// How many calls of `reapply_modifiers` are under way.
     depth: u8,
 }
 
@@ -54,9 +54,9 @@ impl Sequence {
         {
             (sequence.stance, sequence.cycle, sequence.rest) = (stance, rest, rest);
             sequence.switch(table, &[], cycle, 1.0);
-        } else if table.id().is_none() && !table.stretches.is_empty() {
+        } else if table.id().is_none() && !table.segments.is_empty() {
             // A setup's default animation.
-            sequence.queue.push(&table.stretches, 0, 1.0);
+            sequence.queue.push(&table.segments, 0, 1.0);
         }
         sequence
     }
@@ -117,7 +117,7 @@ impl Sequence {
         }
         let added = self.switch(table, &links, cycle, speed);
         (self.stance, self.cycle, self.rest, self.speed) = (stance, new_rest, new_rest, speed);
-        self.modify_again(table);
+        self.reapply_modifiers(table);
         Some(added.saturating_sub(1))
     }
 
@@ -151,7 +151,7 @@ impl Sequence {
             let _ = self.modifiers.try_push(old);
         }
         (self.cycle, self.speed) = new;
-        self.modify_again(table);
+        self.reapply_modifiers(table);
         Some(added.saturating_sub(1))
     }
 
@@ -162,18 +162,18 @@ impl Sequence {
         } else if speed.abs() < EPSILON {
             self.queue.scale_loop(0.0);
         }
-        self.change_share(cycle, speed);
+        self.rescale_drift(cycle, speed);
     }
 
     /// Multiplies the cycle's speed by a factor above 0, however slow it is.
     pub fn scale_cycle(&mut self, table: &MotionTable, factor: f32) {
         if let Some(cycle) = table.cycle_or_default(self.stance, self.cycle) {
             self.queue.scale_loop(factor);
-            self.change_share(cycle, self.speed * factor);
+            self.rescale_drift(cycle, self.speed * factor);
         }
     }
 
-    fn change_share(&mut self, cycle: &MotionData, speed: f32) {
+    fn rescale_drift(&mut self, cycle: &MotionData, speed: f32) {
         if speed != self.speed {
             self.add_drift(cycle, -self.speed);
             self.add_drift(cycle, speed);
@@ -194,8 +194,8 @@ impl Sequence {
             ],
         };
         let added = self.switch(table, &links, cycle, self.speed);
-        self.modify_again(table);
-        Some(added - cycle.stretches.len() as u32)
+        self.reapply_modifiers(table);
+        Some(added - cycle.segments.len() as u32)
     }
 
     fn play_modifier(&mut self, table: &MotionTable, motion: Motion, speed: f32) -> Option<u32> {
@@ -249,8 +249,8 @@ impl Sequence {
         self.queue.drop_loop();
         let before = self.queue.len();
         for &(data, speed) in links.iter().chain([&(Some(cycle), speed)]) {
-            for stretch in data.map_or(0..0, |data| data.stretches.clone()) {
-                self.queue.push(&table.stretches, stretch, speed);
+            for segment in data.map_or(0..0, |data| data.segments.clone()) {
+                self.queue.push(&table.segments, segment, speed);
             }
         }
         self.queue.set_drift(cycle.velocity * speed, cycle.spin * speed);
@@ -260,7 +260,7 @@ impl Sequence {
     /// Plays the modifiers again after a switch. Once for each of them, retail takes off the newest
     /// and plays it, which makes it the newest again: so of two, one counts twice and the other not
     /// at all. Known from ACE's `re_modify`.
-    fn modify_again(&mut self, table: &MotionTable) {
+    fn reapply_modifiers(&mut self, table: &MotionTable) {
         if self.depth == MAX_DEPTH {
             return;
         }

@@ -10,26 +10,26 @@ use crate::space::EPSILON;
 use crate::{AnimationId, Error, Motion, MotionTableId, Quat, Result, Vec3};
 
 /// No frame rate, velocity or spin of a sound record is above this.
-const FASTEST: f32 = 1e6;
+const MAX_RATE: f32 = 1e6;
 
 /// A table with its animations. The default has no motions, for a body without one.
 #[derive(Debug, Default)]
 pub(crate) struct MotionTable {
     id: Option<MotionTableId>,
     default_stance: u32,
-    rests: Sorted<u32, Motion>,
-    cycles: Sorted<u32, MotionData>,
-    modifiers: Sorted<u32, MotionData>,
+    rests: SortedMap<u32, Motion>,
+    cycles: SortedMap<u32, MotionData>,
+    modifiers: SortedMap<u32, MotionData>,
     /// By the key that they leave, in the high half, and the motion that they lead to.
-    links: Sorted<u64, MotionData>,
-    pub(super) stretches: Box<[Stretch]>,
+    links: SortedMap<u64, MotionData>,
+    pub(super) segments: Box<[Segment]>,
 }
 
 /// A cycle, a link or a modifier.
 #[derive(Debug)]
 pub(super) struct MotionData {
-    /// Indices into [`MotionTable::stretches`].
-    pub stretches: Range<u32>,
+    /// Indices into [`MotionTable::segments`].
+    pub segments: Range<u32>,
     pub velocity: Vec3,
     pub spin: Vec3,
     pub bars_modifiers: bool,
@@ -38,7 +38,7 @@ pub(super) struct MotionData {
 
 /// The frames `low..=high` of an animation, at their own rate.
 #[derive(Debug)]
-pub(super) struct Stretch {
+pub(super) struct Segment {
     pub animation: Arc<Animation>,
     pub low: u32,
     pub high: u32,
@@ -50,7 +50,7 @@ pub(super) struct Stretch {
     pub has_hooks: bool,
 }
 
-impl Stretch {
+impl Segment {
     fn new(animation: Arc<Animation>, clip: &records::ClipRef) -> Self {
         let last = animation.frames.len() as u32 - 1;
         let low = (clip.low_frame.max(0) as u32).min(last);
@@ -96,23 +96,23 @@ impl MotionTable {
         record: &records::MotionTable,
         mut animation: impl FnMut(AnimationId) -> Result<Option<Arc<Animation>>>,
     ) -> Result<Self> {
-        let mut stretches = Vec::new();
+        let mut segments = Vec::new();
         let mut bake_motion = |data: &records::MotionData| {
             let velocity = Vec3::from(data.velocity.unwrap_or_default());
             let spin = Vec3::from(data.omega.unwrap_or_default());
             let rates = data.clips.iter().map(|clip| clip.frame_rate.abs());
-            if !rates.chain([velocity.length(), spin.length()]).all(|rate| rate <= FASTEST) {
+            if !rates.chain([velocity.length(), spin.length()]).all(|rate| rate <= MAX_RATE) {
                 let cause =
                     "a motion's frame rate, velocity or spin is not a number under a million";
                 return Err(Error::bad_record(record.id, cause));
             }
-            let first = stretches.len() as u32;
+            let first = segments.len() as u32;
             for clip in &data.clips {
                 let found = animation(AnimationId(clip.animation))?;
-                stretches.extend(found.map(|found| Stretch::new(found, clip)));
+                segments.extend(found.map(|found| Segment::new(found, clip)));
             }
             Ok(MotionData {
-                stretches: first..stretches.len() as u32,
+                segments: first..segments.len() as u32,
                 velocity,
                 spin,
                 bars_modifiers: data.bits & 1 != 0,
@@ -125,9 +125,10 @@ impl MotionTable {
                 .map(|(key, data)| Ok((*key, bake_motion(data)?)))
                 .collect::<Result<Vec<_>>>()
         };
-        let cycles = Sorted::new(keyed(&record.cycles)?);
-        let modifiers = Sorted::new(keyed(&record.modifiers)?);
-        let groups = Sorted::new(record.links.iter().map(|(from, group)| (*from, group)).collect());
+        let cycles = SortedMap::new(keyed(&record.cycles)?);
+        let modifiers = SortedMap::new(keyed(&record.modifiers)?);
+        let groups =
+            SortedMap::new(record.links.iter().map(|(from, group)| (*from, group)).collect());
         let mut links = Vec::new();
         for (&from, group) in groups.keys.iter().zip(&groups.values) {
             links.extend(keyed(group)?.into_iter().map(|(to, link)| (link_key(from, to), link)));
@@ -136,11 +137,11 @@ impl MotionTable {
         Ok(Self {
             id: Some(MotionTableId(record.id)),
             default_stance: record.default_style,
-            rests: Sorted::new(rests.collect()),
+            rests: SortedMap::new(rests.collect()),
             cycles,
             modifiers,
-            links: Sorted::new(links),
-            stretches: stretches.into(),
+            links: SortedMap::new(links),
+            segments: segments.into(),
         })
     }
 
@@ -149,7 +150,7 @@ impl MotionTable {
         let (low_frame, high_frame, frame_rate) = (0, -1, super::rig::DEFAULT_RATE);
         let clip =
             records::ClipRef { animation: animation.id.0, low_frame, high_frame, frame_rate };
-        Self { stretches: [Stretch::new(animation, &clip)].into(), ..Self::default() }
+        Self { segments: [Segment::new(animation, &clip)].into(), ..Self::default() }
     }
 
     pub(crate) fn id(&self) -> Option<MotionTableId> {
@@ -226,20 +227,20 @@ fn link_key(from: u32, to: u32) -> u64 {
     u64::from(from) << 32 | u64::from(to)
 }
 
-/// A map that is searched by halving.
+/// An immutable map with binary search.
 #[derive(Debug)]
-struct Sorted<K, V> {
+struct SortedMap<K, V> {
     keys: Vec<K>,
     values: Vec<V>,
 }
 
-impl<K, V> Default for Sorted<K, V> {
+impl<K, V> Default for SortedMap<K, V> {
     fn default() -> Self {
         Self { keys: Vec::new(), values: Vec::new() }
     }
 }
 
-impl<K: Copy + Ord, V> Sorted<K, V> {
+impl<K: Copy + Ord, V> SortedMap<K, V> {
     /// Of two entries with one key, the later counts.
     fn new(mut entries: Vec<(K, V)>) -> Self {
         entries.reverse();

@@ -29,7 +29,7 @@ struct State {
     /// The size of all in `recent`.
     bytes: usize,
     /// Those that left `recent` while a world held them.
-    lent: BTreeMap<LandblockId, Weak<Block>>,
+    still_held: BTreeMap<LandblockId, Weak<Block>>,
     /// The bytes that have left `recent` since the last clean-up.
     dropped: usize,
 }
@@ -62,7 +62,7 @@ impl LandblockCache {
         let is_due = state.dropped > limit;
         if is_due {
             state.dropped = 0;
-            state.lent.retain(|_, block| block.strong_count() > 0);
+            state.still_held.retain(|_, block| block.strong_count() > 0);
         }
         drop((state, evicted));
         if is_due {
@@ -84,7 +84,7 @@ impl LandblockCache {
 impl State {
     fn find(&self, id: LandblockId) -> Option<Baked> {
         let recent = self.recent.get(&id).map(|(baked, _)| baked.clone());
-        recent.or_else(|| Some(Ok(Some(self.lent.get(&id)?.upgrade()?))))
+        recent.or_else(|| Some(Ok(Some(self.still_held.get(&id)?.upgrade()?))))
     }
 
     fn put(&mut self, id: LandblockId, baked: Baked) {
@@ -96,7 +96,7 @@ impl State {
     }
 
     fn take(&mut self, id: LandblockId) -> Option<Baked> {
-        self.lent.remove(&id);
+        self.still_held.remove(&id);
         let (baked, asked_at) = self.recent.remove(&id)?;
         self.by_age.remove(&asked_at);
         self.bytes -= bytes_of(&baked);
@@ -112,7 +112,7 @@ impl State {
         if let Ok(Some(block)) = &baked
             && Arc::strong_count(block) > 1
         {
-            self.lent.insert(id, Arc::downgrade(block));
+            self.still_held.insert(id, Arc::downgrade(block));
         }
         Some(baked)
     }

@@ -8,7 +8,7 @@ use crate::space::{Frame, Vec3};
 use crate::{Error, Result};
 
 /// The most metres that a setup's spheres, cylinders and steps may measure.
-const LARGEST: f32 = 1000.0;
+const MAX_METRES: f32 = 1000.0;
 /// The most parts, spheres and cylinders, each. Every body pays for them in every tick.
 const MAX_SHAPES: usize = 1024;
 
@@ -123,7 +123,9 @@ impl Model {
             ("its steps", [self.step_up, self.step_down, 0.0]),
         ];
         for (what, measures) in round.chain(upright).chain(parts).chain(own) {
-            if let Some(bad) = measures.into_iter().find(|m| !(-LARGEST..=LARGEST).contains(m)) {
+            if let Some(bad) =
+                measures.into_iter().find(|m| !(-MAX_METRES..=MAX_METRES).contains(m))
+            {
                 return Err(format!("{bad:?} is out of range for {what}"));
             }
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use acmotion_dat::records::{LandBlock, LandBlockInfo, StaticObject};
 
-use super::budget::Budget;
+use super::element_limit::ElementLimit;
 use super::rooms::{add_rooms, placed_frame};
 use super::{
     Block, Building, Cell, CellKind, Footprint, Map, Solid, Thing, ThingKind, around, scenery,
@@ -39,15 +39,15 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
         bytes: 0,
     };
 
-    let budget = &mut Budget::new(id);
-    let furniture = add_rooms(&mut block, assets, &info, budget)?;
+    let elements = &mut ElementLimit::new(id);
+    let furniture = add_rooms(&mut block, assets, &info, elements)?;
     add_buildings(&mut block, assets, &info);
     let mut things: Vec<_> = outdoor_statics(assets, id, &info).collect();
-    things.extend(scenery::grow(&block, assets, &region, budget)?);
+    things.extend(scenery::generate(&block, assets, &region, elements)?);
     things.extend(furniture.iter().filter_map(|(room, stored)| {
         assets.record_fault(thing(assets, ThingKind::Furniture, *room, room.0, stored))
     }));
-    things.iter().try_for_each(|thing| add_solids(&mut block, thing, budget))?;
+    things.iter().try_for_each(|thing| add_solids(&mut block, thing, elements))?;
     things.retain(|thing| block.declares(thing.cell));
     block.things.append(&mut things);
 
@@ -56,7 +56,7 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
         if let Some(assets) = map.assets_for(other).filter(|_| other != id) {
             let info = read_info(assets, other);
             outdoor_statics(assets, other, &info)
-                .try_for_each(|thing| add_solids(&mut block, &thing, budget))?;
+                .try_for_each(|thing| add_solids(&mut block, &thing, elements))?;
         }
     }
     block.compact();
@@ -129,11 +129,11 @@ fn add_buildings(block: &mut Block, assets: &Assets, info: &LandBlockInfo) {
 }
 
 /// Lists the shapes of `thing`, which may be a neighbour's, in the cells of `block` that it reaches.
-fn add_solids(block: &mut Block, thing: &Thing, budget: &mut Budget) -> Result<()> {
+fn add_solids(block: &mut Block, thing: &Thing, elements: &mut ElementLimit) -> Result<()> {
     let (home, model) = (thing.cell.landblock(), &*thing.baked);
     let frame = Frame { origin: thing.frame.origin + block.id.offset_to(home), ..thing.frame };
     let shapes: Vec<_> = model.shapes(frame, thing.scale, &model.rest_pose).collect();
-    budget.spend(1 + model.parts.len() + shapes.len())?;
+    elements.add(1 + model.parts.len() + shapes.len())?;
     if shapes.is_empty() {
         return Ok(());
     }
@@ -144,7 +144,7 @@ fn add_solids(block: &mut Block, thing: &Thing, budget: &mut Budget) -> Result<(
         .filter(|site| block.declares(thing.cell) || !block.declares(site.cell.id))
         .filter_map(|site| block.position_of(site.cell.id.index()))
         .collect();
-    budget.spend(cells.len() * shapes.len())?;
+    elements.add(cells.len() * shapes.len())?;
     for at in cells {
         let cell = &mut block.cells[at];
         for shape in &shapes {

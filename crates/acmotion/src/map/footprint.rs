@@ -18,7 +18,7 @@ pub(crate) struct Footprint<'m> {
 }
 
 /// How many cells from a landblock's corner a model's box is followed.
-const FARTHEST: std::ops::RangeInclusive<i32> = -8..=15;
+const CELL_RANGE: std::ops::RangeInclusive<i32> = -8..=15;
 
 impl Footprint<'_> {
     /// `start` is the cell that it was put in, if `map` has that cell.
@@ -94,8 +94,8 @@ impl Footprint<'_> {
             self.parts(self.home).map(|p| p.part.shape.bounds.placed(|c| p.frame.to_outer(c)));
         let Bounds { min, max } = boxes.fold(Bounds::of_points([self.frame.origin]), Bounds::join);
         let lines = |from: f32, to: f32| {
-            CellId::line_below(from).max(*FARTHEST.start())
-                ..=CellId::line_below(to).min(*FARTHEST.end())
+            CellId::line_below(from).max(*CELL_RANGE.start())
+                ..=CellId::line_below(to).min(*CELL_RANGE.end())
         };
         let (west, south) = self.home.cell(1).grid();
         for column in lines(min.x, max.x) {

@@ -10,13 +10,13 @@
 
 mod bake;
 mod block;
-mod budget;
+mod element_limit;
 mod footprint;
+mod loaded;
 mod locate;
 mod reach;
 mod rooms;
 mod scenery;
-mod table;
 mod view;
 
 use std::collections::BTreeMap;
@@ -27,8 +27,8 @@ use acmotion_dat::Source;
 
 pub(crate) use self::block::{Block, Building, Cell, CellKind, Room, Site, Solid};
 pub(crate) use self::footprint::Footprint;
+use self::loaded::LoadedBlocks;
 pub(crate) use self::reach::Reach;
-use self::table::Table;
 pub use self::view::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
 use crate::assets::{Assets, Baked, LandblockCache};
 use crate::space::{CellId, LandblockId};
@@ -40,7 +40,7 @@ use crate::{Error, Result};
 pub(crate) struct Map {
     assets: Assets,
     edits: Arc<Edits>,
-    table: Arc<Table>,
+    blocks: Arc<LoadedBlocks>,
     overflow: Arc<RwLock<Option<Arc<Map>>>>,
 }
 
@@ -73,7 +73,7 @@ impl Deref for QueryMap<'_> {
 
 impl Map {
     pub(crate) fn new(assets: Assets) -> Self {
-        Self { assets, edits: Arc::default(), table: Arc::default(), overflow: Arc::default() }
+        Self { assets, edits: Arc::default(), blocks: Arc::default(), overflow: Arc::default() }
     }
 
     pub(crate) fn assets(&self) -> &Assets {
@@ -100,15 +100,15 @@ impl Map {
 
     #[cold]
     fn load(&self, id: LandblockId) -> &Baked {
-        self.table.insert_reached(id, self.fetch(id))
+        self.blocks.insert_reached(id, self.fetch(id))
     }
 
     #[inline(always)]
     fn baked(&self, id: LandblockId) -> &Baked {
-        self.table.get(id).unwrap_or_else(|| self.load(id))
+        self.blocks.get(id).unwrap_or_else(|| self.load(id))
     }
 
-    /// To a body that is on its way, a landblock that cannot be read is as void as a missing one.
+    /// `None` also for a landblock that cannot be read, which a moving body treats as missing.
     #[inline(always)]
     pub(crate) fn block(&self, id: LandblockId) -> Option<&Block> {
         self.baked(id).as_ref().ok()?.as_deref()
@@ -140,19 +140,19 @@ impl Map {
 
     /// The same map, holding on to only `ids` of what has been loaded.
     fn keeping(&self, ids: impl IntoIterator<Item = LandblockId>) -> Self {
-        Self { table: Arc::new(self.table.subset(ids)), overflow: Arc::default(), ..self.clone() }
+        Self { blocks: Arc::new(self.blocks.subset(ids)), overflow: Arc::default(), ..self.clone() }
     }
 
     pub(crate) fn loaded(&self) -> impl Iterator<Item = (LandblockId, &Baked)> {
-        self.table.iter()
+        self.blocks.iter()
     }
 
     /// Loads a landblock, and holds it whatever the budget until it is [unloaded](Self::unload).
     pub(crate) fn preload(&self, id: LandblockId) {
-        if self.table.get(id).is_none() {
-            self.table.insert(id, self.fetch(id));
+        if self.blocks.get(id).is_none() {
+            self.blocks.insert(id, self.fetch(id));
         }
-        self.table.preloaded().insert(id);
+        self.blocks.preloaded().insert(id);
     }
 
     /// Frees the landblocks that `keep` turns down, unless another world holds them.
@@ -167,12 +167,12 @@ impl Map {
 
     #[inline]
     pub(crate) fn is_full(&self) -> bool {
-        self.table.bytes_reached() > self.assets.memory_share()
+        self.blocks.bytes_reached() > self.assets.memory_share()
     }
 
     /// Starts afresh with what is preloaded, and with the `occupied` landblocks and their neighbours.
     pub(crate) fn shrink_to(&mut self, occupied: impl IntoIterator<Item = LandblockId>) {
-        let preloaded = self.table.preloaded().clone();
+        let preloaded = self.blocks.preloaded().clone();
         *self = self.keeping(occupied.into_iter().flat_map(around).chain(preloaded));
     }
 
@@ -183,9 +183,9 @@ impl Map {
     }
 
     fn overflow(&self) -> Arc<Self> {
-        // It may be small, as the assets keep its landblocks too.
+        // The overflow map can be small, since the assets' cache keeps its landblocks too.
         let has_room =
-            |map: &Arc<Self>| map.table.bytes_reached() <= self.assets.memory_share() / 2;
+            |map: &Arc<Self>| map.blocks.bytes_reached() <= self.assets.memory_share() / 2;
         let current = self.overflow.read().unwrap_or_else(PoisonError::into_inner).clone();
         current.filter(has_room).unwrap_or_else(|| {
             let fresh = Arc::new(self.keeping([]));

@@ -7,7 +7,7 @@ use acmotion_dat::records::{self, EnvCell, LandBlockInfo, StaticObject};
 use rustc_hash::FxHashSet;
 
 use super::block::{Leads, Portal};
-use super::budget::Budget;
+use super::element_limit::ElementLimit;
 use super::{Block, Cell, CellKind, Room};
 use crate::assets::Assets;
 use crate::geometry::{Axes, Bounds, Plane, Planes};
@@ -21,14 +21,14 @@ pub(super) fn add_rooms(
     block: &mut Block,
     assets: &Assets,
     info: &LandBlockInfo,
-    budget: &mut Budget,
+    elements: &mut ElementLimit,
 ) -> Result<Vec<(CellId, StaticObject)>> {
     let (mut furniture, mut exits) = (Vec::new(), Vec::new());
-    for (id, stored) in read_all(block, assets, info, budget)? {
+    for (id, stored) in read_all(block, assets, info, elements)? {
         match stored.and_then(|stored| Ok((bake(assets, id, &stored)?, stored))) {
             Ok((room, stored)) => {
                 let corners = room.portals.iter().map(|portal| portal.corners.len());
-                budget.spend(room.hull.plane_count() + corners.sum::<usize>())?;
+                elements.add(room.hull.plane_count() + corners.sum::<usize>())?;
                 block.cells.push(Cell::new(id, CellKind::Room(Box::new(room))));
                 furniture.extend(stored.statics.into_iter().flatten().map(|thing| (id, thing)));
                 exits.push(stored.portals);
@@ -76,7 +76,7 @@ fn read_all(
     block: &Block,
     assets: &Assets,
     info: &LandBlockInfo,
-    budget: &mut Budget,
+    elements: &mut ElementLimit,
 ) -> Result<BTreeMap<CellId, Result<EnvCell>>> {
     let declared = INDICES.take(info.cell_count as usize + 1);
     let doors = info.buildings.iter().flat_map(|b| &b.portals).map(|door| door.other_cell);
@@ -93,8 +93,8 @@ fn read_all(
                 wanted.push(index + 1);
                 let statics = stored.statics.as_ref().map_or(0, Vec::len);
                 // The id of a cell in sight takes little room.
-                budget
-                    .spend(1 + stored.portals.len() + statics + stored.visible_cells.len() / 32)?;
+                elements
+                    .add(1 + stored.portals.len() + statics + stored.visible_cells.len() / 32)?;
                 wanted.extend(stored.portals.iter().map(|portal| portal.other_cell));
                 wanted.extend(&stored.visible_cells);
             }

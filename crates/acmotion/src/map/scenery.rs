@@ -2,7 +2,7 @@
 
 use acmotion_dat::records::{Region, SceneObject};
 
-use super::budget::Budget;
+use super::element_limit::ElementLimit;
 use super::rooms::placed_frame;
 use super::{Block, Thing, ThingKind};
 use crate::Result;
@@ -16,9 +16,9 @@ struct Seed {
     y: u32,
 }
 
-/// What a draw decides. The values are retail's.
+/// What a random number decides. The values are retail's.
 #[derive(Clone, Copy)]
-enum Draw {
+enum Property {
     Presence = 23_399,
     Scale = 32_593,
     East = 45_773,
@@ -41,18 +41,18 @@ impl Seed {
         scenes.get(index as usize).copied()
     }
 
-    fn draw(self, what: Draw, object: u32) -> f64 {
+    fn random(self, what: Property, object: u32) -> f64 {
         let salt = (what as u32).wrapping_add(object).wrapping_neg();
         self.noise(salt.wrapping_mul(1_360_117_743), salt.wrapping_mul(1_888_038_839))
     }
 
     /// Where an object stands, from the corner.
     fn offset(self, object: &SceneObject, index: u32) -> Vec3 {
-        let stray = |axis: usize, what| {
+        let displace = |axis: usize, what| {
             let most = f64::from(object.displace[axis].max(0.0));
-            (self.draw(what, index) * most + f64::from(object.frame.origin[axis])) as f32
+            (self.random(what, index) * most + f64::from(object.frame.origin[axis])) as f32
         };
-        let (x, y) = (stray(0, Draw::East), stray(1, Draw::North));
+        let (x, y) = (displace(0, Property::East), displace(1, Property::North));
         let quarter = self.noise(1_870_387_557_u32.wrapping_neg(), 402_451_965_u32.wrapping_neg());
         let (x, y) = [(x, y), (-y, x), (-x, -y), (y, -x)][(quarter * 4.0) as usize];
         Vec3::new(x, y, 0.0)
@@ -63,18 +63,18 @@ impl Seed {
         if least == most {
             return most;
         }
-        (libm::pow(f64::from(most / least), self.draw(Draw::Scale, index)) * f64::from(least))
+        (libm::pow(f64::from(most / least), self.random(Property::Scale, index)) * f64::from(least))
             as f32
     }
 }
 
-pub(super) fn grow(
+pub(super) fn generate(
     block: &Block,
     assets: &Assets,
     region: &Region,
-    budget: &mut Budget,
+    elements: &mut ElementLimit,
 ) -> Result<Vec<Thing>> {
-    let mut grown = Vec::new();
+    let mut things = Vec::new();
     for (corner, &word) in (0..).zip(block.terrain.words()) {
         let (column, row) = (corner / 9, corner % 9);
         let (x, y) = (u32::from(block.id.x()) * 8 + column, u32::from(block.id.y()) * 8 + row);
@@ -82,20 +82,21 @@ pub(super) fn grow(
         let scene =
             seed.scene(region.scenes(word)).and_then(|id| assets.record_fault(assets.scene(id)));
         let Some(scene) = scene else { continue };
-        budget.spend(scene.objects.len())?;
+        elements.add(scene.objects.len())?;
         let corner = Vec3::new(column as f32, row as f32, 0.0) * CellId::SIZE;
         for (index, object) in (0..).zip(&scene.objects) {
-            if object.weenie == 0 && seed.draw(Draw::Presence, index) < f64::from(object.frequency)
+            if object.weenie == 0
+                && seed.random(Property::Presence, index) < f64::from(object.frequency)
             {
                 let at = corner + seed.offset(object, index);
-                grown.extend(plant(block, assets, (seed, scene.id), (index, object), at));
+                things.extend(place(block, assets, (seed, scene.id), (index, object), at));
             }
         }
     }
-    Ok(grown)
+    Ok(things)
 }
 
-fn plant(
+fn place(
     block: &Block,
     assets: &Assets,
     (seed, scene): (Seed, u32),
@@ -114,7 +115,7 @@ fn plant(
     if object.align != 0 {
         rotation = rotation.turned_to((-ground.normal).heading());
     } else if object.max_rotation > 0.0 {
-        let degrees = seed.draw(Draw::Heading, index) * f64::from(object.max_rotation);
+        let degrees = seed.random(Property::Heading, index) * f64::from(object.max_rotation);
         rotation = rotation.turned_to(degrees as f32);
     }
     let frame = Frame::new(at.with_z(ground.height_at(at.x, at.y)), Quat::try_normalize(rotation)?);

@@ -36,7 +36,7 @@ enum Driver {
 
 /// Whether a command bans jumps while it is pending, beyond what its motion does.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ban {
+enum JumpBan {
     ByMotion,
     Always,
 }
@@ -50,7 +50,7 @@ pub(crate) struct MotionInterpreter {
     keys: Keys,
     driver: Driver,
     run_key: bool,
-    /// Whether it was ever driven by keys, which makes it the local player.
+    /// Whether the body was ever driven by keys, which makes it the local player.
     is_local: bool,
     body_flags: BodyFlags,
     on_walkable: bool,
@@ -181,9 +181,9 @@ impl MotionInterpreter {
     /// A key goes down. Returns whether it was taken.
     pub fn press(&mut self, motion: Motion, hold: Hold, speed: f32) -> bool {
         (self.driver, self.is_local) = (Driver::Keys, true);
-        let needs_peace = motion.is_emote()
+        let needs_non_combat = motion.is_emote()
             || matches!(motion, Motion::CROUCH | Motion::SITTING | Motion::SLEEPING);
-        let refused = needs_peace && self.channels.stance != Motion::NON_COMBAT
+        let refused = needs_non_combat && self.channels.stance != Motion::NON_COMBAT
             || motion.is_action() && self.actions().count() >= MAX_ACTIONS;
         let taken = !refused && self.start(motion, hold, speed);
         if taken {
@@ -232,32 +232,36 @@ impl MotionInterpreter {
             (Driver::Keys, Keys::from_state(keys), keys.run_key);
         self.client.iter_mut().for_each(|client| client.forget_keys());
         self.map_keys();
-        self.apply(Ban::ByMotion);
+        self.apply(JumpBan::ByMotion);
     }
 
     pub fn set_gravity(&mut self, on: bool) {
         let was_falling = self.is_falling();
         self.body_flags.has_gravity = on;
         if self.is_falling() != was_falling {
-            self.apply_again();
+            self.reapply();
         }
     }
 
     pub fn set_run_key(&mut self, down: bool) {
         if self.run_key != down {
             self.run_key = down;
-            self.apply_again();
+            self.reapply();
         }
     }
 
     pub fn set_skills(&mut self, skills: Skills) {
         self.skills = skills;
-        self.apply_again();
+        self.reapply();
     }
 
     /// A server's state replaces every channel, and its new actions play.
     pub fn apply_state(&mut self, state: &MotionState) {
-        let ban = if bans_jump(self.channels.forward.motion) { Ban::Always } else { Ban::ByMotion };
+        let ban = if bans_jump(self.channels.forward.motion) {
+            JumpBan::Always
+        } else {
+            JumpBan::ByMotion
+        };
         let speed = if state.forward_speed == 0.0 { 1.0 } else { state.forward_speed };
         self.driver = Driver::Server;
         self.keys.down.stance = state.stance;
@@ -269,14 +273,14 @@ impl MotionInterpreter {
         };
         self.apply(ban);
         for action in &state.actions {
-            if self.is_news(action) {
+            if self.is_new_action(action) {
                 self.start_interpreted(Channel::new(action.motion, action.speed));
             }
         }
     }
 
     /// Whether an action of the server's has yet to be played. Notes its stamp.
-    fn is_news(&mut self, action: &Action) -> bool {
+    fn is_new_action(&mut self, action: &Action) -> bool {
         if let Some(stamp) = action.stamp {
             let is_newer = |last: u16| (1..0x4000).contains(&(stamp.wrapping_sub(last) & 0x7FFF));
             if !self.stamp.is_none_or(is_newer) {
@@ -288,7 +292,7 @@ impl MotionInterpreter {
     }
 
     /// Steering takes over from the keys.
-    pub fn hand_over(&mut self) {
+    pub fn yield_to_steering(&mut self) {
         self.driver = Driver::Server;
     }
 
@@ -308,7 +312,7 @@ impl MotionInterpreter {
     }
 
     fn start_interpreted(&mut self, channel: Channel) -> bool {
-        let taken = self.send(channel, Ban::ByMotion);
+        let taken = self.send(channel, JumpBan::ByMotion);
         if taken {
             self.channels.start(channel);
             if let Some(client) = self.client.as_mut().filter(|_| channel.motion.is_action()) {
@@ -328,14 +332,14 @@ impl MotionInterpreter {
 
     /// Sends the table a motion if the body can play it now. Returns whether it counts as taken, as
     /// one that is only remembered does.
-    fn send(&mut self, Channel { motion, speed }: Channel, ban: Ban) -> bool {
+    fn send(&mut self, Channel { motion, speed }: Channel, ban: JumpBan) -> bool {
         if !self.can_play(motion) {
             return !motion.is_action();
         }
         if motion == Motion::DEAD {
             self.drop_links();
         }
-        let bans_jump = ban == Ban::Always
+        let bans_jump = ban == JumpBan::Always
             || bans_jump(motion)
             || !motion.is_action() && bans_jump(self.channels.forward.motion);
         self.animator.play(Command { motion, speed, bans_jump })
@@ -364,11 +368,11 @@ impl MotionInterpreter {
         self.can_fall() && !self.on_walkable
     }
 
-    fn apply_again(&mut self) {
+    fn reapply(&mut self) {
         if self.driver == Driver::Keys && self.body_flags.is_creature {
             self.map_keys();
         }
-        self.apply(Ban::ByMotion);
+        self.apply(JumpBan::ByMotion);
     }
 
     fn map_keys(&mut self) {
@@ -379,7 +383,7 @@ impl MotionInterpreter {
     }
 
     /// Sends the table the stance and every channel.
-    fn apply(&mut self, ban: Ban) {
+    fn apply(&mut self, ban: JumpBan) {
         let Channels { stance, forward, sidestep, turn } = self.channels;
         self.send(Channel::new(stance, 1.0), ban);
         if self.is_falling() && !self.can_play(forward.motion) {
@@ -393,7 +397,7 @@ impl MotionInterpreter {
         self.send_or_stop(turn, Motion::TURN_RIGHT, ban);
     }
 
-    fn send_or_stop(&mut self, channel: Option<Channel>, motion: Motion, ban: Ban) {
+    fn send_or_stop(&mut self, channel: Option<Channel>, motion: Motion, ban: JumpBan) {
         match channel {
             Some(channel) => self.send(channel, ban),
             None => self.send_stop(motion),
@@ -410,7 +414,7 @@ impl MotionInterpreter {
         }
         let velocity = self.nominal_velocity().with_z(self.skills.jump_speed(extent));
         self.drop_links();
-        self.apply_again();
+        self.reapply();
         (!velocity.is_near(Vec3::ZERO)).then_some(velocity)
     }
 
@@ -419,7 +423,7 @@ impl MotionInterpreter {
         self.on_walkable = true;
         if self.can_fall() {
             self.drop_links();
-            self.apply_again();
+            self.reapply();
         }
     }
 
@@ -437,7 +441,7 @@ impl MotionInterpreter {
         if speed > top { velocity * (top / speed) } else { velocity }
     }
 
-    /// How fast its skills let it run, in m/s.
+    /// How fast the body's skills let it run, in m/s.
     pub fn top_speed(&self) -> f32 {
         let rate = match self.body_flags.is_creature {
             true => self.skills.run_rate(),
@@ -446,7 +450,7 @@ impl MotionInterpreter {
         RUN_SPEED * rate
     }
 
-    /// How fast it is told to run, or else could, in m/s.
+    /// The speed of the run that is playing, or else [`Self::top_speed`], in m/s.
     pub fn run_speed(&self) -> f32 {
         match self.channels.forward {
             Channel { motion: Motion::RUN_FORWARD, speed } => RUN_SPEED * speed,
@@ -475,7 +479,7 @@ impl MotionInterpreter {
         self.jump.is_standing
     }
 
-    /// It takes effect when the channels are next applied.
+    /// The change takes effect when the channels are next applied.
     pub fn set_standing_long_jump(&mut self, on: bool) {
         self.jump.is_standing = on;
     }
@@ -500,11 +504,11 @@ impl MotionInterpreter {
     /// Ends a charge without a jump. The keys that a standing long jump held back now play.
     pub fn refuse_jump(&mut self) {
         if std::mem::take(&mut self.jump).is_standing {
-            self.apply_again();
+            self.reapply();
         }
     }
 
-    /// Feeds in all that decides what it will do.
+    /// Feeds the interpreter's state to the world's hash.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
         self.animator.hash(feed);
         self.channels.hash(feed);

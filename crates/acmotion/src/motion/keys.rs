@@ -140,7 +140,7 @@ impl Keys {
         match key.motion.mirrored(1.0).0 {
             Motion::TURN_RIGHT => (self.down.turn, self.turn_hold) = (Some(key), hold),
             Motion::SIDE_STEP_RIGHT => (self.down.sidestep, self.sidestep_hold) = (Some(key), hold),
-            // It is no key, so retail forgets it when the keys are mapped afresh.
+            // `RunForward` is no key, so retail forgets it when the keys are mapped afresh.
             Motion::RUN_FORWARD => {}
             motion if motion.is_cycle() => (self.down.forward, self.forward_hold) = (key, hold),
             motion if motion != self.down.stance => self.down.start(key),

@@ -50,7 +50,7 @@ impl Skills {
             (Some(rate), _) => rate,
             // Retail tests for this one skill, not for a ceiling.
             (None, 800.0) => 4.5,
-            (None, skill) => (self.unburdened() * (skill / (skill + 200.0) * 11.0) + 4.0) / 4.0,
+            (None, skill) => (self.burden_factor() * (skill / (skill + 200.0) * 11.0) + 4.0) / 4.0,
         }
     }
 
@@ -63,7 +63,7 @@ impl Skills {
     /// How high a jump rises, in metres. `extent` is its charge, from 0 to 1.
     pub fn jump_height(&self, extent: f32) -> f32 {
         let skill = self.jump as f32;
-        let full = self.unburdened() * (skill / (skill + 1300.0) * 22.2 + 0.05);
+        let full = self.burden_factor() * (skill / (skill + 1300.0) * 22.2 + 0.05);
         (full * extent.clamp(0.0, 1.0)).max(0.35)
     }
 
@@ -78,7 +78,7 @@ impl Skills {
     }
 
     /// The share of each skill's effect that the burden leaves.
-    fn unburdened(&self) -> f32 {
+    fn burden_factor(&self) -> f32 {
         (2.0 - self.burden).clamp(0.0, 1.0)
     }
 

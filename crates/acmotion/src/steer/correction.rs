@@ -10,15 +10,16 @@ use crate::{Frame, Position, Quat};
 
 const MAX_QUEUED: usize = 20;
 /// Within this many metres, two positions count as one.
-const SAME: f32 = 0.05;
+const SAME_POSITION: f32 = 0.05;
 /// A position that is dropped within this many metres counts as reached.
 const NEAR_ENOUGH: f32 = 0.2;
-/// It glides at this many times its running speed, or without one at so many metres a second.
-const HASTE: f32 = 2.0;
+/// A body glides at this many times its running speed.
+const SPEED_FACTOR: f32 = 2.0;
+/// In m/s, for a body whose running speed is zero.
 const FALLBACK_SPEED: f32 = 7.5;
-/// Every so many steps it must have made this share of that speed.
 const STEPS_PER_CHECK: u8 = 5;
-const LEAST_PROGRESS: f32 = 0.3;
+/// Between two checks, a body must gain at least this share of what its gliding speed allows.
+const MIN_PROGRESS: f32 = 0.3;
 const MAX_FAILURES: u8 = 4;
 
 #[derive(Clone, Debug, Default)]
@@ -26,30 +27,30 @@ pub(super) struct Corrections {
     /// Oldest first.
     queue: VecDeque<Position>,
     keeps_heading: bool,
-    lap: Lap,
+    window: ProgressWindow,
     failures: u8,
     /// Where to place the body, if the newest position was dropped as a failure.
-    given_up: Option<Position>,
+    failed_position: Option<Position>,
 }
 
 /// The steps since progress was last checked.
 #[derive(Clone, Copy, Debug, Default)]
-struct Lap {
+struct ProgressWindow {
     steps: u8,
     seconds: f32,
-    /// The distance left when it began. Retail does not take it for a queue's very first lap,
-    /// which therefore always passes.
+    /// The distance that was left when the window began. Retail does not record it for a queue's
+    /// first window, which therefore always passes.
     from: Option<f32>,
 }
 
 impl Corrections {
     pub fn is_idle(&self) -> bool {
-        self.queue.is_empty() && self.given_up.is_none()
+        self.queue.is_empty() && self.failed_position.is_none()
     }
 
     pub fn clear(&mut self) {
         self.queue.clear();
-        (self.lap, self.failures, self.given_up) = (Lap::default(), 0, None);
+        (self.window, self.failures, self.failed_position) = (ProgressWindow::default(), 0, None);
     }
 
     /// Takes a position. If the body is there already, returns the rotation that it should take.
@@ -67,11 +68,11 @@ impl Corrections {
         };
         if self.queue.back().unwrap_or(body).distance_to(&to) > too_far {
             self.failures = MAX_FAILURES;
-        } else if body.distance_to(&to) <= SAME {
+        } else if body.distance_to(&to) <= SAME_POSITION {
             self.clear();
             return (!keeps_heading).then(|| body.rotation.turned_to(to.heading()));
         } else {
-            while self.queue.pop_back_if(|last| last.distance_to(&to) < SAME).is_some() {}
+            while self.queue.pop_back_if(|last| last.distance_to(&to) < SAME_POSITION).is_some() {}
             self.keeps_heading = keeps_heading;
         }
         if keeps_heading {
@@ -85,19 +86,19 @@ impl Corrections {
             self.queue.reserve_exact(4);
         }
         self.queue.push_back(to);
-        self.given_up = None;
+        self.failed_position = None;
         None
     }
 
-    /// Of a glide, in m/s.
+    /// The gliding speed, in m/s.
     pub fn speed(interpreter: &MotionInterpreter) -> f32 {
-        let speed = interpreter.run_speed() * HASTE;
+        let speed = interpreter.run_speed() * SPEED_FACTOR;
         if speed < EPSILON { FALLBACK_SPEED } else { speed }
     }
 
     /// Whether a placement is due, or may be after the next [`Self::offset`].
     pub fn may_give_up(&self) -> bool {
-        let is_checked = self.lap.steps + 1 >= STEPS_PER_CHECK && self.lap.from.is_some();
+        let is_checked = self.window.steps + 1 >= STEPS_PER_CHECK && self.window.from.is_some();
         self.due_placement().is_some() || is_checked && !self.queue.is_empty()
     }
 
@@ -112,18 +113,18 @@ impl Corrections {
         let goal = *self.queue.front().filter(|_| me.in_contact)?;
         let between = me.position.offset_to(&goal);
         let distance = between.length();
-        if distance < SAME {
+        if distance < SAME_POSITION {
             self.reached(&me.position);
             return None;
         }
 
         let speed = Self::speed(interpreter);
-        self.lap.steps += 1;
-        self.lap.seconds += dt;
-        if self.lap.steps >= STEPS_PER_CHECK {
-            let kept_pace = self.lap.from.is_none_or(|from| {
+        self.window.steps += 1;
+        self.window.seconds += dt;
+        if self.window.steps >= STEPS_PER_CHECK {
+            let kept_pace = self.window.from.is_none_or(|from| {
                 let gain = from - distance;
-                gain > EPSILON && gain / self.lap.seconds / speed >= LEAST_PROGRESS
+                gain > EPSILON && gain / self.window.seconds / speed >= MIN_PROGRESS
             });
             if !(kept_pace || is_stuck_on) {
                 match distance < NEAR_ENOUGH {
@@ -132,7 +133,7 @@ impl Corrections {
                 }
                 return None;
             }
-            self.lap = Lap { from: Some(distance), ..Lap::default() };
+            self.window = ProgressWindow { from: Some(distance), ..ProgressWindow::default() };
         }
 
         let to_body_axes = me.position.rotation.inverse();
@@ -150,28 +151,32 @@ impl Corrections {
 
     fn failed(&mut self, body: &Position) {
         self.failures = self.failures.saturating_add(1);
-        self.given_up = self.drop_oldest(body).filter(|_| self.queue.is_empty());
+        self.failed_position = self.drop_oldest(body).filter(|_| self.queue.is_empty());
     }
 
     fn drop_oldest(&mut self, body: &Position) -> Option<Position> {
         let oldest = self.queue.pop_front();
         let from = self.queue.front().map(|next| body.distance_to(next));
-        self.lap = Lap { from, ..Lap::default() };
+        self.window = ProgressWindow { from, ..ProgressWindow::default() };
         oldest
     }
 
     /// The newest position, if gliding has failed and the body must be placed there.
     pub fn due_placement(&self) -> Option<Position> {
-        self.queue.back().copied().filter(|_| self.failures >= MAX_FAILURES).or(self.given_up)
+        self.queue
+            .back()
+            .copied()
+            .filter(|_| self.failures >= MAX_FAILURES)
+            .or(self.failed_position)
     }
 }
 
 impl Hashed for Corrections {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { queue, keeps_heading, lap, failures, given_up } = self;
+        let Self { queue, keeps_heading, window, failures, failed_position } = self;
         feed(queue.len() as u32);
         queue.iter().for_each(|to| to.hash(feed));
-        hash_all!(feed; keeps_heading, u32::from(*failures), given_up);
-        hash_all!(feed; u32::from(lap.steps), lap.seconds, lap.from);
+        hash_all!(feed; keeps_heading, u32::from(*failures), failed_position);
+        hash_all!(feed; u32::from(window.steps), window.seconds, window.from);
     }
 }

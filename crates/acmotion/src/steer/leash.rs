@@ -1,13 +1,13 @@
-//! The leash: how far the local player may get from the server's last word.
+//! The leash: how far the local player may get from the server's last position for it.
 
 use crate::hash::{Hashed, hash_all};
 use crate::{Position, Vec3};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leash {
-    /// Metres moved since the server's position, and from it at the start.
+    /// The body's distance from that position when it came, plus the metres moved since.
     moved: f32,
-    /// Movement fades to nothing between these two.
+    /// Movement fades to nothing as `moved` goes from `slack` to `length`.
     slack: f32,
     length: f32,
 }
@@ -26,7 +26,7 @@ impl Leash {
         step
     }
 
-    /// Whether it is so nearly run out that it forbids a jump.
+    /// Whether the leash has so nearly run out that it forbids a jump.
     pub fn is_taut(&self) -> bool {
         self.moved > 0.9 * self.length
     }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::bearing::{bearing, clockwise, gap, wrapped};
 use super::progress::Progress;
-use super::target::Watch;
+use super::target::TargetTracker;
 use super::{MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
 use crate::hash::{Hashed, hash_all};
 use crate::motion::MotionInterpreter;
@@ -13,7 +13,7 @@ use crate::space::{EPSILON, Vec3};
 use crate::{BodyId, Hold, Motion, Position};
 
 /// A walker that is more than this many degrees off turns as it goes.
-const STRAYING: f32 = 20.0;
+const MAX_HEADING_ERROR: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug)]
 enum Leg {
@@ -23,7 +23,7 @@ enum Leg {
 
 /// How a walk goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Way {
+enum Direction {
     Toward,
     /// Away from the goal, facing it.
     BackAway,
@@ -33,25 +33,25 @@ enum Way {
 
 #[derive(Clone, Debug)]
 pub(super) struct MoveTo {
-    /// What is left, in order.
+    /// The legs that remain, in order.
     legs: ArrayVec<Leg, 3>,
-    /// Its `hold` becomes the walk's, for every turn from then on.
+    /// A walk overwrites `hold` with its own choice, which later turns then use.
     params: MoveParams,
     start: Position,
-    /// For a body, where it last reported.
+    /// If the goal is a body, the position in that body's last report.
     goal: Position,
     goal_size: Size,
-    watch: Option<Watch>,
-    way: Way,
+    tracker: Option<TargetTracker>,
+    direction: Direction,
     /// The motion of the first leg, once that has begun.
     motion: Option<Motion>,
     /// A turn made while walking.
-    swerve: Option<Motion>,
+    course_turn: Option<Motion>,
     progress: Progress,
 }
 
 impl MoveTo {
-    /// One with no legs, which arrives at once.
+    /// A move with no legs, which arrives at once.
     pub fn new(
         params: MoveParams,
         me: &SteeredBody,
@@ -64,10 +64,10 @@ impl MoveTo {
             start: me.position,
             goal,
             goal_size: body.map_or(Size::default(), |(_, target)| target.size),
-            watch: body.map(|(id, target)| Watch::new(id, target)),
-            way: Way::Toward,
+            tracker: body.map(|(id, target)| TargetTracker::new(id, target)),
+            direction: Direction::Toward,
             motion: None,
-            swerve: None,
+            course_turn: None,
             progress: Progress::new(0.0, me.now),
         }
     }
@@ -81,12 +81,12 @@ impl MoveTo {
     ) -> Self {
         let mut move_to = Self::new(params, me, goal, body);
         let bearing = bearing(&me.position, &goal).unwrap_or(0.0);
-        // Retail measures to a place before it has taken the parameters, and so from the origin.
+        // For a place, retail measures before it has taken the parameters, so it ignores the cylinders.
         let distance = match body {
             Some(_) => move_to.distance(me),
             None => me.position.distance_to(&goal),
         };
-        if move_to.choose_way(distance).is_some() {
+        if move_to.choose_direction(distance).is_some() {
             move_to.legs.extend([Leg::TurnTo(bearing), Leg::Walk]);
         }
         if let Some(heading) = params.final_heading {
@@ -108,7 +108,7 @@ impl MoveTo {
     }
 
     pub fn target(&self) -> Option<BodyId> {
-        self.watch.map(|watch| watch.id)
+        self.tracker.map(|tracker| tracker.id)
     }
 
     /// The body to stick to on arrival.
@@ -123,15 +123,15 @@ impl MoveTo {
         }
     }
 
-    /// `None` if the body is where it should be.
-    fn choose_way(&self, distance: f32) -> Option<Way> {
+    /// `None` if the distance to the goal is right already.
+    fn choose_direction(&self, distance: f32) -> Option<Direction> {
         let MoveParams { move_towards, move_away, min_distance, .. } = self.params;
         if move_away && !move_towards {
-            (distance < min_distance).then_some(Way::Flee)
+            (distance < min_distance).then_some(Direction::Flee)
         } else if distance > self.params.distance {
-            Some(Way::Toward)
+            Some(Direction::Toward)
         } else {
-            (move_away && distance - min_distance < EPSILON).then_some(Way::BackAway)
+            (move_away && distance - min_distance < EPSILON).then_some(Direction::BackAway)
         }
     }
 
@@ -171,13 +171,17 @@ impl MoveTo {
 
     fn plan_walk(&mut self, me: &SteeredBody) -> Option<Motion> {
         let distance = self.distance(me);
-        self.way = self.choose_way(distance)?;
+        self.direction = self.choose_direction(distance)?;
         self.progress = Progress::new(distance, me.now);
         let params = &mut self.params;
         let is_far = distance - params.distance > params.run_beyond;
         let runs = params.can_charge || params.can_run && (is_far || !params.can_walk);
         params.hold = if runs { Hold::Run } else { Hold::Walk };
-        Some(if self.way == Way::BackAway { Motion::WALK_BACKWARDS } else { Motion::WALK_FORWARD })
+        Some(if self.direction == Direction::BackAway {
+            Motion::WALK_BACKWARDS
+        } else {
+            Motion::WALK_FORWARD
+        })
     }
 
     fn end_leg(&mut self, interpreter: &mut MotionInterpreter) {
@@ -187,17 +191,17 @@ impl MoveTo {
 
     /// Stops the motions that the move started.
     pub fn stop(&mut self, interpreter: &mut MotionInterpreter) {
-        for motion in [self.motion.take(), self.swerve.take()].into_iter().flatten() {
+        for motion in [self.motion.take(), self.course_turn.take()].into_iter().flatten() {
             interpreter.stop(motion, self.params.hold);
         }
     }
 
     /// Reads the target's report.
     pub fn follow(&mut self, target: &Target) {
-        if let Some(report) = self.watch.as_mut().and_then(|watch| watch.news(target)) {
+        if let Some(report) = self.tracker.as_mut().and_then(|tracker| tracker.poll(target)) {
             self.goal = report.position;
             if matches!(self.legs.first(), Some(Leg::Walk)) {
-                self.progress.goal_moved(self.way != Way::Toward, report.time);
+                self.progress.goal_moved(self.direction != Direction::Toward, report.time);
             }
         }
     }
@@ -229,7 +233,7 @@ impl MoveTo {
             if (facing - heading).abs() <= 180.0 { facing > heading } else { facing < heading };
         if is_to_the_right != (motion == Motion::TURN_RIGHT) {
             let is_turning = self.progress.check_turn(facing, me.now);
-            return self.progress.note(is_turning, interpreter.is_busy());
+            return self.progress.report(is_turning, interpreter.is_busy());
         }
         me.position.rotation = me.position.rotation.turned_to(heading);
         self.end_leg(interpreter);
@@ -241,26 +245,26 @@ impl MoveTo {
         me: &SteeredBody,
         interpreter: &mut MotionInterpreter,
     ) -> Option<MoveStatus> {
-        let swerve = if interpreter.is_busy() { None } else { self.swerve_needed(me) };
-        match (self.swerve, swerve) {
-            (old, Some(new)) if old != swerve => {
+        let course_turn = if interpreter.is_busy() { None } else { self.needed_course_turn(me) };
+        match (self.course_turn, course_turn) {
+            (old, Some(new)) if old != course_turn => {
                 interpreter.start(new, self.params.hold, self.params.speed)
             }
             (Some(old), None) => interpreter.stop(old, self.params.hold),
             _ => false,
         };
-        self.swerve = swerve;
+        self.course_turn = course_turn;
 
         let distance = self.distance(me);
-        if let Some(watch) = &mut self.watch {
-            watch.pace(distance, me.velocity.length());
+        if let Some(tracker) = &mut self.tracker {
+            tracker.update_lookahead(distance, me.velocity.length());
         }
-        let is_away = self.way != Way::Toward;
+        let is_away = self.direction != Direction::Toward;
         // Retail sees neither arrival nor the fail distance while it finds no progress.
         if !self.progress.check_walk(distance, is_away, me.now) {
-            return self.progress.note(false, interpreter.is_busy());
+            return self.progress.report(false, interpreter.is_busy());
         }
-        self.progress.note(true, false);
+        self.progress.report(true, false);
         let params = &self.params;
         if if is_away { distance >= params.min_distance } else { distance <= params.distance } {
             self.end_leg(interpreter);
@@ -270,10 +274,10 @@ impl MoveTo {
             .then_some(MoveStatus::Failed(MoveFailure::TooFar))
     }
 
-    fn swerve_needed(&self, me: &SteeredBody) -> Option<Motion> {
-        // The tangents of the angle off course are on either side of that of `STRAYING`.
+    fn needed_course_turn(&self, me: &SteeredBody) -> Option<Motion> {
+        // tan(MAX_HEADING_ERROR) is 0.364. Well clear of that, the answer needs no arctangent.
         let toward = me.position.offset_to(&self.goal).with_z(0.0);
-        let course = if self.way == Way::Flee { -toward } else { toward };
+        let course = if self.direction == Direction::Flee { -toward } else { toward };
         let facing = me.position.rotation * Vec3::Y;
         let (ahead, left) = (facing.dot(course), facing.cross(course).z);
         let is_on_course = left.abs() < 0.36 * ahead;
@@ -289,9 +293,10 @@ impl MoveTo {
         }
 
         let bearing = bearing(&me.position, &self.goal).unwrap_or(0.0);
-        let heading = if self.way == Way::Flee { wrapped(bearing + 180.0) } else { bearing };
+        let heading =
+            if self.direction == Direction::Flee { wrapped(bearing + 180.0) } else { bearing };
         match clockwise(me.position.heading(), heading) {
-            turn if turn <= STRAYING || turn >= 360.0 - STRAYING => None,
+            turn if turn <= MAX_HEADING_ERROR || turn >= 360.0 - MAX_HEADING_ERROR => None,
             turn if turn < 180.0 => Some(Motion::TURN_RIGHT),
             _ => Some(Motion::TURN_LEFT),
         }
@@ -300,8 +305,18 @@ impl MoveTo {
 
 impl Hashed for MoveTo {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { legs, params, start, goal, goal_size, watch, way, motion, swerve, progress } =
-            self;
+        let Self {
+            legs,
+            params,
+            start,
+            goal,
+            goal_size,
+            tracker,
+            direction,
+            motion,
+            course_turn,
+            progress,
+        } = self;
         feed(legs.len() as u32);
         for leg in legs {
             match *leg {
@@ -309,7 +324,7 @@ impl Hashed for MoveTo {
                 Leg::Walk => feed(u32::MAX),
             }
         }
-        hash_all!(feed; params, start, goal, goal_size.radius, goal_size.height, watch, progress);
-        hash_all!(feed; *way as u32, motion.map(|motion| motion.0), swerve.map(|motion| motion.0));
+        hash_all!(feed; params, start, goal, goal_size.radius, goal_size.height, tracker, progress);
+        hash_all!(feed; *direction as u32, motion.map(|motion| motion.0), course_turn.map(|motion| motion.0));
     }
 }

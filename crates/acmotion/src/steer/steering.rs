@@ -16,9 +16,9 @@ use crate::{BodyId, Frame, Position, Quat, Vec3};
 pub(crate) struct SteeredBody {
     pub position: Position,
     pub size: Size,
-    /// Whether it touches ground, walkable or steep.
+    /// Whether the body touches ground, walkable or steep.
     pub in_contact: bool,
-    /// How far its last step really took it, over that step's time: m/s in world axes.
+    /// The last step's real displacement over its time, in m/s and world axes.
     pub velocity: Vec3,
     /// The tick's clock, in seconds.
     pub now: f64,
@@ -29,7 +29,7 @@ pub(crate) struct SteeredBody {
 pub(crate) enum ResolvedGoal {
     Place(Position),
     Body(BodyId, Target),
-    /// As when it casts a spell on itself. It stops, and has arrived.
+    /// The steered body itself, as in a spell on oneself. The body stops, and has arrived.
     Itself,
 }
 
@@ -44,19 +44,19 @@ impl ResolvedGoal {
     }
 }
 
-/// What a move-to or turn-to has to tell.
+/// What a move-to or turn-to reports to its body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MoveStatus {
     Arrived,
     Failed(MoveFailure),
-    /// It is still trying.
+    /// The move goes on.
     NoProgress,
 }
 
-/// What a body must do after its steering's turn.
+/// What a body must do after [`Steering::update`].
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
-pub(crate) struct Steered {
+pub(crate) struct SteeringResult {
     /// The rotation to snap to, at the end of a turn.
     pub rotation: Option<Quat>,
     pub status: Option<MoveStatus>,
@@ -72,7 +72,7 @@ struct State {
     task: Task,
     corrections: Corrections,
     leash: Option<Leash>,
-    /// Whether it makes reports. In retail a body does for good, once it follows or is followed.
+    /// Whether the body makes [`Report`]s. In retail it never stops, once it has followed or been followed.
     reports: bool,
     report: Option<Report>,
 }
@@ -140,7 +140,7 @@ impl Steering {
         self.0.as_deref().is_some_and(|state| matches!(state.task, Task::MoveTo(_)))
     }
 
-    /// The body that it is steered toward or stuck to, which `adjust` and `update` must be shown.
+    /// The body that this one is steered toward or stuck to. `adjust` and `update` take it as `target`.
     #[inline]
     pub fn target(&self) -> Option<BodyId> {
         match &self.0.as_deref()?.task {
@@ -167,8 +167,8 @@ impl Steering {
         me: &SteeredBody,
         interpreter: &mut MotionInterpreter,
     ) -> Option<MoveStatus> {
-        let Some((goal, body)) = aim.parts() else { return self.stay(me, interpreter) };
-        self.set_off(MoveTo::moving(params, me, goal, body), true, me, interpreter)
+        let Some((goal, body)) = aim.parts() else { return self.arrive_at_once(me, interpreter) };
+        self.start_move(MoveTo::moving(params, me, goal, body), true, me, interpreter)
     }
 
     /// Turns to `heading` degrees.
@@ -179,7 +179,12 @@ impl Steering {
         me: &SteeredBody,
         interpreter: &mut MotionInterpreter,
     ) -> Option<MoveStatus> {
-        self.set_off(MoveTo::turning(params, me, heading, None), params.stop_first, me, interpreter)
+        self.start_move(
+            MoveTo::turning(params, me, heading, None),
+            params.stop_first,
+            me,
+            interpreter,
+        )
     }
 
     /// Turns to face where `aim` is now, and on by the final heading.
@@ -190,18 +195,23 @@ impl Steering {
         me: &SteeredBody,
         interpreter: &mut MotionInterpreter,
     ) -> Option<MoveStatus> {
-        let Some((goal, body)) = aim.parts() else { return self.stay(me, interpreter) };
+        let Some((goal, body)) = aim.parts() else { return self.arrive_at_once(me, interpreter) };
         let facing = bearing(&me.position, &goal).unwrap_or_else(|| me.position.heading());
         let heading = facing + params.final_heading.unwrap_or(0.0);
-        self.set_off(MoveTo::turning(params, me, heading, body), params.stop_first, me, interpreter)
+        self.start_move(
+            MoveTo::turning(params, me, heading, body),
+            params.stop_first,
+            me,
+            interpreter,
+        )
     }
 
-    fn stay(
+    fn arrive_at_once(
         &mut self,
         me: &SteeredBody,
         interpreter: &mut MotionInterpreter,
     ) -> Option<MoveStatus> {
-        self.set_off(
+        self.start_move(
             MoveTo::new(MoveParams::default(), me, me.position, None),
             true,
             me,
@@ -209,7 +219,7 @@ impl Steering {
         )
     }
 
-    fn set_off(
+    fn start_move(
         &mut self,
         mut move_to: MoveTo,
         stop_first: bool,
@@ -217,7 +227,7 @@ impl Steering {
         interpreter: &mut MotionInterpreter,
     ) -> Option<MoveStatus> {
         self.release(interpreter);
-        interpreter.hand_over();
+        interpreter.yield_to_steering();
         if stop_first {
             interpreter.stop_all();
         }
@@ -225,7 +235,7 @@ impl Steering {
         let state = self.state();
         state.reports |= move_to.target().is_some();
         state.task = Task::MoveTo(move_to);
-        state.conclude(status, me.now, interpreter)
+        state.end_move_if_over(status, me.now, interpreter)
     }
 
     pub fn stick_to(&mut self, target: BodyId, now: f64, interpreter: &mut MotionInterpreter) {
@@ -313,7 +323,7 @@ impl Steering {
         let state = self.0.as_deref_mut()?;
         let Task::MoveTo(move_to) = &mut state.task else { return None };
         let status = move_to.begin(me, interpreter);
-        state.conclude(status, me.now, interpreter)
+        state.end_move_if_over(status, me.now, interpreter)
     }
 
     /// Reports and steers, after a step's move. A `target` of `None`, where there should be one,
@@ -323,8 +333,8 @@ impl Steering {
         me: &SteeredBody,
         target: Option<&Target>,
         interpreter: &mut MotionInterpreter,
-    ) -> Steered {
-        let Some(state) = self.0.as_deref_mut() else { return Steered::default() };
+    ) -> SteeringResult {
+        let Some(state) = self.0.as_deref_mut() else { return SteeringResult::default() };
         if state.reports {
             Report::renew(&mut state.report, me);
         }
@@ -347,9 +357,9 @@ impl Steering {
                 if me.in_contact { move_to.update(&mut turned, interpreter) } else { None }
             }
         };
-        Steered {
+        SteeringResult {
             rotation: Some(turned.position.rotation).filter(|&new| new != me.position.rotation),
-            status: state.conclude(status, me.now, interpreter),
+            status: state.end_move_if_over(status, me.now, interpreter),
         }
     }
 
@@ -363,7 +373,7 @@ impl Steering {
         self.state().corrections.clear();
     }
 
-    /// Feeds in what it is doing.
+    /// Feeds the steering's state to the world's hash.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
         feed(self.is_idle().into());
         let Some(state) = self.0.as_deref().filter(|_| !self.is_idle()) else { return };
@@ -379,7 +389,7 @@ impl Steering {
 
 impl State {
     /// Ends the move if `status` says that it is over, and passes `status` on.
-    fn conclude(
+    fn end_move_if_over(
         &mut self,
         status: Option<MoveStatus>,
         now: f64,

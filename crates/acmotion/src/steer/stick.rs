@@ -6,23 +6,24 @@ use crate::motion::MotionInterpreter;
 use crate::space::EPSILON;
 use crate::{BodyId, Frame, Quat, Vec3};
 
-/// The gap that it keeps, in metres.
+/// The gap between the two bodies, in metres.
 const GAP: f32 = 0.3;
 const SECONDS: f64 = 1.0;
-/// It closes in at this many times its top speed, or without one at so many metres a second.
-const HASTE: f32 = 5.0;
+/// A body closes the gap at this many times its top speed.
+const SPEED_FACTOR: f32 = 5.0;
+/// In m/s, for a body whose top speed is zero.
 const FALLBACK_SPEED: f32 = 15.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stick {
     pub target: BodyId,
-    /// The time after which it lets go.
+    /// The time after which the body lets go.
     pub until: f64,
 }
 
 impl Stick {
     pub fn new(target: BodyId, now: f64, interpreter: &mut MotionInterpreter) -> Self {
-        // Only an action that ends from now on lets go.
+        // An action that ended before now must not end the sticking.
         interpreter.animator_mut().take_action_completed();
         Self { target, until: now + SECONDS }
     }
@@ -31,9 +32,9 @@ impl Stick {
         now > self.until || interpreter.animator_mut().take_action_completed()
     }
 
-    /// In m/s.
+    /// The speed at which a body closes the gap, in m/s.
     pub fn speed(interpreter: &MotionInterpreter) -> f32 {
-        let speed = interpreter.top_speed() * HASTE;
+        let speed = interpreter.top_speed() * SPEED_FACTOR;
         if speed < EPSILON { FALLBACK_SPEED } else { speed }
     }
 

@@ -7,8 +7,9 @@ use super::{Size, SteeredBody};
 use crate::hash::{Hashed, hash_all};
 use crate::{BodyId, Position, Vec3};
 
-/// A target checks this often, in seconds, whether it has moved this many metres.
+/// Seconds between a target's reports.
 const INTERVAL: f64 = 0.5;
+/// A follower ignores a report whose prediction is within this many metres of the last.
 const DISTANCE: f32 = 0.5;
 
 /// The body that another is steered toward or stuck to, as it is now.
@@ -39,27 +40,27 @@ impl Report {
 
 /// What a follower knows of its target.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Watch {
+pub(super) struct TargetTracker {
     pub id: BodyId,
     /// The time of the last report that was read.
     read: f64,
-    /// Where the target was bound when it last counted as having moved.
+    /// The target's predicted position, as of the last report that counted as a move.
     expected: Position,
-    /// How many seconds ahead that looks: about as long as the follower needs to get there.
-    foresight: f32,
+    /// How many seconds ahead `expected` predicts: about the time that the follower needs to arrive.
+    lookahead: f32,
 }
 
-impl Watch {
+impl TargetTracker {
     pub fn new(id: BodyId, target: &Target) -> Self {
         let read = target.report.map_or(f64::NEG_INFINITY, |report| report.time);
-        Self { id, read, expected: target.position, foresight: 0.0 }
+        Self { id, read, expected: target.position, lookahead: 0.0 }
     }
 
     /// The target's report, if it is new and says that the target has moved.
-    pub fn news(&mut self, target: &Target) -> Option<Report> {
+    pub fn poll(&mut self, target: &Target) -> Option<Report> {
         let report = target.report.filter(|report| report.time > self.read)?;
         self.read = report.time;
-        let origin = report.position.origin + report.velocity * self.foresight;
+        let origin = report.position.origin + report.velocity * self.lookahead;
         let bound = Position { origin, ..report.position };
         (bound.distance_to(&self.expected) > DISTANCE).then(|| {
             self.expected = bound;
@@ -68,9 +69,9 @@ impl Watch {
     }
 
     /// Notes how long the follower, at its present speed, needs for what is left.
-    pub fn pace(&mut self, metres_left: f32, speed: f32) {
-        if speed > 0.1 && (metres_left / speed - self.foresight).abs() > 1.0 {
-            self.foresight = metres_left / speed;
+    pub fn update_lookahead(&mut self, metres_left: f32, speed: f32) {
+        if speed > 0.1 && (metres_left / speed - self.lookahead).abs() > 1.0 {
+            self.lookahead = metres_left / speed;
         }
     }
 }
@@ -82,9 +83,9 @@ impl Hashed for Report {
     }
 }
 
-impl Hashed for Watch {
+impl Hashed for TargetTracker {
     fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let Self { id, read, expected, foresight } = self;
-        hash_all!(feed; id, read, expected, foresight);
+        let Self { id, read, expected, lookahead } = self;
+        hash_all!(feed; id, read, expected, lookahead);
     }
 }

@@ -4,7 +4,7 @@ use acmotion_dat::records::Setup;
 use rustc_hash::FxHashSet;
 
 use super::{BodyMut, World};
-use crate::anim::{scaled, sound_frame};
+use crate::anim::{checked_frame, scaled};
 use crate::body::{Body, Physics};
 use crate::broad_phase::CollisionFilter;
 use crate::{BodyId, Error, Frame, Position, Quat, Result, Vec3};
@@ -98,7 +98,7 @@ impl World {
             let all = setup.unwrap_or_default().holding_locations;
             let stored = all.iter().rfind(|stored| stored.key == location.0);
             let found =
-                stored.and_then(|it| Some((it.part.try_into().ok(), sound_frame(&it.frame)?)));
+                stored.and_then(|it| Some((it.part.try_into().ok(), checked_frame(&it.frame)?)));
             let cause =
                 || format!("it has no holding location {}, so its middle holds", location.0);
             found.ok_or_else(|| Error::bad_record(id, cause()))

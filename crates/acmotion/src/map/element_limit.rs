@@ -5,23 +5,23 @@ use crate::space::LandblockId;
 use crate::{Error, Result};
 
 /// An element takes about 100 bytes.
-const MOST_ELEMENTS: usize = 2_000_000;
+const MAX_ELEMENTS: usize = 2_000_000;
 
 /// Counts a landblock's rooms, planes, portals, things and the shapes in each cell.
-pub(super) struct Budget {
+pub(super) struct ElementLimit {
     landblock: LandblockId,
-    spent: usize,
+    count: usize,
 }
 
-impl Budget {
+impl ElementLimit {
     pub(super) fn new(landblock: LandblockId) -> Self {
-        Self { landblock, spent: 0 }
+        Self { landblock, count: 0 }
     }
 
-    pub(super) fn spend(&mut self, elements: usize) -> Result<()> {
-        self.spent = self.spent.saturating_add(elements);
-        if self.spent > MOST_ELEMENTS {
-            let cause = format!("its rooms and things come to over {MOST_ELEMENTS} elements");
+    pub(super) fn add(&mut self, elements: usize) -> Result<()> {
+        self.count = self.count.saturating_add(elements);
+        if self.count > MAX_ELEMENTS {
+            let cause = format!("its rooms and things come to over {MAX_ELEMENTS} elements");
             return Err(Error::bad_record(self.landblock.cell(0xFFFF).0, cause));
         }
         Ok(())

@@ -9,8 +9,8 @@ use crate::space::LandblockId;
 
 type Column = Box<[OnceLock<Baked>; 256]>;
 
-/// Steps and queries borrow from a table, so it only grows. To drop landblocks, make a new one.
-pub(super) struct Table {
+/// Steps and queries borrow from this set, so it only grows. To drop landblocks, make a [subset](Self::subset).
+pub(super) struct LoadedBlocks {
     columns: [OnceLock<Column>; 256],
     /// The size of the landblocks that steps and queries have brought in.
     bytes_reached: AtomicUsize,
@@ -18,7 +18,7 @@ pub(super) struct Table {
     preloaded: Mutex<BTreeSet<LandblockId>>,
 }
 
-impl Default for Table {
+impl Default for LoadedBlocks {
     fn default() -> Self {
         Self {
             columns: [const { OnceLock::new() }; 256],
@@ -28,7 +28,7 @@ impl Default for Table {
     }
 }
 
-impl Table {
+impl LoadedBlocks {
     #[inline(always)]
     pub(super) fn get(&self, id: LandblockId) -> Option<&Baked> {
         self.columns[usize::from(id.x())].get()?[usize::from(id.y())].get()
@@ -56,7 +56,7 @@ impl Table {
         self.preloaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A new table with those of `ids` that this one has.
+    /// A new set with those of `ids` that this one has.
     pub(super) fn subset(&self, ids: impl IntoIterator<Item = LandblockId>) -> Self {
         let (subset, preloaded) = (Self::default(), self.preloaded());
         for (id, baked) in ids.into_iter().filter_map(|id| Some((id, self.get(id)?))) {
