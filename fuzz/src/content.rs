@@ -19,7 +19,10 @@ pub fn audit(extension: &str, bytes: &[u8]) {
 }
 
 fn audit_file(path: &Path) -> Option<()> {
-    let content = Content::read(&[path]).ok()?;
+    Content::read(&[path]).ok()?;
+    // As written, since a corrected number can change which rows a later statement picks.
+    let list = || Content::list_all(&[path], |_, _| {}).0;
+    let content = list();
     let placements = Some(content.placements()).filter(|all| all.len() <= MOST_JUDGED)?;
     let world = conformance::world();
     let findings: Vec<_> = placements.iter().map(|it| judge(&world, it).unwrap()).collect();
@@ -29,7 +32,7 @@ fn audit_file(path: &Path) -> Option<()> {
         let position = finding.corrected.unwrap_or(placement.position);
         (position.cell, position.origin)
     });
-    let copy = Content::read(&[path]).unwrap();
+    let copy = list();
     let found = copy.placements().iter().map(|it| (it.position.cell, it.position.origin));
     assert_eq!(found.collect::<Vec<_>>(), wanted.collect::<Vec<_>>());
     Some(())

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-const SEEDS: [&str; 4] = [
+const SEEDS: [&str; 5] = [
     include_str!("../../crates/acmotion-audit/examples/demo-patch.sql"),
     "SET @z := '105', @c = -1464598500; REPLACE INTO db.landblock_instance SET guid = 1, \
      weenie_Class_Id = 1, obj_Cell_Id = @c, origin_X = - 8e1, origin_Y = \"90\", origin_Z = @z, \
@@ -16,6 +16,10 @@ const SEEDS: [&str; 4] = [
      INSERT INTO weenie_properties_string (object_Id, type, value) VALUES (1, 1, N'It''s \\'é');",
     "DELIMITER $$\nCREATE PROCEDURE p() BEGIN SELECT 1; END$$\nDELIMITER ;
      INSERT INTO landblock_instance (guid) SELECT 1;",
+    "CREATE TABLE encounter (landblock int, weenie_Class_Id int, cell_X int, cell_Y int, KEY (cell_X));
+     INSERT INTO encounter VALUES (0xA9B4, 1, 2, 3), (43444, 1, 1 << 2, 2.5);
+     UPDATE encounter e SET e.cell_X = cell_X + 1 WHERE cell_Y IN (3, 4) AND NOT cell_X IS NULL;
+     DELETE FROM encounter WHERE landblock BETWEEN 1 AND 2 LIMIT 1; TRUNCATE weenie;",
 ];
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

@@ -22,13 +22,9 @@ pub struct CaptureInput<'a> {
 }
 
 impl<'a> CaptureInput<'a> {
-    /// Opens a file, or standard input for `-` or no path.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        Self::open_live(path, || Ok(()))
-    }
-
-    /// The same, but calls `before_waiting` before each read, which on a pipe may take long.
-    pub fn open_live(
+    /// Opens a file, or standard input for `-` or no path. It calls `before_waiting` before each
+    /// read, which on a pipe may take long.
+    pub fn open(
         path: Option<&Path>,
         before_waiting: impl FnMut() -> io::Result<()> + 'a,
     ) -> Result<Self> {

@@ -27,7 +27,7 @@ pub fn visit_all(
 ) -> Result<ExitCode> {
     let is_single = |path: &PathBuf| !path.is_dir() && !is_zip(path);
     if paths.len() <= 1 && paths.iter().all(is_single) {
-        let input = CaptureInput::open_live(paths.first().map(PathBuf::as_path), before_waiting)?;
+        let input = CaptureInput::open(paths.first().map(PathBuf::as_path), before_waiting)?;
         return visit(input).map(output::status);
     }
     let mut tour = Tour { before_waiting, visit, status: 0 };
@@ -85,7 +85,7 @@ impl Tour<'_> {
         if is_zip(path) {
             return self.zip(path).with_context(|| printable(path.display()).to_string());
         }
-        self.capture(CaptureInput::open_live(Some(path), self.before_waiting)?)
+        self.capture(CaptureInput::open(Some(path), self.before_waiting)?)
     }
 
     fn zip(&mut self, path: &Path) -> Result<()> {

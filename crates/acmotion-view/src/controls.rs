@@ -32,7 +32,10 @@ pub enum Action {
     GoTo,
     /// Follows the next body, or previews the next motion.
     NextBody,
+    /// Or with content, the next finding.
     NextParting,
+    PreviousFinding,
+    UseDoor,
     /// Starts or ends the preview of motions.
     Preview,
     /// Previews the setup and the table that are typed in the panel.
@@ -68,7 +71,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("Wheel", "zoom"),
     ("V", "put the camera back"),
     ("Tab", "the next body, or the next motion"),
-    ("N", "the next parting in a capture"),
+    ("N, B", "the next parting or finding; the finding before"),
+    ("E", "open or shut a spawned door"),
     ("M", "pick and scrub motions"),
     ("P", "pause or resume"),
     ("Comma, full stop", "one tick back, one tick on"),
@@ -100,6 +104,8 @@ pub fn binding(key: KeyCode) -> Option<Binding> {
         KeyCode::KeyV => Once(Action::ResetCamera),
         KeyCode::Tab => Once(Action::NextBody),
         KeyCode::KeyN => Once(Action::NextParting),
+        KeyCode::KeyB => Once(Action::PreviousFinding),
+        KeyCode::KeyE => Once(Action::UseDoor),
         KeyCode::KeyM => Once(Action::Preview),
         KeyCode::KeyP => Once(Action::Pause),
         KeyCode::Comma => Once(Action::Step(-1)),

@@ -17,6 +17,7 @@ mod draw_list;
 mod encode;
 mod error;
 mod figures;
+mod findings;
 mod going;
 mod gpu;
 mod landblock;
@@ -36,9 +37,10 @@ mod window;
 
 pub use camera::Orbit;
 pub use error::{Error, Result};
+pub use findings::viewpoint;
 pub use offscreen::Offscreen;
 pub use overlay::Overlay;
-pub use session::Session;
+pub use session::{Session, Spawn};
 pub use viewer::{Host, Options};
 
 /// Shows `session` in a window until that is closed or fails. Either way it also gives what was

@@ -128,10 +128,13 @@ impl Scene {
 
             let at = frame_in(&self.list, &pose).origin + Vec3::Z * (height + 0.15);
             let is_named = owner == pose.body && (pose.body != subject || state.is_some());
+            // A server's spawns are named with their marks.
+            let is_named = is_named && run.name(pose.body).is_some();
             if is_named && (at - lens.focus).length() < NAME_REACH && lens.project(at).is_some() {
                 self.names.push(Label { at, text: run.label(body) });
             }
         }
+        self.add_spawns(&playback.session);
         let distance = |name: &Label| (name.at - lens.focus).length();
         self.names.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     }

@@ -181,6 +181,7 @@ impl<'a> Viewer<'a> {
             }
             (Some(_), Action::TypeLocation | Action::NextParting | Action::AutoRun) => {}
             (Some(_), Action::Click(_) | Action::SetPack) => {}
+            (Some(_), Action::PreviousFinding | Action::UseDoor) => {}
             _ => self.act_on_run(action),
         }
     }
@@ -204,6 +205,9 @@ impl<'a> Viewer<'a> {
             Action::Click(point) => self.go_to_click(point.map(|it| f32::from(it) / 65_535.0)),
             Action::SetPack => self.set_pack(),
             Action::NextBody => playback.session.follow_next(),
+            Action::NextParting if playback.session.is_live() => self.go_to_finding(true),
+            Action::PreviousFinding => self.go_to_finding(false),
+            Action::UseDoor => playback.session.spawns.use_door(),
             Action::NextParting => self.seek_next_parting(),
             Action::Preview => {
                 self.preview_subject();
@@ -276,7 +280,7 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    fn play_one_tick(&mut self) {
+    pub fn play_one_tick(&mut self) {
         match self.playback.tick() {
             Ok(true) => report_tick(self.host, &self.playback.session),
             Ok(false) => {}
@@ -304,6 +308,11 @@ impl<'a> Viewer<'a> {
         let Some(scenario) = self.playback.session.recorded() else {
             return self.say("only live play is saved; this run is in a file already".into());
         };
+        if !self.playback.session.spawns.is_empty() {
+            self.warn(
+                "a scenario has none of the content's spawns, so it may play differently".into(),
+            );
+        }
         match self.host.save(&scenario) {
             Ok(name) => self.say(format!("saved {} ticks as {name}", scenario.ticks)),
             Err(cause) => self.warn(cause),

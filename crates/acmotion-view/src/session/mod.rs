@@ -3,6 +3,7 @@
 mod partings;
 mod recording;
 mod run;
+mod spawns;
 mod watch;
 
 use std::time::Instant;
@@ -14,6 +15,8 @@ use acmotion_scenario::{Actor, Command, Runner, Scenario};
 use self::partings::{Parting, Partings};
 use self::recording::Recording;
 pub(crate) use self::run::Run;
+pub use self::spawns::Spawn;
+use self::spawns::{Spawns, Standing};
 pub(crate) use self::watch::{Watch, is_incident};
 use crate::controls::Wish;
 use crate::{Error, Result};
@@ -37,6 +40,7 @@ pub struct Session {
     /// `None` unless the play is live.
     recording: Option<Recording>,
     partings: Partings,
+    pub(crate) spawns: Spawns,
     chosen: Option<BodyId>,
     /// The name of a body to follow as soon as it appears.
     awaited: Option<String>,
@@ -49,6 +53,7 @@ struct Moment {
     run: Run,
     tick: u32,
     watch: Watch,
+    standing: Standing,
 }
 
 impl Session {
@@ -77,7 +82,7 @@ impl Session {
 
     fn new(run: Run) -> Self {
         let length = run.ticks_left();
-        let now = Moment { run, tick: 0, watch: Watch::default() };
+        let now = Moment { run, tick: 0, watch: Watch::default(), standing: Standing::new() };
         let snapshots = vec![now.clone()];
         Self {
             now,
@@ -88,6 +93,7 @@ impl Session {
             recording: None,
             places: &[],
             partings: Partings::default(),
+            spawns: Spawns::default(),
             chosen: None,
             awaited: None,
         }
@@ -170,6 +176,7 @@ impl Session {
         if let Some(recording) = &mut self.recording {
             self.length = self.now.tick + 1;
             recording.record(self.length, wish, others, hunters);
+            self.spawns.record(self.length);
             self.snapshots.truncate((self.now.tick / self.spacing) as usize + 1);
         }
         self.step()
@@ -190,6 +197,7 @@ impl Session {
             return Err(error);
         }
         self.now.tick = tick;
+        self.spawns.update(&mut self.now);
         if !self.is_live() && tick > self.furthest {
             (self.furthest, self.length) = (tick, tick.saturating_add(self.now.run.ticks_left()));
         }

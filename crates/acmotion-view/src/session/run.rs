@@ -117,7 +117,7 @@ impl Run {
 
     /// What to call a body on the screen: its name, or in a capture its name or kind, and its id.
     pub fn label(&self, body: &Body) -> String {
-        let name = printable(self.name(body.id()).unwrap_or_default()).to_string();
+        let name = printable(self.name(body.id()).unwrap_or("a spawn".into())).to_string();
         let Self::Capture(replay, _) = self else { return name };
         let id: Option<ObjectId> = self.object(body.id()).map(Object::id);
         let kind = match body.kind() {

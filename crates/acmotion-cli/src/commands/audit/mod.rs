@@ -136,7 +136,7 @@ fn audit(args: &Args, world: Option<&World>, content: &Content, broken: &[Error]
 }
 
 /// A bar on standard error, if that is a terminal. It goes when the function that moves it does.
-fn progress(doing: &'static str) -> impl Fn(usize, usize) + Sync {
+pub fn progress(doing: &'static str) -> impl Fn(usize, usize) + Sync {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::no_length()

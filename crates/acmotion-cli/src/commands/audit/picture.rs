@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use acmotion::{Landblock, LandblockId, World};
-use acmotion_audit::{Finding, Placement, PlacementKind, Verdict};
+use acmotion_audit::{Finding, Placement, Verdict};
 use acmotion_plot::{Colour, Mark, Plot, Symbol};
 use anyhow::{Context, Result};
 
@@ -44,11 +44,8 @@ impl Spawn<'_> {
     }
 
     fn mark(&self) -> Mark {
-        let Placement { name, wcid, guid, kind, position, .. } = self.placement;
-        let mut label = name.as_deref().map_or(format!("wcid {wcid}"), str::to_owned);
-        if *kind == PlacementKind::Drop {
-            label = format!("from {label}");
-        }
+        let Placement { guid, position, .. } = self.placement;
+        let mut label = words::name(self.placement);
         if let Some(guid) = guid.filter(|_| self.needs_a_look()) {
             label = format!("{label} {guid:08X}");
         }

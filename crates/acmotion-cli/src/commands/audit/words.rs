@@ -11,6 +11,12 @@ pub fn verdict(finding: &Finding) -> &'static str {
     }
 }
 
+/// What to write beside it in a picture. It is the user's text, as it was written.
+pub fn name(placement: &Placement) -> String {
+    let name = placement.name.as_deref().map_or(format!("wcid {}", placement.wcid), str::to_owned);
+    if placement.kind == PlacementKind::Drop { format!("from {name}") } else { name }
+}
+
 /// `Town Guard, wcid 900001, guid 0x7A9B4002`
 pub fn subject(placement: &Placement) -> String {
     let name = placement.name.as_deref().map(|name| format!("{}, ", printable(name)));

@@ -1,5 +1,6 @@
 //! `acmotion play`: the window, and pictures of what it would show.
 
+mod content;
 mod sessions;
 mod terminal;
 mod values;
@@ -27,6 +28,7 @@ use crate::{capture_arg, output};
   acmotion play --dat \"C:/Turbine/Asheron's Call\" --at \"42.1N, 33.6E\"
   acmotion play play-1.json --overlay sweep,contact
   acmotion play session.pcap
+  acmotion play --dat GAME --content my-patch
   acmotion play --dat demo --motion Wave
   acmotion play --dat demo --at cellar --screenshot cellar.png")]
 #[command(group = clap::ArgGroup::new("picture").args(["screenshot", "gif"]))]
@@ -41,6 +43,14 @@ pub struct Args {
     /// stairs, upstairs, balcony, cellar, lake, dungeon or crypt [default: Holtburg, or start]
     #[arg(long, value_name = "LOCATION", allow_hyphen_values = true)]
     at: Option<String>,
+    /// Stand the spawns of ACE's SQL or GDLE's JSON in the world, and start at the first that `audit`
+    /// finds fault with. Give the weenies' files too
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["file", "save"])]
+    content: Vec<PathBuf>,
+    /// Start at the finding with this number
+    #[arg(long, value_name = "N", requires = "content", conflicts_with = "at")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    finding: Option<u32>,
     /// The figure to play [default: 0x02000001, the human]
     #[arg(long, value_name = "ID")]
     setup: Option<SetupId>,

@@ -13,7 +13,7 @@ use acmotion_text::printable;
 use acmotion_view::Session;
 use anyhow::{Context, Result, ensure};
 
-use super::Args;
+use super::{Args, content};
 use crate::capture_arg::{self, CaptureInput};
 use crate::commands::export::find_track;
 use crate::commands::replay::read_messages;
@@ -49,6 +49,10 @@ fn live(args: &Args) -> Result<Session> {
     let at = args.at.as_deref().unwrap_or(if is_demo { "start" } else { HOLTBURG });
     let places = crate::dat_arg::places(is_demo);
     let at = Location::parse_with(at, places).context("--at is no location")?;
+    let spawns = content::spawns(&world, &args.content)?;
+    let start =
+        if args.at.is_none() { content::start(&world, &spawns, args.finding)? } else { None };
+    let (visited, at) = start.map_or((None, at), |(index, place)| (Some(index), place.into()));
     let setup = args.setup.unwrap_or(SetupId::HUMAN);
     let own = world.assets().source().get::<Setup>(setup.0)?.map(|it| it.default_motion_table);
     let table = args.motion_table.or(own.filter(|&id| id != 0).map(MotionTableId));
@@ -57,7 +61,7 @@ fn live(args: &Args) -> Result<Session> {
     if let Some(name) = &args.motion {
         find_track(&Library::new(world.assets().clone()).tracks(setup, player.motion_table), name)?;
     }
-    Ok(Session::live(world, player)?.with_places(places))
+    Ok(Session::live(world, player)?.with_places(places).with_spawns(spawns, visited))
 }
 
 fn scenario(args: &Args, file: &Path) -> Result<Session> {
@@ -76,9 +80,10 @@ fn scenario(args: &Args, file: &Path) -> Result<Session> {
 }
 
 fn capture(args: &Args, file: &Path) -> Result<Session> {
-    let mut input = CaptureInput::open(Some(file))?;
+    let mut input = CaptureInput::open(Some(file), || Ok(()))?;
     ensure!(!args.trace, "--trace is not for a capture: use `acmotion replay --trace`");
     let messages = read_messages(&mut input, f64::MAX)?;
+    ensure!(!messages.is_empty(), input.why_empty());
     let followed = args.follow.as_deref().map(capture_arg::object_id).transpose();
     let followed = followed.map_err(anyhow::Error::msg).context("--follow")?;
     if let Some(id) = followed {

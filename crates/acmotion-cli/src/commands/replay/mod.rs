@@ -102,7 +102,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let mut count = 0;
     let status = capture_files::visit_all(&args.captures, &|| Ok(()), &mut |mut input| {
-        let messages = read_all(&mut input, *span.end())?;
+        let messages = read_messages(&mut input, *span.end())?;
         if let Err(lack) = check_wanted(&args, &span, &input, &messages) {
             ensure!(input.is_one_of_many, lack);
             output::note(format_args!("note: {lack}"));
@@ -217,15 +217,7 @@ fn play(
     })
 }
 
-/// All of a capture's messages. It fails if there are none.
-#[cfg(feature = "window")]
 pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
-    let messages = read_all(input, until)?;
-    ensure!(!messages.is_empty(), input.why_empty());
-    Ok(messages)
-}
-
-fn read_all(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
     let mut messages = Vec::new();
     while let Some(found) = input.next_message()? {
         if found.time <= until {
