@@ -225,3 +225,14 @@ fn a_spawn_on_a_solid_spawn_is_not_in_the_air() {
         assert_eq!(verdicts(more, place), (Verdict::InAir, None), "{place:?}");
     }
 }
+
+#[test]
+fn an_audit_of_many_landblocks_keeps_only_some_in_memory() {
+    let world = World::new(Assets::new(acmotion_build::demo::LevelGround::new(0.0).unwrap()));
+    world.assets().set_memory_budget(1 << 20);
+    let cell = |n: u32| ((n / 25) << 24) + ((n % 25) << 16) + 1;
+    let rows = (0..1000).map(|n| format!("({n}, 1, {}, 9, 9, 0.005, 1, 0, 0, 0)", cell(n)));
+    let text = format!("{WEENIES}{INSERT}{}", rows.collect::<Vec<_>>().join(","));
+    assert!(findings(&world, &read(&[("a.sql", text)]).unwrap()).iter().all(Finding::is_sound));
+    assert!(world.loaded_landblocks().count() < 200);
+}
