@@ -31,7 +31,7 @@ jobs:
         run: cargo install --locked --no-default-features --git "$ACMOTION_GIT" acmotion-cli
       - name: Audit the changed files, with the others as their base
         run: |
-          mapfile -d '' changed < <(git diff -z --name-only --diff-filter=d HEAD^ -- \
+          mapfile -d '' changed < <(git diff -z --name-only --diff-filter=d HEAD^ HEAD -- \
             ":(icase)$CONTENT/*.sql" ":(icase)$CONTENT/*.json")
           if [ "${#changed[@]}" -gt 0 ]; then
             acmotion audit --no-dat --github --base "$CONTENT" -- "${changed[@]}"

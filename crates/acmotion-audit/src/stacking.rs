@@ -90,6 +90,9 @@ fn supports(world: &World, placements: &[Placement], findings: &[Finding]) -> Ve
     });
     let mut supports: Vec<_> = supports.collect();
     supports.sort_by(|a, b| a.east.total_cmp(&b.east));
+    // A row that was pasted many times would be looked at by each of its copies.
+    let identity = |it: &Support| (placements[it.index].body, findings[it.index].placed);
+    supports.dedup_by(|a, b| identity(a) == identity(b));
     supports
 }
 

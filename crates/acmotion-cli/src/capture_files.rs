@@ -14,7 +14,7 @@ use crate::capture_arg::CaptureInput;
 use crate::output::{self, counted};
 
 const ENDINGS: [&str; 4] = ["pcap", "pcapng", "cap", "zip"];
-/// A zip may unpack to 64 MiB and so many times its size. Captures pack to a tenth at best.
+/// A zip may unpack to 64 MiB and so many times its size. Retail captures pack to about a quarter.
 const MOST_GROWTH: u64 = 100;
 const ALWAYS_UNPACKED: u64 = 64 << 20;
 

@@ -542,8 +542,10 @@ fn a_spawned_door_stops_the_player_until_it_is_used_and_a_rewind_keeps_the_use()
     viewer.press(KeyCode::KeyW);
     viewer.run(45);
     assert!(viewer.position().origin.y < 62.5, "{}", viewer.position());
+    // As in retail, a body that was stopped head-on stays so until it moves another way.
+    viewer.playback.seek(2);
     viewer.press(KeyCode::KeyE);
-    viewer.run(30);
+    viewer.run(73);
     let end = viewer.position();
     assert!(end.origin.y > 64.0, "{end}");
     for tick in [0, 75] {

@@ -14,8 +14,8 @@ pub(crate) use rows::Stored;
 pub(crate) use schema::Table;
 use schema::{CELL, LINK_MAP, Layouts, SPAWN_MAP};
 
-/// The most steps spent on the conditions of all statements: some seconds. ACE's own world takes
-/// a three-hundredth of it.
+/// The most steps spent on the conditions of all statements, so that a short file cannot search a
+/// whole world for hours.
 const MOST_STEPS: usize = 1_000_000_000;
 
 /// Where something is written.
