@@ -7,7 +7,7 @@ mod survey;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use acmotion::{Assets, Position, Response, SweepStep, World};
+use acmotion::{Assets, BodyId, Position, Response, SweepStep, World};
 use level::Leveller;
 use score::Tally;
 pub use score::{Comparison, Errors, Score};
@@ -96,6 +96,8 @@ struct Recording {
 /// An object's last report, and what has happened to its body since.
 #[derive(Clone)]
 struct LastReport {
+    /// The object's body, which saves looking the object up in every tick.
+    body: BodyId,
     /// In the capture's coordinates, and in the world's.
     reported: Position,
     in_world: Position,
@@ -213,7 +215,10 @@ impl Replay {
         let is_placed = outcome == Outcome::Applied
             && (message.client_report().is_some() || latest == place_in(&message));
         if let Some((reported, in_world)) = places.filter(|_| continues || is_placed) {
-            self.last_reports.insert(object, LastReport { reported, in_world, hindrance: None });
+            let last = LastReport { body, reported, in_world, hindrance: None };
+            self.last_reports.insert(object, last);
+        } else if let Some(last) = self.last_reports.get_mut(&object) {
+            last.body = body;
         }
         if let Some(comparison) = comparison {
             self.tallies.entry(object).or_default().add(&comparison, self.options.tolerance);
@@ -266,12 +271,9 @@ impl Replay {
     }
 
     fn note_hindrances(&mut self) {
-        let mirror = &self.mirror;
-        self.last_reports.retain(|&object, last| {
-            let Some(body) = mirror.body_of(object).and_then(|it| mirror.world().body(it).ok())
-            else {
-                return false;
-            };
+        let world = self.mirror.world();
+        self.last_reports.retain(|_, last| {
+            let Ok(body) = world.body(last.body) else { return false };
             let hinders = |step: &&SweepStep| {
                 !matches!(step.response, Response::Clear | Response::PassedThrough)
             };
