@@ -4,15 +4,14 @@
 //! They are ethereal and their keys are recorded, so they do the same in every run. Each creature
 //! gets its order anew about once a second, as from a server.
 //!
-//! A run is deterministic, so each tick's time is the least of several runs: that leaves out what
+//! A run is deterministic, so each tick's CPU time is the least of several runs: that leaves out what
 //! else the machine did. `cold` starts with a new navigator, and `warm` with one that has only been
 //! prepared for the area. An argument picks the runs whose names hold it.
 
-use std::time::Instant;
-
 use acmotion::{Assets, BodyDef, BodyId, BodyKind, KeyState, LandblockId, MotionTableId};
 use acmotion::{MoveParams, Position, SetupId, Vec3, World};
-use acmotion_nav::{FollowEvent, Follower, Followers, Navigator, Walker};
+use acmotion_nav::{Follower, Followers, Navigator, Walker};
+use cpu_time::ThreadTime;
 
 const WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/world");
 const DT: f32 = 0.0341;
@@ -21,8 +20,10 @@ const ORDER_EVERY: usize = 32;
 const REPEATS: usize = 5;
 /// Three sizes of creature.
 const FIGURES: [SetupId; 3] = [SetupId::HUMAN, SetupId(0x0200_0002), SetupId(0x0200_0004)];
-/// A creature this near its player, in metres, counts as with it.
-const NEAR: f32 = 15.0;
+/// After the timed ticks the players stand still for so many more. A creature that is then within so
+/// many metres of its player, and on its floor, has come.
+const STANDING: usize = 1800;
+const NEAR: f32 = 6.0;
 
 struct Chase {
     world: World,
@@ -85,13 +86,14 @@ impl Chase {
     }
 
     /// Each tick's seconds, and a line about how the creatures did.
-    fn run(&self, mut navigator: Option<Navigator>) -> (Vec<f64>, String) {
+    fn run(&self, mut navigator: Option<Navigator>, ticks: usize) -> (Vec<f64>, String) {
         let (mut world, mut followers) = (self.world.clone(), Followers::default());
-        let (mut times, mut near, mut gave_up) = (Vec::new(), 0, 0);
-        for tick in 0..TICKS {
-            let start = Instant::now();
+        let mut times = Vec::new();
+        for tick in 0..ticks {
+            let start = ThreadTime::now();
             for (player, script) in &self.players {
-                if let Some(keys) = script[tick] {
+                if let Some(keys) = script.get(tick).map_or(Some(KeyState::default()), |&keys| keys)
+                {
                     press(&mut world, *player, keys);
                 }
             }
@@ -110,20 +112,13 @@ impl Chase {
             }
             world.tick(DT).unwrap();
             times.push(start.elapsed().as_secs_f64());
-
-            let is_end = |(_, event): &&_| matches!(event, FollowEvent::GaveUp(_));
-            gave_up += followers.events().iter().filter(is_end).count();
-            if tick % 30 == 29 {
-                let at = |body| world.position(body).unwrap();
-                near += self
-                    .creatures
-                    .iter()
-                    .filter(|it| at(it.0).distance_to(&at(it.1)) < NEAR)
-                    .count();
-            }
         }
-        let share = 100 * near / (self.creatures.len() * TICKS / 30);
-        (times, format!("{share}% of the time within {NEAR} m, {gave_up} gave up"))
+        let at = |body| world.position(body).unwrap();
+        let gaps =
+            self.creatures.iter().map(|&(creature, player)| at(creature).offset_to(&at(player)));
+        let come = gaps.filter(|gap| gap.length() < NEAR && gap.z.abs() < 2.0).count();
+        times.truncate(TICKS);
+        (times, format!("{come} of {} came", self.creatures.len()))
     }
 }
 
@@ -169,7 +164,7 @@ fn places(world: &World, id: LandblockId) -> Vec<Position> {
 }
 
 fn main() {
-    // `cargo test` runs this too, without `--bench`.
+    // `cargo test --all-targets` runs this too, without `--bench`.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     if !arguments.iter().any(|it| it == "--bench") {
         return;
@@ -186,16 +181,16 @@ fn main() {
             }
             let chase =
                 chase.get_or_insert_with(|| Chase::new(LandblockId(landblock), players, pack));
-            let start = Instant::now();
+            let start = ThreadTime::now();
             let navigator = match mode {
                 "warm" => Some(chase.prepared()),
                 "cold" => Some(navigator(&chase.world)),
                 _ => None,
             };
             let preparing = start.elapsed().as_secs_f64();
-            let (mut times, outcome) = chase.run(navigator.clone());
+            let (mut times, outcome) = chase.run(navigator.clone(), TICKS + STANDING);
             for _ in 1..repeats {
-                let again = chase.run(navigator.clone()).0;
+                let again = chase.run(navigator.clone(), TICKS).0;
                 times.iter_mut().zip(again).for_each(|(least, time)| *least = least.min(time));
             }
             let mean = 1e3 * times.iter().sum::<f64>() / TICKS as f64;

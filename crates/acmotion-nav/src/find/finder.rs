@@ -87,7 +87,7 @@ impl Finder {
         while let Some(spot) =
             waiting.pop_front().filter(|_| self.graph.len() < MOST_REMEMBERED / 2)
         {
-            self.graph.explore(scene, spot)?;
+            self.graph.sources(scene, spot)?;
             let next = self.graph.links(spot).iter().map(|link| link.to);
             let near = next.filter(|&it| self.graph.position(it).distance_to(&place) <= metres);
             waiting.extend(near.filter(|&it| seen.insert(it)));

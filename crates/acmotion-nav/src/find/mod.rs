@@ -136,7 +136,11 @@ pub(crate) struct Hazard {
 
 impl Hazard {
     fn toll_at(&self, position: &Position) -> f32 {
-        if self.place.distance_to(position) <= self.radius { self.toll } else { 0.0 }
+        if self.place.offset_to(position).length_squared() <= self.radius * self.radius {
+            self.toll
+        } else {
+            0.0
+        }
     }
 
     fn lies_between(&self, from: &Position, to: &Position) -> bool {

@@ -21,7 +21,7 @@ const GREED: f32 = 1.15;
 /// The flood begins after so many visits, and then has one for every [`FLOOD_SHARE`].
 const FLOOD_AFTER: u32 = 6000;
 const FLOOD_SHARE: u32 = 4;
-/// The work of a turn of the flood. Unlike a visit, it is slow even where the graph is known.
+/// The work of a turn of the flood, which is far slower than a visit where the graph is not built.
 const FLOODING: u64 = 24;
 /// That of a walk by the sweep.
 const WALKING: u64 = 8;
@@ -174,31 +174,28 @@ impl Searcher {
         mut cost: f32,
         previous: Option<u32>,
     ) -> Option<u32> {
+        let entry = self.node_of.entry(spot);
+        let least = match &entry {
+            Entry::Occupied(known) if self.nodes[*known.get() as usize].is_done => return None,
+            Entry::Occupied(known) => self.nodes[*known.get() as usize].cost,
+            Entry::Vacant(_) => f32::INFINITY,
+        };
         let position = &graph.spot(spot).position;
-        if previous.is_some() {
+        if previous.is_some() && cost < least {
             cost += hazards.iter().map(|hazard| hazard.toll_at(position)).sum::<f32>();
         }
-        if cost == f32::INFINITY {
+        if cost >= least {
             return None;
         }
         let node = Node { spot, cost, previous, is_done: false };
-        let index = match self.node_of.entry(spot) {
-            Entry::Vacant(vacant) => {
-                self.nodes.push(node);
-                *vacant.insert(self.nodes.len() as u32 - 1)
-            }
-            Entry::Occupied(known) => {
-                let (index, known) = (*known.get(), &mut self.nodes[*known.get() as usize]);
-                if known.is_done || known.cost <= cost {
-                    return None;
-                }
-                *known = node;
-                if !self.jumps.is_empty() {
-                    self.jumps.remove(&index);
-                }
-                index
-            }
-        };
+        let index = *entry.or_insert(self.nodes.len() as u32);
+        match self.nodes.get_mut(index as usize) {
+            Some(known) => *known = node,
+            None => self.nodes.push(node),
+        }
+        if !self.jumps.is_empty() {
+            self.jumps.remove(&index);
+        }
         self.open.push(Reverse((self.estimate(position, cost), index, Task::Walk)));
         Some(index)
     }

@@ -52,6 +52,16 @@ impl Course {
         self.measure();
     }
 
+    /// Leaves the corners from the first that is at least so many metres on, unless a jump or a portal
+    /// comes before it. Gives that corner, or `None` if there is none.
+    pub fn skip(&mut self, from: &Position, metres: f32) -> Option<Position> {
+        let mut walked = self.ahead().take_while(|corner| corner.via == Via::Walk);
+        let count = walked.position(|corner| corner.position.distance_to(from) >= metres)?;
+        drop(walked);
+        self.corners.truncate(self.corners.len() - 1 - count);
+        self.passed()
+    }
+
     /// The corner before the end, if it is still ahead and a walk leads on from it.
     pub fn before_end(&self) -> Option<Position> {
         match &self.corners[..] {

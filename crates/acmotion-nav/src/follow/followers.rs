@@ -2,7 +2,7 @@
 
 use acmotion::{BodyId, World};
 
-use super::{FollowEvent, Follower, WORK_SHARED};
+use super::{FollowEvent, Follower, shared_work};
 use crate::{Navigator, Result};
 
 /// The followers of a world, at most one for each body. They share one budget for planning in each
@@ -49,7 +49,7 @@ impl Followers {
 
     /// [Updates](Follower::update) every follower, and drops those that are done.
     pub fn update(&mut self, navigator: &mut Navigator, world: &mut World) -> Result<()> {
-        let (count, mut work) = (self.all.len(), WORK_SHARED);
+        let (count, mut work) = (self.all.len(), shared_work(self.all.len()));
         let turn = world.time().to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
         let first = turn.checked_rem(count as u64).unwrap_or(0) as usize;
         self.events.clear();

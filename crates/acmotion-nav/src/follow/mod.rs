@@ -32,9 +32,8 @@ use self::progress::Progress;
 use self::spread::Ring;
 use crate::{Navigator, Result, Route};
 
-/// The work that one follower may do in a tick, and that [`Followers`] share, in visits of a spot.
+/// The most work that one follower puts into a plan in a tick, in visits of a spot.
 const WORK_EACH: u64 = 256;
-const WORK_SHARED: u64 = 4096;
 /// A body that moves further than so many metres in a tick, beyond what the engine's top speed
 /// allows, has been teleported.
 const TELEPORT: f32 = 8.0;
@@ -167,7 +166,7 @@ impl Follower {
 
     /// Whether it has arrived for good, given up or been stopped. It then leaves its body alone.
     pub fn is_done(&self) -> bool {
-        self.phase == Phase::Done
+        matches!(self.phase, Phase::Done)
     }
 
     /// The index of the node of its route that it is at or heads for.
@@ -206,7 +205,7 @@ impl Follower {
         navigator: &mut Navigator,
         world: &mut World,
     ) -> Result<Option<FollowEvent>> {
-        self.update_within(navigator, world, &mut { WORK_SHARED })
+        self.update_within(navigator, world, &mut shared_work(1))
     }
 
     fn has_same_order(&self, other: &Self) -> bool {
@@ -340,6 +339,11 @@ impl Tick<'_> {
         let count = |time: f64| (time / period + f64::from(offset) / f64::from(u32::MAX)) as i64;
         count(self.me.now) != count(self.me.now - f64::from(self.me.elapsed))
     }
+}
+
+/// The work that so many followers share in a tick.
+fn shared_work(followers: usize) -> u64 {
+    (2 * WORK_EACH + 3 * followers as u64).min(16 * WORK_EACH)
 }
 
 /// A way as seen from above, with length 1. North if it has no length.

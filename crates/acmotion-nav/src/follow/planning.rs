@@ -16,6 +16,8 @@ const LOOK_RANGE: f32 = 25.0;
 const LONGEST_TIGHT: f32 = 8.0;
 /// the longest leg that is made by cutting a corner off the end of a course,
 const LONGEST_SHORT_CUT: f32 = 24.0;
+/// how far on a course is joined again,
+const REJOIN: f32 = 10.0;
 /// and how much longer than twice the straight way a course may grow before it is planned afresh.
 const ROUNDABOUT: f32 = 20.0;
 /// A course is planned afresh no more often than this much work a second allows.
@@ -30,6 +32,8 @@ pub(super) struct Planning {
     /// While the target is in sight, the follower heads straight for it, and this says how roomily.
     pub sight: Option<Sight>,
     pending: Option<Box<Pending>>,
+    /// The corner that the next plan is to lead to, and the corners after it.
+    rejoins: Option<(Position, Vec<Corner>)>,
     is_look_due: bool,
     /// Whether the course has grown after its target, and when it may next be planned afresh.
     has_grown: bool,
@@ -48,20 +52,42 @@ struct Pending {
     request: Request,
     work: u64,
     since: f64,
-    /// Whether it goes on from the end of the course, or else takes its place.
-    extends: bool,
+    joint: Joint,
+}
+
+/// How a plan's corners join the course.
+#[derive(Clone, Debug, PartialEq)]
+enum Joint {
+    Replace,
+    /// After its end.
+    Append,
+    /// Before these corners, which are the rest of an earlier course.
+    Rejoin(Vec<Corner>),
 }
 
 impl Planning {
     /// Drops the course, so that the next update plans afresh.
     pub fn discard(&mut self) {
         self.course.clear();
-        (self.sight, self.pending) = (None, None);
+        (self.sight, self.pending, self.rejoins) = (None, None, None);
+    }
+
+    /// Plans a way back to the course some way on, which is far cheaper than a whole new course.
+    pub fn rejoin(&mut self, me: &Walking) {
+        let corner =
+            self.course.skip(&me.position, REJOIN * me.radius).filter(|_| self.sight.is_none());
+        let rest: Vec<_> = self.course.ahead().copied().collect();
+        self.discard();
+        if let Some(to) = corner.filter(|_| !rest.is_empty()) {
+            self.rejoins = Some((to, rest));
+        }
     }
 
     /// Whether a plan has been under way for so long that the body should wait for it.
     pub fn is_slow(&self, now: f64) -> bool {
-        self.pending.as_ref().is_some_and(|pending| !pending.extends && now - pending.since > 0.15)
+        self.pending
+            .as_ref()
+            .is_some_and(|pending| pending.joint != Joint::Append && now - pending.since > 0.15)
     }
 
     /// Looks and plans as need be. True if the follower now goes another way.
@@ -104,14 +130,16 @@ impl Planning {
         let Some((answer, pending)) = answer.and_then(|it| Some((it, self.pending.take()?))) else {
             return Ok(Ok(was_in_sight != self.sight.is_some()));
         };
-        match answer {
-            Ok(corners) if pending.extends => self.course.extend(corners.into_iter().skip(1)),
-            Ok(corners) => {
+        match (answer, pending.joint) {
+            (Ok(corners), Joint::Append) => self.course.extend(corners.into_iter().skip(1)),
+            (Ok(corners), Joint::Rejoin(rest)) => self.course.set(corners.into_iter().chain(rest)),
+            (Err(_), Joint::Rejoin(_)) => self.discard(),
+            (Ok(corners), Joint::Replace) => {
                 self.course.set(corners.into_iter());
                 (self.failures, self.has_grown) = Default::default();
                 self.replan_after = me.now + 1.0 + pending.work as f64 / REPLANNING;
             }
-            Err(no_trail) => {
+            (Err(no_trail), _) => {
                 self.discard();
                 self.failures = (self.failures.0 + 1, me.now + RETRY_AFTER);
                 let may_retry = quarry.target.is_some() && no_trail == NoTrail::NoWay;
@@ -139,7 +167,7 @@ impl Planning {
     ) -> Result<()> {
         let to =
             if quarry.is_on_ground { quarry.position } else { scene.on_floor(quarry.position)? };
-        let (mut from, mut extends) = (me.position, false);
+        let (mut from, mut joint) = (me.position, Joint::Replace);
         let reach = quarry.target.map(|(_, reach)| 0.8 * reach);
         if let Some(reach) = reach {
             let mut sight = |from: Position, range: f32| -> Result<Option<Sight>> {
@@ -155,7 +183,7 @@ impl Planning {
             if let Some(seen) = self.sight {
                 // If the target goes out of sight, this is where it was last seen.
                 self.course.set([from, to].map(|at| corner_in_sight(at, seen)).into_iter());
-                (self.pending, self.failures) = Default::default();
+                (self.pending, self.rejoins, self.failures) = Default::default();
                 return Ok(());
             }
             if self.pending.is_some() {
@@ -183,12 +211,16 @@ impl Planning {
                     self.course.extend([corner_in_sight(to, seen)].into_iter());
                     return Ok(());
                 }
-                (from, extends) = (end, true);
+                (from, joint) = (end, Joint::Append);
             }
         }
+        let (to, reach, joint) = match self.rejoins.take() {
+            Some((corner, rest)) => (corner, Some(0.5 * me.radius), Joint::Rejoin(rest)),
+            None => (to, reach, joint),
+        };
         let (hazards, shunned_portals) = (self.hazards.clone(), self.shunned_portals.clone());
         let request = Request { from, to, reach, hazards, shunned_portals, is_careful };
-        self.pending = Some(Box::new(Pending { request, work: 0, since: me.now, extends }));
+        self.pending = Some(Box::new(Pending { request, work: 0, since: me.now, joint }));
         Ok(())
     }
 }

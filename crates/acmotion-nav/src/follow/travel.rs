@@ -11,8 +11,10 @@ use super::{Decision, FollowEvent, Follower, GaveUp, Tick, level};
 use crate::find::{Corner, Hazard, Sight};
 use crate::{Result, Via};
 
-/// Other bodies are looked for this often, in seconds.
-const SCAN_EVERY: f64 = 0.17;
+/// Other bodies are looked for this often, in seconds: with none in the way of late, and among them.
+const SCAN_EVERY: [f64; 2] = [0.25, 0.17];
+/// After so many setbacks in one place, the whole course is in doubt.
+const REJOINS: usize = 2;
 /// Seconds without progress:
 /// until a follower that is alone has stuck,
 const STUCK_ALONE: f32 = 0.7;
@@ -76,7 +78,7 @@ impl Follower {
                 Guidance::Exit(corner) => return Ok(self.take_exit(corner, me.now)),
                 // Going round others takes a body off its line, which is no setback.
                 Guidance::Lost if self.is_in_company(me.now) => {
-                    self.planning.discard();
+                    self.planning.rejoin(me);
                     return Ok(me.down.into());
                 }
                 Guidance::Lost => return self.set_back(tick, me.facing),
@@ -107,7 +109,7 @@ impl Follower {
             self.planning.hazards.retain(|hazard| hazard.toll.is_infinite());
         }
         let idle = self.progress.idle;
-        if tick.is_due(SCAN_EVERY, self.body) {
+        if tick.is_due(SCAN_EVERY[usize::from(self.is_in_company(me.now))], self.body) {
             let way = heading.way;
             let target = quarry.target.map(|(id, _)| id);
             let is_last_leg = self.planning.course.ahead().nth(1).is_none();
@@ -218,7 +220,11 @@ impl Follower {
                 acmotion::Position { origin: me.position.origin + way * radius, ..me.position };
             self.planning.hazards.push(Hazard { place, radius, toll });
         }
-        self.planning.discard();
+        if times <= REJOINS {
+            self.planning.rejoin(me);
+        } else {
+            self.planning.discard();
+        }
         self.avoidance.keeps_left ^= true;
         // Two that have jammed each other must not do the same again.
         let choice = (self.body.to_bits() as usize).wrapping_add(times);
