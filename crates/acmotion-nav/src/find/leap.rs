@@ -37,11 +37,11 @@ pub(super) struct JumpLink {
 }
 
 /// All of a walker that decides its jumps, apart from its size.
-type Athlete = (MotionTableId, [u32; 2]);
+type JumpAbility = (MotionTableId, [u32; 2]);
 
 /// Remembers the jumps from each spot, with the work that they took.
 #[derive(Clone, Default)]
-pub(super) struct Leaps(FxHashMap<(SpotId, Athlete), (Vec<JumpLink>, u64)>);
+pub(super) struct Leaps(FxHashMap<(SpotId, JumpAbility), (Vec<JumpLink>, u64)>);
 
 impl Leaps {
     /// The spot must have been explored.

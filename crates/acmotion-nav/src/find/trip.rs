@@ -17,7 +17,7 @@ pub(super) struct TripSearch {
     ends: [Position; 2],
     reach: f32,
     shunned_portals: Vec<usize>,
-    stage: Stage,
+    state: TripState,
     /// The walks of the trip that is being tried.
     walks: Vec<Walk>,
     found: Vec<(Walk, Vec<Stretch>)>,
@@ -25,7 +25,7 @@ pub(super) struct TripSearch {
 }
 
 #[derive(Clone)]
-enum Stage {
+enum TripState {
     Choosing(PortalSearch),
     /// It looks for the next walk that has not been searched.
     Between,
@@ -36,25 +36,25 @@ impl TripSearch {
     /// The walker must be able to stand at the start. A trip may end within `reach` of the goal.
     pub fn new(ends: [Position; 2], reach: f32, shunned_portals: Vec<usize>) -> Self {
         let (walks, found, failed) = Default::default();
-        Self { ends, reach, shunned_portals, stage: Stage::Between, walks, found, failed }
+        Self { ends, reach, shunned_portals, state: TripState::Between, walks, found, failed }
     }
 
     /// Does a little. It gives the answer once it has one.
     pub fn step(&mut self, context: &mut Context) -> Result<Option<Result<Vec<Stretch>, NoTrail>>> {
-        match &mut self.stage {
-            Stage::Choosing(portals) => {
+        match &mut self.state {
+            TripState::Choosing(portals) => {
                 context.graph.work += portals.work_of_a_step();
                 match portals.step(context.scene)? {
                     Some(walks) if walks.is_empty() => return Ok(Some(Err(NoTrail::NoWay))),
-                    Some(walks) => (self.walks, self.stage) = (walks, Stage::Between),
+                    Some(walks) => (self.walks, self.state) = (walks, TripState::Between),
                     None => {}
                 }
             }
-            Stage::Between => return self.go_on(context),
-            &mut Stage::Walking(walk, ref mut searcher) => match searcher.step(context)? {
+            TripState::Between => return self.go_on(context),
+            &mut TripState::Walking(walk, ref mut searcher) => match searcher.step(context)? {
                 Some(Ok(stretches)) => {
                     self.found.push((walk, stretches));
-                    self.stage = Stage::Between;
+                    self.state = TripState::Between;
                 }
                 Some(Err(NoTrail::NoWay)) => self.fail(walk),
                 answer => return Ok(answer),
@@ -66,7 +66,7 @@ impl TripSearch {
     fn fail(&mut self, walk: Walk) {
         self.failed.push(walk);
         self.walks.clear();
-        self.stage = Stage::Between;
+        self.state = TripState::Between;
     }
 
     fn go_on(&mut self, context: &mut Context) -> Result<Option<Result<Vec<Stretch>, NoTrail>>> {
@@ -75,8 +75,12 @@ impl TripSearch {
                 return Ok(Some(Err(NoTrail::OutOfBudget)));
             } else if context.moves.portals && !context.scene.portals.is_empty() {
                 let (shunned, failed) = (&self.shunned_portals, self.failed.clone());
-                self.stage =
-                    Stage::Choosing(PortalSearch::new(context.scene, self.ends, shunned, failed)?);
+                self.state = TripState::Choosing(PortalSearch::new(
+                    context.scene,
+                    self.ends,
+                    shunned,
+                    failed,
+                )?);
                 return Ok(None);
             } else if !self.failed.is_empty() {
                 return Ok(Some(Err(NoTrail::NoWay)));
@@ -86,7 +90,7 @@ impl TripSearch {
         let index_of = |walk: &Walk| self.found.iter().position(|(found, _)| found == walk);
         if let Some(&walk) = self.walks.iter().find(|walk| index_of(walk).is_none()) {
             match self.searcher(context, walk)? {
-                Some(searcher) => self.stage = Stage::Walking(walk, Box::new(searcher)),
+                Some(searcher) => self.state = TripState::Walking(walk, Box::new(searcher)),
                 None => self.fail(walk),
             }
             return Ok(None);

@@ -161,8 +161,10 @@ impl Avoidance {
         if is_creature(blocker) {
             self.last_blocked = Some(me.now);
         }
-        if is_new {
-            // Two that meet head on both keep right.
+        if ahead_of(blocker).dot(way) < -0.5 && approach.ring.is_none() && is_moving(blocker) {
+            // Those that meet all keep right, so that two files form lanes.
+            self.keeps_left = false;
+        } else if is_new {
             self.keeps_left = first.middle.cross(way).z > 0.1 * me.radius;
         }
         match approach.ring.map(|ring| ring.find_place(me, world)).transpose()? {

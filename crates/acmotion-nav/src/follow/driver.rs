@@ -2,7 +2,7 @@
 
 use acmotion::{Body, BodyId, Hold, Key, Motion, Position, Vec3, World};
 
-use super::gaits::{Gaits, Pace};
+use super::gaits::{GaitSpeed, Gaits};
 use super::level;
 use crate::Result;
 
@@ -54,7 +54,7 @@ impl<'w> Walking<'w> {
     }
 
     /// That of its present gait, or of a walk if it stands.
-    pub fn pace(&self) -> Pace {
+    pub fn pace(&self) -> GaitSpeed {
         if self.down.forward == Keys::forward(Hold::Run).forward {
             self.gaits.run
         } else {

@@ -15,7 +15,7 @@ const RUNNING_TURN: f32 = 1.5;
 const SLOWEST_TURN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Pace {
+pub(super) struct GaitSpeed {
     /// In m/s.
     pub speed: f32,
     /// The metres that it goes after its key comes up.
@@ -29,8 +29,8 @@ type Style = (MotionTableId, Motion);
 pub(super) struct Gaits {
     pub style: Style,
     /// At a scale and a run rate of 1, until [`Self::of`] has been applied.
-    pub walk: Pace,
-    pub run: Pace,
+    pub walk: GaitSpeed,
+    pub run: GaitSpeed,
     /// With the run key, in radians a second.
     pub turn_rate: f32,
 }
@@ -45,12 +45,12 @@ impl KnownGaits {
         }
         let mut figure = Sequencer::from_assets(assets, body.setup(), style.0)?;
         let rest = MotionState::default().with_stance(style.1);
-        let mut pace = |motion: Motion| -> Result<Pace> {
+        let mut pace = |motion: Motion| -> Result<GaitSpeed> {
             let state = rest.clone().with_forward(motion, 1.0);
             play(&mut figure, &rest)?;
             play(&mut figure, &state)?;
             let speed = play(&mut figure, &state)?.0 / (STEPS as f32 * STEP);
-            Ok(Pace { speed, coast: play(&mut figure, &rest)?.0 })
+            Ok(GaitSpeed { speed, coast: play(&mut figure, &rest)?.0 })
         };
         let (walk, run) = (pace(Motion::WALK_FORWARD)?, pace(Motion::RUN_FORWARD)?);
         let turned = play(&mut figure, &rest.with_turn(RUNNING_TURN))?.1;
@@ -62,7 +62,7 @@ impl KnownGaits {
 impl Gaits {
     /// At a body's scale and run rate.
     pub fn of(self, body: &Body) -> Self {
-        let scaled = |Pace { speed, coast }, rate: f32| Pace {
+        let scaled = |GaitSpeed { speed, coast }, rate: f32| GaitSpeed {
             speed: speed * rate * body.scale(),
             coast: coast * body.scale(),
         };

@@ -6,7 +6,7 @@ use crate::{Action, Error, Gait, JumpCommand, Leap, Mode, Navigator, Result, Rou
 
 /// What a node asks of a follower.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Errand {
+pub(super) enum NodeTask {
     Go(Position),
     /// In seconds.
     Pause(f64),
@@ -18,9 +18,9 @@ pub(super) enum Errand {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Itinerary {
     /// One for each node.
-    errands: Vec<Errand>,
+    tasks: Vec<NodeTask>,
     mode: Mode,
-    /// How many errands have been begun, over all rounds.
+    /// How many tasks have been begun, over all rounds.
     begun: u64,
 }
 
@@ -30,14 +30,14 @@ impl Itinerary {
             return Err(Error::Invalid("the route follows someone: follow that body".into()));
         }
         let nodes = route.nodes.iter().zip(navigator.locate(route)?).enumerate();
-        let errands = nodes.map(|(index, (node, position))| {
+        let tasks = nodes.map(|(index, (node, position))| {
             Ok(match node.action {
-                _ if node.is_point() => Errand::Go(position.ok_or(Error::OffTheMap(index))?),
-                Action::Pause(ms) if ms.is_finite() => Errand::Pause(ms / 1000.0),
-                _ => node.action.jump().and_then(leap).map_or(Errand::Tell, Errand::Jump),
+                _ if node.is_point() => NodeTask::Go(position.ok_or(Error::OffTheMap(index))?),
+                Action::Pause(ms) if ms.is_finite() => NodeTask::Pause(ms / 1000.0),
+                _ => node.action.jump().and_then(leap).map_or(NodeTask::Tell, NodeTask::Jump),
             })
         });
-        Ok(Self { errands: errands.collect::<Result<_>>()?, mode: route.mode, begun: 0 })
+        Ok(Self { tasks: tasks.collect::<Result<_>>()?, mode: route.mode, begun: 0 })
     }
 
     /// The index of the node that is under way.
@@ -45,19 +45,19 @@ impl Itinerary {
         self.node_at(self.begun.checked_sub(1)?)
     }
 
-    /// The errand after the one that is under way.
-    pub fn peek(&self) -> Option<Errand> {
-        self.node_at(self.begun).map(|node| self.errands[node])
+    /// The task after the one that is under way.
+    pub fn peek(&self) -> Option<NodeTask> {
+        self.node_at(self.begun).map(|node| self.tasks[node])
     }
 
-    pub fn advance(&mut self) -> Option<Errand> {
-        let errand = self.peek()?;
+    pub fn advance(&mut self) -> Option<NodeTask> {
+        let task = self.peek()?;
         self.begun += 1;
-        Some(errand)
+        Some(task)
     }
 
     fn node_at(&self, count: u64) -> Option<usize> {
-        let nodes = self.errands.len() as u64;
+        let nodes = self.tasks.len() as u64;
         let node = match self.mode {
             Mode::Circular if nodes > 1 => count % nodes,
             Mode::Linear if nodes > 1 => {

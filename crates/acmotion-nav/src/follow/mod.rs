@@ -25,7 +25,7 @@ pub use self::event::{FollowEvent, GaveUp};
 pub use self::followers::Followers;
 use self::gaits::Gaits;
 pub(crate) use self::gaits::KnownGaits;
-use self::itinerary::{Errand, Itinerary};
+use self::itinerary::{Itinerary, NodeTask};
 use self::phase::Phase;
 use self::planning::Planning;
 use self::progress::Progress;
@@ -87,7 +87,7 @@ pub struct Follower {
 
 /// What a follower heads for in one tick.
 #[derive(Clone, Copy)]
-struct Quarry {
+struct Destination {
     position: Position,
     /// For a body: its handle, and the distance between origins at which the follower stops.
     target: Option<(BodyId, f32)>,
@@ -97,7 +97,7 @@ struct Quarry {
 /// All that a follower reads in one tick.
 struct Tick<'a> {
     me: Walking<'a>,
-    quarry: Quarry,
+    destination: Destination,
     world: &'a World,
     navigator: &'a mut Navigator,
     /// What is left of the shared work.
@@ -233,8 +233,10 @@ impl Follower {
         };
         let me = Walking::new(body, gaits, now, self.seen.map_or(now, |(time, ..)| time.min(now)));
         let down = me.down;
-        let Decision { keys, jump_key, mut event } = match self.quarry(&me, world) {
-            Ok(quarry) => self.decide(&mut Tick { me, quarry, world, navigator, work })?,
+        let Decision { keys, jump_key, mut event } = match self.destination(&me, world) {
+            Ok(destination) => {
+                self.decide(&mut Tick { me, destination, world, navigator, work })?
+            }
             Err(why) => self.give_up(why),
         };
         if let Some(JumpKey::Down) = jump_key {
@@ -248,13 +250,13 @@ impl Follower {
     }
 
     /// Looks at the goal, and notices who has been teleported.
-    fn quarry(&mut self, me: &Walking, world: &World) -> Result<Quarry, GaveUp> {
+    fn destination(&mut self, me: &Walking, world: &World) -> Result<Destination, GaveUp> {
         let has_jumped = |from: &Position, to: &Position| {
             let most = TELEPORT + TOP_SPEED * me.elapsed;
             from.offset_to(to).length_squared() > most * most
         };
-        let place = |position| Quarry { position, target: None, is_on_ground: true };
-        let quarry = match self.goal {
+        let place = |position| Destination { position, target: None, is_on_ground: true };
+        let destination = match self.goal {
             Some(Goal::Place(position)) => place(position),
             Some(Goal::Body(id)) => {
                 let target = world.body(id).map_err(|_| GaveUp::TargetGone)?;
@@ -264,32 +266,36 @@ impl Follower {
                     return Err(GaveUp::TargetTeleported);
                 }
                 let reach = me.body.radius() + target.radius() + self.distance.unwrap_or(GAP);
-                Quarry { position, target: Some((id, reach)), is_on_ground: target.on_ground() }
+                Destination {
+                    position,
+                    target: Some((id, reach)),
+                    is_on_ground: target.on_ground(),
+                }
             }
             _ => place(me.position),
         };
-        let before = self.seen.replace((me.now, me.position, quarry.position));
+        let before = self.seen.replace((me.now, me.position, destination.position));
         if before.is_some_and(|(_, was, _)| has_jumped(&was, &me.position)) {
             self.note_own_teleport();
         }
-        Ok(quarry)
+        Ok(destination)
     }
 
     /// Begins the next node of the route, or ends with `last`.
-    fn begin_next_errand(&mut self, me: &Walking, last: FollowEvent) -> Decision {
-        let Some(errand) = self.itinerary.as_mut().and_then(Itinerary::advance) else {
+    fn begin_next_task(&mut self, me: &Walking, last: FollowEvent) -> Decision {
+        let Some(task) = self.itinerary.as_mut().and_then(Itinerary::advance) else {
             return self.finish(last);
         };
         (self.planning, self.progress) = Default::default();
         let mut event = None;
-        self.phase = match errand {
-            Errand::Go(place) => {
+        self.phase = match task {
+            NodeTask::Go(place) => {
                 self.goal = Some(Goal::Place(place));
                 Phase::Travelling
             }
-            Errand::Pause(seconds) => Phase::Pausing { until: me.now + seconds },
-            Errand::Jump(leap) => Phase::aiming(leap, me.now),
-            Errand::Tell => {
+            NodeTask::Pause(seconds) => Phase::Pausing { until: me.now + seconds },
+            NodeTask::Jump(leap) => Phase::aiming(leap, me.now),
+            NodeTask::Tell => {
                 event = self.node().map(|node| FollowEvent::DoNode { node });
                 Phase::AwaitingOwner
             }
@@ -325,7 +331,7 @@ impl Tick<'_> {
     /// The goal as something to stand round. `distance` is how near to a place will do.
     fn ring(&self, distance: f32) -> Ring {
         let (offset, target) =
-            (self.me.position.offset_to(&self.quarry.position), self.quarry.target);
+            (self.me.position.offset_to(&self.destination.position), self.destination.target);
         Ring {
             offset,
             reach: target.map_or(distance, |(_, reach)| reach),

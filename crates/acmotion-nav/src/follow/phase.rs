@@ -116,7 +116,7 @@ impl Follower {
             Phase::Flying { until } if is_at_rest(me.body) || now > until => self.land(tick),
             Phase::Resting { .. } => self.keep_resting(tick),
             Phase::Pausing { until } if now >= until => {
-                Ok(self.begin_next_errand(me, FollowEvent::Arrived))
+                Ok(self.begin_next_task(me, FollowEvent::Arrived))
             }
             Phase::Flying { .. } | Phase::Pausing { .. } | Phase::AwaitingOwner | Phase::Done => {
                 Ok(Decision::default())
@@ -199,7 +199,7 @@ impl Follower {
     fn land(&mut self, tick: &Tick) -> Result<Decision> {
         let (me, course) = (&tick.me, &self.planning.course);
         let (Some(takes_off), Some(lands)) = (course.passed(), self.corners().next()) else {
-            return Ok(self.begin_next_errand(me, FollowEvent::Arrived));
+            return Ok(self.begin_next_task(me, FollowEvent::Arrived));
         };
         let miss = me.position.offset_to(&lands);
         if miss.length() < ON_COURSE.min(me.position.distance_to(&takes_off))
@@ -219,7 +219,7 @@ impl Follower {
 
     /// Stops near the target, and tells the owner unless that is no news.
     pub(super) fn rest(&mut self, tick: &Tick, event: FollowEvent) -> Decision {
-        let (target, since, keys) = (tick.quarry.position, tick.me.now, Keys::default());
+        let (target, since, keys) = (tick.destination.position, tick.me.now, Keys::default());
         self.phase = Phase::Resting { event, target, since, keys, shuffles: 0 };
         (self.planning, self.progress) = Default::default();
         self.crowded_out =
@@ -233,7 +233,7 @@ impl Follower {
         let Phase::Resting { event, target, since, keys, shuffles } = &mut self.phase else {
             return Ok(Decision::default());
         };
-        let has_moved = target.distance_to(&tick.quarry.position) > 2.0 * me.radius;
+        let has_moved = target.distance_to(&tick.destination.position) > 2.0 * me.radius;
         let is_crowded = *event == FollowEvent::Crowded;
         let mut goes_on = if is_crowded { has_moved } else { !is_within_reach };
         if is_crowded
@@ -255,8 +255,10 @@ impl Follower {
             }
             return Ok(self.travel_on());
         }
-        let offset = me.position.offset_to(&tick.quarry.position);
-        if let Some((_, reach)) = tick.quarry.target.filter(|_| tick.is_due(SHUFFLE, self.body)) {
+        let offset = me.position.offset_to(&tick.destination.position);
+        if let Some((_, reach)) =
+            tick.destination.target.filter(|_| tick.is_due(SHUFFLE, self.body))
+        {
             let may_shuffle = !is_crowded && *shuffles < MOST_SHUFFLES;
             let step = if may_shuffle { make_room(me, offset, reach, tick.world)? } else { None };
             (*keys, *shuffles) = (step.unwrap_or_default(), *shuffles + u8::from(step.is_some()));

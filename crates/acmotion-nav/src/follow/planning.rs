@@ -4,7 +4,7 @@ use acmotion::Position;
 
 use super::course::Course;
 use super::driver::Walking;
-use super::{GaveUp, Quarry, Tick, WORK_EACH};
+use super::{Destination, GaveUp, Tick, WORK_EACH};
 use crate::find::{Corner, Finder, Hazard, NoTrail, Request, Sight};
 use crate::scene::Scene;
 use crate::{Error, Result, Via, Walker};
@@ -95,7 +95,8 @@ impl Planning {
         let has_way = self.sight.is_some() || !self.course.is_empty() || self.pending.is_some();
         // All who follow one target look together, and so share the cost of finding its spot.
         self.is_look_due |= !has_way && tick.me.now >= self.failures.1
-            || has_way && tick.quarry.target.is_some_and(|(id, _)| tick.is_due(LOOK_EVERY, id));
+            || has_way
+                && tick.destination.target.is_some_and(|(id, _)| tick.is_due(LOOK_EVERY, id));
         if !self.is_look_due && self.pending.is_none() || *tick.work == 0 {
             return Ok(Ok(false));
         }
@@ -111,13 +112,13 @@ impl Planning {
     }
 
     fn look_and_plan(&mut self, tick: &mut Tick, is_careful: bool) -> Result<Result<bool, GaveUp>> {
-        let Tick { me, quarry, navigator, work, .. } = tick;
+        let Tick { me, destination, navigator, work, .. } = tick;
         let was_in_sight = self.sight.is_some();
         let has_looked = std::mem::take(&mut self.is_look_due);
         let answer = navigator.with_finder(Walker::of(me.body)?, |finder, scene| {
             if has_looked {
                 let before = finder.work();
-                self.look(me, quarry, finder, scene, is_careful)?;
+                self.look(me, destination, finder, scene, is_careful)?;
                 **work = work.saturating_sub(finder.work() - before);
             }
             let Some(pending) = self.pending.as_deref_mut() else { return Ok(None) };
@@ -142,7 +143,7 @@ impl Planning {
             (Err(no_trail), _) => {
                 self.discard();
                 self.failures = (self.failures.0 + 1, me.now + RETRY_AFTER);
-                let may_retry = quarry.target.is_some() && no_trail == NoTrail::NoWay;
+                let may_retry = destination.target.is_some() && no_trail == NoTrail::NoWay;
                 if !may_retry || self.failures.0 == TRIES {
                     return Ok(Err(match no_trail {
                         NoTrail::NoWay => self.blame.unwrap_or(GaveUp::NoWay),
@@ -160,15 +161,18 @@ impl Planning {
     fn look(
         &mut self,
         me: &Walking,
-        quarry: &Quarry,
+        destination: &Destination,
         finder: &mut Finder,
         scene: &mut Scene,
         is_careful: bool,
     ) -> Result<()> {
-        let to =
-            if quarry.is_on_ground { quarry.position } else { scene.on_floor(quarry.position)? };
+        let to = if destination.is_on_ground {
+            destination.position
+        } else {
+            scene.on_floor(destination.position)?
+        };
         let (mut from, mut joint) = (me.position, Joint::Replace);
-        let reach = quarry.target.map(|(_, reach)| 0.8 * reach);
+        let reach = destination.target.map(|(_, reach)| 0.8 * reach);
         if let Some(reach) = reach {
             let mut sight = |from: Position, range: f32| -> Result<Option<Sight>> {
                 let gap = from.distance_to(&to);

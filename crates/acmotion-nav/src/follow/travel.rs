@@ -5,7 +5,7 @@ use acmotion::{Hold, Motion, Surface, Vec3};
 use super::avoid::{Approach, Detour, HELD_UP, obstacle};
 use super::course::Guidance;
 use super::driver::{Heading, Keys};
-use super::itinerary::Errand;
+use super::itinerary::NodeTask;
 use super::phase::Phase;
 use super::{Decision, FollowEvent, Follower, GaveUp, Tick, level};
 use crate::find::{Corner, Hazard, Sight};
@@ -47,12 +47,12 @@ impl Follower {
             Ok(is_new) => is_new,
             Err(why) => return Ok(self.give_up(why)),
         };
-        let (me, quarry) = (&tick.me, tick.quarry);
+        let (me, destination) = (&tick.me, tick.destination);
         let (heading, corner, is_tight, remaining) = if let Some(sight) = self.planning.sight {
-            let corner = me.position.offset_to(&quarry.position);
+            let corner = me.position.offset_to(&destination.position);
             let (gap, is_tight) = (corner.length(), sight == Sight::Tight);
             let room = if is_tight { 0.0 } else { CHASE_ROOM * me.radius };
-            let reach = quarry.target.map_or(0.0, |(_, reach)| reach);
+            let reach = destination.target.map_or(0.0, |(_, reach)| reach);
             let heading = Heading {
                 way: level(corner),
                 room,
@@ -82,8 +82,8 @@ impl Follower {
                     return Ok(me.down.into());
                 }
                 Guidance::Lost => return self.set_back(tick, me.facing),
-                Guidance::End if quarry.target.is_none() => {
-                    return Ok(self.begin_next_errand(me, FollowEvent::Arrived));
+                Guidance::End if destination.target.is_none() => {
+                    return Ok(self.begin_next_task(me, FollowEvent::Arrived));
                 }
                 // The target has moved on, or a plan that ends at once gets no nearer to it.
                 Guidance::End if has_course && is_new && self.progress.idle > STUCK_ALONE => {
@@ -104,14 +104,14 @@ impl Follower {
             }
         }
         let is_turning = me.down.forward.is_none() && me.down.turn != 0.0;
-        if self.progress.note(me, quarry.position, remaining, is_turning) {
+        if self.progress.note(me, destination.position, remaining, is_turning) {
             self.progress = Default::default();
             self.planning.hazards.retain(|hazard| hazard.toll.is_infinite());
         }
         let idle = self.progress.idle;
         if tick.is_due(SCAN_EVERY[usize::from(self.is_in_company(me.now))], self.body) {
             let way = heading.way;
-            let target = quarry.target.map(|(id, _)| id);
+            let target = destination.target.map(|(id, _)| id);
             let is_last_leg = self.planning.course.ahead().nth(1).is_none();
             let ring = (is_last_leg && remaining < NEAR * me.radius)
                 .then(|| tick.ring(self.distance.unwrap_or(0.0)));
@@ -123,9 +123,9 @@ impl Follower {
             if remaining < metres + me.pace().coast && metres > tick.ring(0.0).reach);
         if has_joined || is_in_company && idle > CROWDED && self.is_near_goal(remaining, me.radius)
         {
-            return Ok(match quarry.target {
+            return Ok(match destination.target {
                 Some(_) => self.rest(tick, FollowEvent::Crowded),
-                None => self.begin_next_errand(me, FollowEvent::Crowded),
+                None => self.begin_next_task(me, FollowEvent::Crowded),
             });
         }
         if idle > if is_in_company { STUCK_IN_COMPANY } else { STUCK_ALONE } {
@@ -153,13 +153,14 @@ impl Follower {
     /// Whether the body is within its reach of its target, and `slack` metres more, with no wall
     /// between them.
     pub(super) fn has_caught_up(&self, tick: &Tick, slack: f32) -> Result<bool> {
-        let Some((_, reach)) = tick.quarry.target else { return Ok(false) };
-        let (me, target) = (tick.me.position, tick.quarry.position);
+        let Some((_, reach)) = tick.destination.target else { return Ok(false) };
+        let (me, target) = (tick.me.position, tick.destination.position);
         let (offset, waist) = (me.offset_to(&target), tick.me.body.height() / 2.0);
         if offset.with_z(0.0).length() > reach + slack {
             return Ok(false);
         }
-        let is_level = offset.z.abs() < waist.max(0.3 * reach) + slack || !tick.quarry.is_on_ground;
+        let is_level =
+            offset.z.abs() < waist.max(0.3 * reach) + slack || !tick.destination.is_on_ground;
         Ok(is_level
             && (slack > 0.0
                 || self.planning.sight.is_some()
@@ -182,9 +183,9 @@ impl Follower {
     /// How far from the end of its course the body lets go of the keys. `None` if it runs through.
     fn stopping_distance(&self, tick: &Tick) -> Option<f32> {
         match self.itinerary.as_ref().and_then(|itinerary| itinerary.peek()) {
-            Some(Errand::Go(_)) => None,
+            Some(NodeTask::Go(_)) => None,
             Some(_) => Some(0.0),
-            None if tick.quarry.target.is_some() => None,
+            None if tick.destination.target.is_some() => None,
             None => Some(self.distance.unwrap_or(0.0)),
         }
     }
