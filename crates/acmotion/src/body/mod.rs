@@ -19,7 +19,7 @@ pub use self::event::{Event, EventKind};
 use self::hooks::HookEffects;
 pub(crate) use self::physics::{Material, Physics};
 use self::proxy::CollisionPose;
-pub(crate) use self::step::Animated;
+use self::step::Animated;
 use crate::anim::{Clip, Rig};
 use crate::assets::Model;
 use crate::broad_phase::Pk;

@@ -1,17 +1,40 @@
-//! How far the rest of a step can reach, which decides the islands of a tick on several threads.
+//! A step in two parts, for a tick on several threads. Between them, how far each step can reach
+//! decides the islands.
 
-use super::{Animated, Body};
+use super::step::Animated;
+use super::{Body, Event, StepContext};
 use crate::broad_phase::{Disc, Extent};
 use crate::sweep::farthest_reach;
 
 impl Body {
+    /// Animates the body, and gives the [reach](Self::reach) of the rest of the step.
+    #[inline]
+    pub(crate) fn begin_step(
+        &mut self,
+        dt: f32,
+        extent: Extent,
+        hooks: &mut Vec<Event>,
+    ) -> Option<Disc> {
+        let animated = self.animate(dt, hooks);
+        self.animated = Some(animated);
+        self.reach(&animated, extent)
+    }
+
+    /// Finishes the step that has been begun, if one has.
+    #[inline]
+    pub(crate) fn resume_step(&mut self, target: Option<&Body>, cx: &mut StepContext) {
+        if let Some(animated) = self.animated.take() {
+            self.finish_step(animated, target, cx);
+        }
+    }
+
     /// A disc that holds the body in every pose that its step may test or take. `extent` is its
     /// proxy's.
     ///
     /// `None` if the step may do what has no such bound: change the body's scale, place it at a
     /// failed correction, or give a body with meshes a pose that is not known yet.
     #[inline]
-    pub(crate) fn reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
+    fn reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
         let (Animated { dt, root_motion }, position) = (*animated, self.position());
         let walked = root_motion.map_or(0.0, |root| root.origin.length());
         let length = walked.max(self.steering.top_speed(&self.interpreter) * dt)

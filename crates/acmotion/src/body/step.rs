@@ -41,7 +41,7 @@ impl Body {
 
     /// The first part of a step of `dt` seconds.
     #[inline(always)]
-    pub(crate) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Animated {
+    pub(super) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Animated {
         if self.is_hidden || self.is_held() {
             return Animated { dt, root_motion: None };
         }
@@ -56,7 +56,7 @@ impl Body {
 
     /// The rest of a step.
     #[inline(always)]
-    pub(crate) fn finish_step(
+    pub(super) fn finish_step(
         &mut self,
         animated: Animated,
         target: Option<&Body>,

@@ -1,10 +1,12 @@
 //! The bodies, the handles that lead to them, and the order in which they step.
 
+use std::sync::Arc;
+
 use crate::body::Body;
 use crate::space::BodyId;
 
 /// In place of a slot, in the order of steps, where a body has been removed.
-pub(super) const GAP: u32 = u32::MAX;
+const GAP: u32 = u32::MAX;
 
 /// Bodies by slot, which is a handle's index. Each is boxed, so that lending it to a thread is cheap.
 #[derive(Clone, Default)]
@@ -14,7 +16,7 @@ pub(super) struct Bodies(pub(super) Vec<Option<Box<Body>>>);
 pub(super) struct BodyArena {
     pub(super) bodies: Bodies,
     /// Slots in order of creation. A removal leaves a [`GAP`], until there are many.
-    pub(super) order: Vec<u32>,
+    pub(super) order: Arc<Vec<u32>>,
     gaps: usize,
     slots: Vec<Slot>,
     free_slots: Vec<u32>,
@@ -65,21 +67,22 @@ impl BodyArena {
         }
         self.slots[index as usize] = slot;
         self.bodies.0[index as usize] = Some(Box::new(body));
-        self.order.push(index);
+        Arc::make_mut(&mut self.order).push(index);
     }
 
     /// `id` must not be stale.
     pub(super) fn remove(&mut self, id: BodyId) {
         let slot = &mut self.slots[id.index as usize];
         slot.generation = id.generation.wrapping_add(1);
-        self.order[slot.rank as usize] = GAP;
+        let order = Arc::make_mut(&mut self.order);
+        order[slot.rank as usize] = GAP;
         self.bodies.0[id.index as usize] = None;
         self.free_slots.push(id.index);
         self.gaps += 1;
-        if self.gaps * 4 > self.order.len() {
-            self.order.retain(|&slot| slot != GAP);
+        if self.gaps * 4 > order.len() {
+            order.retain(|&slot| slot != GAP);
             self.gaps = 0;
-            for (rank, &slot) in (0..).zip(&self.order) {
+            for (rank, &slot) in (0..).zip(order.iter()) {
                 self.slots[slot as usize].rank = rank;
             }
         }

@@ -29,11 +29,9 @@ impl Followers {
         }
     }
 
-    /// The slots of the bodies whose latest target is `target`.
-    pub(super) fn of(&self, target: BodyId) -> impl Iterator<Item = u32> {
-        self.pairs
-            .range((target.index, 0)..=(target.index, u32::MAX))
-            .map(|&(_, follower)| follower)
+    /// The slots of the bodies whose latest target is in the slot `target`.
+    pub(super) fn of(&self, target: u32) -> impl Iterator<Item = u32> {
+        self.pairs.range((target, 0)..=(target, u32::MAX)).map(|&(_, follower)| follower)
     }
 
     pub(super) fn has(&self, follower: BodyId, target: BodyId) -> bool {
@@ -44,7 +42,7 @@ impl Followers {
 impl World {
     /// Fails the moves of the bodies that follow `target`, in their order of creation.
     pub(super) fn lose_followers(&mut self, target: BodyId) {
-        let mut slots: Vec<_> = self.followers.of(target).collect();
+        let mut slots: Vec<_> = self.followers.of(target.index).collect();
         slots.sort_unstable_by_key(|&slot| self.arena.rank(slot));
         for slot in slots {
             self.followers.pairs.remove(&(target.index, slot));

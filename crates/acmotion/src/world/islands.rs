@@ -1,8 +1,10 @@
-//! Sorts the bodies of a tick into islands, and the islands into the threads' shares.
+//! Finds the island of a body in a tick.
 //!
 //! Two bodies are on one island if their reaches overlap, or if one follows the other. No step can
-//! then tell whether a body of another island has stepped.
+//! then tell whether a body of another island has stepped. Most islands were in one thread's share in
+//! the last tick and still are, so only those that are split, or are to move, are looked for.
 
+use super::followers::Followers;
 use crate::broad_phase::{Disc, FatBounds, Slots};
 
 /// What one body's step may read or touch in this tick.
@@ -15,93 +17,70 @@ pub(super) struct Reach {
     pub(super) target: Option<u32>,
 }
 
-/// A union-find forest, by slot.
 #[derive(Default)]
 pub(super) struct Islands {
+    /// By slot.
     nodes: Vec<Node>,
-    /// Where the search for islands to move goes on.
-    cursor: usize,
+    /// Counts the ticks, from 1.
+    tick: u64,
+    found: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    disc: Disc,
-    parent: u32,
-    /// Of the island, in its root.
-    size: u32,
-    share: u8,
+    reach: Reach,
+    /// The tick of `reach` while the body's island has not been found, and otherwise an earlier one.
+    /// So a slot that is not in use is never found.
+    open_in: u64,
 }
 
 impl Islands {
-    pub(super) fn resize(&mut self, slots: usize) {
-        self.nodes.resize(slots, Node::default());
-    }
-
-    /// Makes a body an island of its own, in the `share` that has it now.
-    #[inline]
-    pub(super) fn add(&mut self, reach: &Reach, share: u8) {
-        self.nodes[reach.slot as usize] =
-            Node { disc: reach.disc, parent: reach.slot, size: 1, share };
-    }
-
-    /// Joins a body to all that it can meet. Each body's fat `bounds` must hold its reach, and `is_used`
-    /// says which slots have been added.
-    #[inline]
-    pub(super) fn join_near(
+    pub(super) fn begin_tick<'a>(
         &mut self,
-        reach: &Reach,
-        bounds: &FatBounds,
-        is_used: impl Fn(u32) -> bool,
+        slots: usize,
+        reaches: impl Iterator<Item = &'a Reach>,
     ) {
-        let Reach { slot, disc, is_peaceful, target } = *reach;
-        if let Some(target) = target {
-            self.join(slot, target);
-        }
-        // Of two bodies that can meet, at least one is not peaceful.
-        if !is_peaceful {
-            for &other in bounds.near(disc, Some(slot), false, &mut Slots::new()) {
-                if self.nodes[other as usize].disc.overlaps(&disc) && is_used(other) {
-                    self.join(slot, other);
-                }
-            }
-        }
+        self.tick += 1;
+        self.nodes.resize(slots, Node::default());
+        let Self { nodes, tick, .. } = self;
+        reaches.for_each(|&reach| nodes[reach.slot as usize] = Node { reach, open_in: *tick });
     }
 
-    /// The larger island keeps its share, so that few bodies move to another core.
+    /// Whether two bodies are tied to each other, and their island has not been found yet.
     #[inline]
-    fn join(&mut self, one: u32, other: u32) {
-        let (mut kept, mut joined) = (self.root(one), self.root(other));
-        if kept != joined {
-            if self.nodes[kept].size < self.nodes[joined].size {
-                (kept, joined) = (joined, kept);
-            }
-            self.nodes[joined].parent = kept as u32;
-            self.nodes[kept].size += self.nodes[joined].size;
+    pub(super) fn are_tied(&self, one: u32, other: u32) -> bool {
+        let (own, Node { reach, open_in }) =
+            (&self.nodes[one as usize].reach, &self.nodes[other as usize]);
+        *open_in == self.tick
+            && (own.disc.overlaps(&reach.disc)
+                || own.target == Some(other)
+                || reach.target == Some(one))
+    }
+
+    /// The slots of the island of `slot`, or none if that has been found already. Each body's fat
+    /// `bounds` must hold its reach.
+    pub(super) fn find(&mut self, slot: u32, bounds: &FatBounds, followers: &Followers) -> &[u32] {
+        self.found.clear();
+        self.add_if_tied(slot, slot);
+        let (mut next, searched) = (0, &mut Slots::new());
+        while let Some(&member) = self.found.get(next) {
+            next += 1;
+            let Reach { disc, is_peaceful, target, .. } = self.nodes[member as usize].reach;
+            let near = bounds.near(disc, Some(member), is_peaceful, searched);
+            near.iter().for_each(|&other| self.add_if_tied(member, other));
+            target
+                .into_iter()
+                .chain(followers.of(member))
+                .for_each(|other| self.add_if_tied(member, other));
         }
+        &self.found
     }
 
     #[inline]
-    fn root(&self, slot: u32) -> usize {
-        let mut at = slot as usize;
-        while self.nodes[at].parent as usize != at {
-            at = self.nodes[at].parent as usize;
-        }
-        at
-    }
-
-    #[inline]
-    pub(super) fn share_of(&self, slot: u32) -> u8 {
-        self.nodes[self.root(slot)].share
-    }
-
-    /// Moves islands of up to `bodies` in all from one share to another.
-    pub(super) fn shift(&mut self, mut bodies: u32, from: u8, to: u8) {
-        for _ in 0..self.nodes.len().min(16 * bodies as usize) {
-            self.cursor = (self.cursor + 1) % self.nodes.len();
-            let node = &mut self.nodes[self.cursor];
-            if node.parent as usize == self.cursor && node.share == from && node.size <= bodies {
-                (node.share, bodies) = (to, bodies - node.size);
-            }
+    fn add_if_tied(&mut self, member: u32, other: u32) {
+        if self.are_tied(member, other) {
+            self.nodes[other as usize].open_in = 0;
+            self.found.push(other);
         }
     }
 }

@@ -4,20 +4,21 @@
 //! | --- | --- |
 //! | the caller | lends each thread the [`Share`] of bodies that it had in the last tick |
 //! | all | animate their bodies, and find each one's reach |
-//! | the caller | sorts the bodies into [`Islands`], and brings each island into one share |
+//! | the caller | brings each of the [`Islands`] into one share, and evens out the shares |
 //! | all | finish the steps of their bodies, in order of creation |
 //! | the caller | takes the bodies back, and merges the events |
 
 use std::sync::{Arc, Mutex};
 
 use super::World;
-use super::arena::{BodyArena, GAP};
+use super::arena::BodyArena;
+use super::followers::Followers;
 use super::islands::Islands;
-use super::share::{Phase, Share};
+use super::share::{Phase, Share, Task, finish_steps};
 use super::tick::Pace;
 use super::workers::{Job, Worker};
-use crate::body::Event;
-use crate::broad_phase::BroadPhase;
+use crate::body::{Event, StepContext};
+use crate::broad_phase::{BroadPhase, FatBounds, Slots};
 
 const MOST_THREADS: usize = 64;
 /// Threads pay only in a tick with this many sweeps, and with one for every few bodies.
@@ -44,7 +45,11 @@ struct Pool {
     shares: Vec<Box<Share>>,
     /// By slot, the index of the share that has the body, or last had it.
     holders: Vec<u8>,
+    /// By share, how many bodies it has.
+    loads: Vec<usize>,
     islands: Islands,
+    /// The last slot that was tried for evening out the shares.
+    cursor: usize,
     /// Each event's rank and its index in `unsorted`.
     keys: Vec<u64>,
     unsorted: Vec<Event>,
@@ -61,7 +66,9 @@ impl Threads {
             shares: (0..=workers.len()).map(|_| Box::default()).collect(),
             workers,
             holders: Vec::new(),
+            loads: Vec::new(),
             islands: Islands::default(),
+            cursor: 0,
             keys: Vec::new(),
             unsorted: Vec::new(),
         };
@@ -84,131 +91,130 @@ impl World {
             return false;
         }
         let Ok(mut pool) = pool.try_lock() else { return false };
-        let Self { map, broad_phase, arena, events, time, order, .. } = self;
+        let Self { map, broad_phase, arena, followers, events, time: now, order, .. } = self;
+        let (slots, now, order) = (Arc::clone(&arena.order), *now, *order);
 
-        pool.lend(arena, broad_phase);
-        pool.run(Phase::Animate(pace));
+        pool.exchange(arena, broad_phase, true);
+        pool.run(Phase::Animate(pace), &slots, &broad_phase.bounds);
         if pool.shares.iter().any(|share| share.is_unbounded) {
-            pool.take_back(arena, broad_phase);
-            pool.finish_in_order(arena, |share| share.finish_in(broad_phase, map, *time, *order));
-            *pause = 1;
+            pool.exchange(arena, broad_phase, false);
+            pool.shares.iter_mut().for_each(|share| share.events.clear());
+            let events = &mut pool.shares[0].events;
+            let mut cx = StepContext { map, broad_phase, events, now, order, sweeps: 0 };
+            finish_steps(&mut arena.bodies, &slots, &mut cx);
+            (*sweeps, *pause) = (cx.sweeps, PAUSE);
         } else {
-            pool.find_islands(broad_phase);
-            pool.regroup(&arena.order);
-            let bounds = Arc::clone(&broad_phase.bounds);
-            pool.run(Phase::Finish { map: map.clone(), bounds, now: *time, order: *order });
-            let largest = pool.shares.iter().map(|share| share.members.len()).max().unwrap_or(0);
-            *pause = if largest * 8 > arena.order.len() * 7 { PAUSE } else { 0 };
-            pool.take_back(arena, broad_phase);
+            pool.unite_islands(broad_phase, followers);
+            pool.even_out(&broad_phase.bounds, followers);
+            pool.run(Phase::Finish { map: map.clone(), now, order }, &slots, &broad_phase.bounds);
+            pool.exchange(arena, broad_phase, false);
+            *sweeps = pool.shares.iter().map(|share| share.sweeps).sum();
+            *pause =
+                if pool.loads.iter().any(|load| load * 4 > slots.len() * 3) { PAUSE } else { 0 };
         }
-        *sweeps = pool.shares.iter().map(|share| share.sweeps).sum();
         pool.merge_events(arena, events);
         true
     }
 }
 
 impl Pool {
-    fn lend(&mut self, arena: &mut BodyArena, broad_phase: &mut BroadPhase) {
-        let (slots, count) = (broad_phase.proxies.len(), self.shares.len());
-        // Bodies that were made together are often together, so they start in one share.
-        self.holders.extend((self.holders.len()..slots).map(|slot| (slot / 16 % count) as u8));
-        self.islands.resize(slots);
+    /// Lends each share its bodies, or takes them back.
+    fn exchange(&mut self, arena: &mut BodyArena, broad_phase: &mut BroadPhase, lends: bool) {
+        let count = self.shares.len();
         let [own, others @ ..] = &mut *self.shares else { return };
-        std::mem::swap(&mut own.bodies, &mut arena.bodies);
-        std::mem::swap(&mut own.proxies, &mut broad_phase.proxies);
-        own.members.clear();
-        for other in others.iter_mut() {
-            other.bodies.0.resize(slots, None);
-            other.proxies.resize(slots, None);
-            other.members.clear();
+        let mut swap_with_world = |own: &mut Share| {
+            std::mem::swap(&mut own.bodies, &mut arena.bodies);
+            std::mem::swap(&mut own.proxies, &mut broad_phase.proxies);
+        };
+        if lends {
+            swap_with_world(own);
+            // Bodies that were made together are often together, so they start in one share.
+            let (known, slots) = (self.holders.len(), own.bodies.0.len());
+            self.holders.extend((known..slots).map(|slot| (slot / 16 % count) as u8));
+            self.holders.truncate(slots);
+            for other in others.iter_mut() {
+                other.bodies.0.resize(slots, None);
+                other.proxies.resize(own.proxies.len(), None);
+            }
         }
-        for (rank, &slot) in (0..).zip(&arena.order).filter(|&(_, &slot)| slot != GAP) {
-            match usize::from(self.holders[slot as usize]).checked_sub(1) {
-                None => own.members.push((slot, rank)),
-                Some(other) => {
-                    others[other].swap(own, slot);
-                    others[other].members.push((slot, rank));
+        for (slot, &holder) in self.holders.iter().enumerate() {
+            if let Some(other) = others.get_mut(usize::from(holder).wrapping_sub(1)) {
+                other.swap(own, slot);
+            }
+        }
+        if !lends {
+            swap_with_world(own);
+        }
+    }
+
+    fn run(&mut self, phase: Phase, slots: &Arc<Vec<u32>>, bounds: &Arc<FatBounds>) {
+        let task = Task { phase, slots: Arc::clone(slots), bounds: Arc::clone(bounds) };
+        for (worker, mut share) in self.workers.iter().zip(self.shares.drain(1..)) {
+            share.task = Some(task.clone());
+            worker.hand_over(share);
+        }
+        self.shares[0].task = Some(task);
+        self.shares[0].run();
+        self.shares.extend(self.workers.iter().map(Worker::take_back));
+        self.shares.iter_mut().for_each(|share| share.task = None);
+    }
+
+    /// Brings each island that is split into the share that has most of it.
+    fn unite_islands(&mut self, broad_phase: &mut BroadPhase, followers: &Followers) {
+        let Self { shares, holders, loads, islands, .. } = self;
+        loads.clear();
+        loads.extend(shares.iter().map(|share| share.reaches.len()));
+        islands.begin_tick(shares[0].proxies.len(), shares.iter().flat_map(|share| &share.reaches));
+        for reach in shares.iter().flat_map(|share| &share.overreaches) {
+            broad_phase.cover(reach.slot, reach.disc, reach.is_peaceful);
+        }
+        let (bounds, searched) = (&*broad_phase.bounds, &mut Slots::new());
+        for Share { overreaches, crossings, .. } in shares.iter_mut().map(Box::as_mut) {
+            for reach in overreaches {
+                let near = bounds.near(reach.disc, Some(reach.slot), reach.is_peaceful, searched);
+                let is_elsewhere = |&&other: &&u32| {
+                    holders.get(other as usize) != holders.get(reach.slot as usize)
+                };
+                crossings
+                    .extend(near.iter().filter(is_elsewhere).map(|&other| (reach.slot, other)));
+            }
+        }
+
+        for share in 0..self.shares.len() {
+            let crossings = std::mem::take(&mut self.shares[share].crossings);
+            for &(slot, other) in &crossings {
+                if self.islands.are_tied(slot, other) {
+                    let (island, mut votes) =
+                        (self.islands.find(slot, bounds, followers), [0; MOST_THREADS]);
+                    island
+                        .iter()
+                        .for_each(|&slot| votes[usize::from(self.holders[slot as usize])] += 1u32);
+                    let to = (0..self.shares.len()).max_by_key(|&share| votes[share]).unwrap_or(0);
+                    move_bodies(island, to, (&mut self.shares, &mut self.holders, &mut self.loads));
+                }
+            }
+            self.shares[share].crossings = crossings;
+        }
+    }
+
+    /// Moves islands from the largest share to the smallest.
+    fn even_out(&mut self, bounds: &FatBounds, followers: &Followers) {
+        let Self { shares, holders, loads, islands, cursor, .. } = self;
+        let by_load = || (0..loads.len()).map(|share| (loads[share], share));
+        let (Some((most, from)), Some((least, to))) = (by_load().max(), by_load().min()) else {
+            return;
+        };
+        let mut surplus = if most - least > most / 24 { (most - least) / 2 } else { 0 };
+        for _ in 0..surplus.min(holders.len() / 32) {
+            *cursor = (*cursor + 1) % holders.len();
+            if usize::from(holders[*cursor]) == from {
+                let island = islands.find(*cursor as u32, bounds, followers);
+                if island.len() <= surplus {
+                    surplus -= island.len();
+                    move_bodies(island, to, (shares, holders, loads));
                 }
             }
         }
-    }
-
-    fn take_back(&mut self, arena: &mut BodyArena, broad_phase: &mut BroadPhase) {
-        let [own, others @ ..] = &mut *self.shares else { return };
-        for other in others {
-            for index in 0..other.members.len() {
-                other.swap(own, other.members[index].0);
-            }
-        }
-        std::mem::swap(&mut own.bodies, &mut arena.bodies);
-        std::mem::swap(&mut own.proxies, &mut broad_phase.proxies);
-    }
-
-    fn run(&mut self, phase: Phase) {
-        for (worker, mut share) in self.workers.iter().zip(self.shares.drain(1..)) {
-            share.phase = Some(phase.clone());
-            worker.hand_over(share);
-        }
-        self.shares[0].phase = Some(phase);
-        self.shares[0].run();
-        self.shares.extend(self.workers.iter().map(Worker::take_back));
-        self.shares.iter_mut().for_each(|share| share.phase = None);
-    }
-
-    fn find_islands(&mut self, broad_phase: &mut BroadPhase) {
-        let Self { shares, islands, holders, .. } = self;
-        for (index, share) in (0..).zip(shares.iter()) {
-            for reach in &share.reaches {
-                broad_phase.cover(reach.slot, reach.disc, reach.is_peaceful);
-                islands.add(reach, index);
-            }
-        }
-        // A neighbour list may name a body that has been removed.
-        let is_used = |slot: u32| {
-            shares[usize::from(holders[slot as usize])].proxies[slot as usize].is_some()
-        };
-        for share in shares.iter() {
-            for reach in &share.reaches {
-                islands.join_near(reach, &broad_phase.bounds, is_used);
-            }
-        }
-
-        let sizes =
-            || (0..).zip(shares.iter()).map(|(index, share)| (share.members.len() as u32, index));
-        if let (Some((most, from)), Some((least, to))) = (sizes().max(), sizes().min())
-            && most - least > most / 32
-        {
-            islands.shift((most - least) / 2, from, to);
-        }
-    }
-
-    /// Moves each body to the share of its island.
-    fn regroup(&mut self, order: &[u32]) {
-        self.shares.iter_mut().for_each(|share| share.members.clear());
-        for (rank, &slot) in (0..).zip(order).filter(|&(_, &slot)| slot != GAP) {
-            let to = self.islands.share_of(slot);
-            let from = std::mem::replace(&mut self.holders[slot as usize], to);
-            if from != to
-                && let Ok([from, to]) = self.shares.get_disjoint_mut([from, to].map(usize::from))
-            {
-                to.swap(from, slot);
-            }
-            self.shares[usize::from(to)].members.push((slot, rank));
-        }
-    }
-
-    /// Has the caller's share `finish` the steps of all bodies, once they are back in the `arena`.
-    fn finish_in_order(&mut self, arena: &mut BodyArena, finish: impl FnOnce(&mut Share)) {
-        for share in &mut self.shares {
-            share.events.clear();
-            share.sweeps = 0;
-        }
-        let own = &mut self.shares[0];
-        own.members.clear();
-        own.members.extend(arena.order.iter().copied().zip(0..).filter(|&(slot, _)| slot != GAP));
-        std::mem::swap(&mut own.bodies, &mut arena.bodies);
-        finish(own);
-        std::mem::swap(&mut own.bodies, &mut arena.bodies);
     }
 
     /// In the order of steps, with each body's hooks before its other events.
@@ -223,6 +229,20 @@ impl Pool {
         keys.extend((0..).zip(unsorted.iter()).map(key));
         keys.sort_unstable();
         events.extend(keys.iter().map(|&key| unsorted[key as u32 as usize]));
+    }
+}
+
+fn move_bodies(
+    slots: &[u32],
+    to: usize,
+    (shares, holders, loads): (&mut [Box<Share>], &mut [u8], &mut [usize]),
+) {
+    for slot in slots.iter().map(|&slot| slot as usize) {
+        let from = usize::from(std::mem::replace(&mut holders[slot], to as u8));
+        if let Ok([old, new]) = shares.get_disjoint_mut([from, to]) {
+            new.swap(old, slot);
+            (loads[from], loads[to]) = (loads[from] - 1, loads[to] + 1);
+        }
     }
 }
 
@@ -249,6 +269,6 @@ mod tests {
                 assert_eq!(on_threads, in_order, "in tick {tick} of seed {seed}");
             }
         }
-        assert!(ticks_on_islands > 250, "only {ticks_on_islands} ticks were shared out");
+        assert!(ticks_on_islands > 200, "only {ticks_on_islands} ticks were shared out");
     }
 }

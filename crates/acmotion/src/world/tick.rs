@@ -117,7 +117,7 @@ impl World {
     fn step_in_order(&mut self, pace: Pace) {
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
         let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, sweeps: 0 };
-        for &slot in &arena.order {
+        for &slot in arena.order.iter() {
             cx.order += 1;
             let Some((body, target)) = arena.bodies.with_target(slot) else { continue };
             body.forget_last_sweep();
