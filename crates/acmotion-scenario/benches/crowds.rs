@@ -1,4 +1,4 @@
-//! The three crowds of the conformance world, on one thread and on two.
+//! The six crowds of the conformance world, on one thread and on two.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ fn crowds(criterion: &mut Criterion) {
     let assets = Assets::open(folder.join("world")).unwrap();
     let mut group = criterion.benchmark_group("crowds");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    for name in ["outdoor", "town", "dungeon"] {
+    for name in ["outdoor", "town", "dungeon", "chase", "dungeon-chase", "melee"] {
         let scenario = Scenario::load(&folder.join(format!("bench/crowd-{name}.json"))).unwrap();
         let mut start = Runner::new(&scenario, World::new(assets.clone())).unwrap();
         group.throughput(Throughput::Elements(

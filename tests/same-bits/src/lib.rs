@@ -14,6 +14,7 @@ const PINNED: [u64; LANDBLOCKS.len()] = [
     0x017F_AC89_6B34_B3DA,
     0xB85B_BFB4_F210_9C15,
 ];
+const PINNED_BUSY: u64 = 0x6380_D16C_FA22_66DD;
 const TICKS: u32 = 200;
 
 impl RandomCrowd {
@@ -23,21 +24,29 @@ impl RandomCrowd {
     }
 }
 
-fn hashes(threads: usize) -> [u64; LANDBLOCKS.len()] {
+fn hashes() -> [u64; LANDBLOCKS.len()] {
     let assets = random_crowd::assets();
     LANDBLOCKS.map(|landblock| {
         let mut crowd = RandomCrowd::new(&assets, landblock, 1);
-        crowd.world.set_threads(threads);
         (0..TICKS).for_each(|_| crowd.tick());
         crowd.world.hash()
     })
+}
+
+/// Of a crowd in the yard that is large enough for threads to be used.
+fn busy_hash(threads: usize) -> u64 {
+    let mut crowd = RandomCrowd::busy(&random_crowd::assets(), LANDBLOCKS[1], 1);
+    crowd.world.set_threads(threads);
+    (0..TICKS / 2).for_each(|_| crowd.tick());
+    crowd.world.hash()
 }
 
 /// How many of the scenes end with another hash than is pinned.
 #[expect(unsafe_code, reason = "WebAssembly calls it by name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn wrong_hashes() -> u32 {
-    hashes(1).into_iter().zip(PINNED).filter(|(found, pinned)| found != pinned).count() as u32
+    let pairs = hashes().into_iter().zip(PINNED).chain([(busy_hash(2), PINNED_BUSY)]);
+    pairs.filter(|(found, pinned)| found != pinned).count() as u32
 }
 
 #[cfg(test)]
@@ -46,21 +55,11 @@ mod tests {
 
     #[test]
     fn the_hashes_are_the_pinned_ones_on_any_number_of_threads() {
+        let found = hashes();
+        assert!(found == PINNED, "the small crowds give {found:#018X?}");
         for threads in [1, 2, 8] {
-            let found = hashes(threads);
-            assert!(found == PINNED, "{threads} threads give {found:#018X?}");
-        }
-    }
-
-    #[test]
-    fn threads_give_the_events_in_the_same_order() {
-        let mut alone = RandomCrowd::new(&random_crowd::assets(), LANDBLOCKS[0], 2);
-        let mut together = alone.clone();
-        together.world.set_threads(3);
-        for tick in 0..TICKS {
-            alone.tick();
-            together.tick();
-            assert_eq!(together.world.events(), alone.world.events(), "in tick {tick}");
+            let found = busy_hash(threads);
+            assert!(found == PINNED_BUSY, "{threads} threads give {found:#018X}");
         }
     }
 

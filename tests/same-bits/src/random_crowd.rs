@@ -28,6 +28,8 @@ pub struct RandomCrowd {
     ids: Vec<BodyId>,
     places: Vec<Position>,
     dice: Dice,
+    /// Whether it leaves out doors and corrections, which can keep a tick on one thread.
+    is_for_threads: bool,
 }
 
 /// Our own, since the pinned hashes must outlive any crate's choice of generator.
@@ -58,6 +60,21 @@ pub fn assets() -> Assets {
 impl RandomCrowd {
     /// 100 bodies beside the statics and in the rooms of a landblock, and anywhere on its terrain.
     pub fn new(assets: &Assets, landblock: u16, seed: u64) -> Self {
+        Self::of(100, assets, landblock, seed)
+    }
+
+    /// Enough bodies on the move for a world to use its threads.
+    pub fn busy(assets: &Assets, landblock: u16, seed: u64) -> Self {
+        let mut crowd = Self::of(500, assets, landblock, seed);
+        for &id in &crowd.ids {
+            for motion in [Motion::WALK_FORWARD, Motion::TURN_RIGHT] {
+                let _ = crowd.world.body_mut(id).unwrap().press(motion, Hold::Run);
+            }
+        }
+        crowd
+    }
+
+    fn of(count: usize, assets: &Assets, landblock: u16, seed: u64) -> Self {
         let (world, mut dice) = (World::new(assets.clone()), Dice(seed));
         let landblock = world.landblock(LandblockId(landblock)).unwrap().unwrap();
         let beside = landblock.things().iter().map(|thing| (thing.cell, thing.frame.origin));
@@ -69,15 +86,16 @@ impl RandomCrowd {
         });
         let places = beside.chain(inside).chain(outside).map(|(cell, at)| Position::new(cell, at));
         let places = places.collect();
-        let mut crowd = Self { world, ids: Vec::new(), places, dice };
-        (0..100).for_each(|_| crowd.spawn());
+        let mut crowd = Self { world, ids: Vec::new(), places, dice, is_for_threads: count > 100 };
+        (0..count).for_each(|_| crowd.spawn());
         crowd
     }
 
     fn spawn(&mut self) {
-        let Self { world, ids, places, dice } = self;
+        let Self { world, ids, places, dice, is_for_threads } = self;
         let id = (0..100).find_map(|_| {
-            let (kind, figure) = dice.pick(&FIGURES);
+            let (kind, figure) = Some(dice.pick(&FIGURES))
+                .filter(|&(_, figure)| !(*is_for_threads && figure == 5))?;
             let at = dice.pick(places).with_heading(dice.between(0.0, 360.0));
             let scale = if dice.below(2) == 0 { 1.0 } else { dice.between(0.5, 1.5) };
             let def = BodyDef::new(kind, SetupId(0x0200_0000 + figure)).at(at.into()).scale(scale);
@@ -96,7 +114,7 @@ impl RandomCrowd {
             self.world.remove(leaver).unwrap();
             self.spawn();
         }
-        let Self { world, ids, places, dice } = self;
+        let Self { world, ids, places, dice, is_for_threads } = self;
         for _ in 0..15 {
             let push = Vec3::from([1.0, 1.0, 0.3].map(|most| dice.between(-most, most)));
             let mut body = world.body_mut(dice.pick(ids)).unwrap();
@@ -112,6 +130,7 @@ impl RandomCrowd {
                 23..=25 => body.sweep(push * 3.0).map(drop),
                 26 => body.move_to(dice.pick(ids), MoveParams::default().charging().sticking()),
                 27 => body.move_to(near, MoveParams::default()),
+                28 if *is_for_threads => body.stop_all(),
                 28 => body.correct(near),
                 29 => body.set_pk(dice.pick(&[Pk::Peaceful, Pk::Killer, Pk::Impenetrable])),
                 30 => body.set_hidden(dice.below(4) == 0),

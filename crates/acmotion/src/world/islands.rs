@@ -22,7 +22,7 @@ pub(super) struct Islands {
     /// By slot.
     nodes: Vec<Node>,
     /// Counts the ticks, from 1.
-    tick: u64,
+    pub(super) tick: u64,
     found: Vec<u32>,
 }
 

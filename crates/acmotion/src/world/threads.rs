@@ -250,25 +250,48 @@ fn move_bodies(
 mod tests {
     use crate::random_crowd::{self, LANDBLOCKS, RandomCrowd};
 
-    /// The crowds are too small for threads to pay, so this makes each tick look busy.
+    /// Compares each tick on `threads` with one in order. Returns how many were stepped by islands.
+    fn ticks_on_islands(
+        mut in_order: RandomCrowd,
+        threads: usize,
+        ticks: u32,
+        is_forced: bool,
+    ) -> usize {
+        let mut shared = in_order.clone();
+        shared.world.set_threads(threads);
+        let islands_tick = |crowd: &RandomCrowd| {
+            crowd.world.threads.pool.as_ref().unwrap().lock().unwrap().islands.tick
+        };
+        for tick in 0..ticks {
+            let (seconds, _) = (in_order.give_commands(), shared.give_commands());
+            if is_forced {
+                (shared.world.threads.sweeps, shared.world.threads.pause) = (usize::MAX, 0);
+            }
+            in_order.world.advance(seconds).unwrap();
+            shared.world.advance(seconds).unwrap();
+            let [in_order, shared] =
+                [&in_order, &shared].map(|crowd| (crowd.world.hash(), crowd.world.events()));
+            assert_eq!(shared, in_order, "in tick {tick} on {threads} threads");
+        }
+        islands_tick(&shared) as usize
+    }
+
     #[test]
     fn islands_give_the_bits_and_the_events_of_steps_in_order() {
-        let (assets, mut ticks_on_islands) = (random_crowd::assets(), 0);
-        for (seed, landblock) in (100..114).zip(LANDBLOCKS.into_iter().cycle()) {
-            let mut in_order = RandomCrowd::new(&assets, landblock, seed);
-            let mut on_threads = in_order.clone();
-            on_threads.world.set_threads([2, 3, 8][seed as usize % 3]);
-            for tick in 0..150 {
-                let (seconds, _) = (in_order.give_commands(), on_threads.give_commands());
-                (on_threads.world.threads.sweeps, on_threads.world.threads.pause) = (usize::MAX, 0);
-                in_order.world.advance(seconds).unwrap();
-                on_threads.world.advance(seconds).unwrap();
-                ticks_on_islands += u32::from(seconds < 0.1 && on_threads.world.threads.pause == 0);
-                let [in_order, on_threads] = [&in_order, &on_threads]
-                    .map(|crowd| (crowd.world.hash(), crowd.world.events()));
-                assert_eq!(on_threads, in_order, "in tick {tick} of seed {seed}");
-            }
-        }
-        assert!(ticks_on_islands > 200, "only {ticks_on_islands} ticks were shared out");
+        let assets = random_crowd::assets();
+        let counts = (100..114).zip(LANDBLOCKS.into_iter().cycle()).map(|(seed, landblock)| {
+            let crowd = RandomCrowd::new(&assets, landblock, seed);
+            ticks_on_islands(crowd, [2, 3, 8][seed as usize % 3], 100, true)
+        });
+        let count: usize = counts.sum();
+        assert!(count > 200, "only {count} ticks were shared out");
+    }
+
+    #[test]
+    fn a_busy_crowd_uses_its_threads_and_a_small_one_does_not() {
+        let assets = random_crowd::assets();
+        let busy = ticks_on_islands(RandomCrowd::busy(&assets, LANDBLOCKS[1], 1), 2, 100, false);
+        assert!(busy > 30, "only {busy} ticks were shared out");
+        assert_eq!(ticks_on_islands(RandomCrowd::new(&assets, LANDBLOCKS[1], 1), 2, 20, false), 0);
     }
 }
