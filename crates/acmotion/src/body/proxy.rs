@@ -36,10 +36,10 @@ impl Body {
         let (Some(posed), position) = (&self.collision_pose, self.position()) else { return };
         let (home, frame) = (position.cell.landblock(), position.frame());
         let footprint = Footprint { model: &self.model, pose: &posed.parts, home, frame };
-        let reach = footprint.cells(cx.map, cx.map.site(position.cell));
+        let list = footprint.cells(cx.map, cx.map.cell(position.cell));
         cx.broad_phase.update(self.id.index, |proxy| {
             proxy.cells.clear();
-            proxy.cells.extend(reach.sites.iter().map(|site| site.cell.id));
+            proxy.cells.extend(list.cells.iter().map(|cell| cell.id));
         });
     }
 
@@ -105,9 +105,9 @@ impl Body {
         cx.broad_phase.any_in(own.disc(), &solid, |other| {
             other.filter.meeting(&solid) == Meeting::Block
                 && other.cells.iter().any(|&cell| own.is_in(cell))
-                && cx.map.site(other.position.cell).is_some_and(|site| {
+                && cx.map.cell(other.position.cell).is_some_and(|cell| {
                     let mover = Mover::HUMAN.shaped_as(&other.model, other.scale);
-                    Sweep::new(cx.map, &mover, &other.position, site).overlaps(own)
+                    Sweep::new(cx.map, &mover, &other.position, cell).overlaps(own)
                 })
         })
     }

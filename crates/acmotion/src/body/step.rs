@@ -10,7 +10,7 @@
 
 use super::{Body, Event, EventKind, Physics, StepContext};
 use crate::broad_phase::CollisionFilter;
-use crate::map::Site;
+use crate::map::CellRef;
 use crate::shortcuts::Shortcut;
 use crate::space::{Frame, Quat, Vec3};
 use crate::sweep::{GroundState, Sweep, SweepResult, Walker};
@@ -125,8 +125,8 @@ impl Body {
         cx.sweeps += 1;
         let (Physics { position, contact_state: state, velocity, .. }, mover) =
             (&self.physics, &self.mover);
-        let Some(site) = cx.map.site(position.cell) else { return false };
-        let walker = Walker { site, mover, position, state, velocity: *velocity };
+        let Some(cell) = cx.map.cell(position.cell) else { return false };
+        let walker = Walker { cell, mover, position, state, velocity: *velocity };
         // A body that slid along something in its last step most likely runs into it again.
         let is_sliding = state.sliding.is_some_and(|wall| by.dot(wall) < 0.0);
         if !std::mem::replace(&mut self.was_sliding, is_sliding)
@@ -134,28 +134,28 @@ impl Body {
             && let Some((origin, contact)) = walker.on_open_ground(cx.broad_phase, by, rotation)
         {
             self.physics.walk_to(Frame::new(origin, rotation), contact);
-            self.enter_cells(&[site.cell.id], cx);
+            self.enter_cells(&[cell.id], cx);
             return true;
         }
-        self.sweep_with(site, cx, |sweep| sweep.advance_or_fall(site.cell.id, by, rotation).is_ok())
+        self.sweep_with(cell, cx, |sweep| sweep.advance_or_fall(cell.id, by, rotation).is_ok())
     }
 
     /// As [`Self::collide`], for a move that takes no time.
     pub(crate) fn move_by(&mut self, by: Vec3, rotation: Quat, cx: &mut StepContext) -> bool {
-        let Some(site) = cx.map.site(self.position().cell) else { return false };
-        self.sweep_with(site, cx, |sweep| sweep.advance(by, rotation).is_ok())
+        let Some(cell) = cx.map.cell(self.position().cell) else { return false };
+        self.sweep_with(cell, cx, |sweep| sweep.advance(by, rotation).is_ok())
     }
 
     #[inline(never)]
     fn sweep_with(
         &mut self,
-        site: Site,
+        cell: CellRef,
         cx: &mut StepContext,
         advance: impl FnOnce(&mut Sweep) -> bool,
     ) -> bool {
         let Self { physics, mover, log, .. } = self;
         let result = {
-            let mut sweep = Sweep::new(cx.map, mover, &physics.position, site);
+            let mut sweep = Sweep::new(cx.map, mover, &physics.position, cell);
             sweep.meet(cx.broad_phase);
             sweep.explain(log.as_mut());
             sweep.resume(&physics.contact_state, physics.velocity);

@@ -137,12 +137,12 @@ fn add_solids(block: &mut Block, thing: &Thing, elements: &mut ElementLimit) -> 
     if shapes.is_empty() {
         return Ok(());
     }
-    let start = block.site(thing.cell.index()).filter(|_| home == block.id);
+    let start = block.cell(thing.cell.index()).filter(|_| home == block.id);
     let footprint = Footprint { model, pose: &model.rest_pose, home: block.id, frame };
-    let cells: Vec<_> = (footprint.cells(&*block, start).sites.iter())
+    let cells: Vec<_> = (footprint.cells(&*block, start).cells.iter())
         // The furniture of a room that is not declared must not stand unseen in other cells.
-        .filter(|site| block.declares(thing.cell) || !block.declares(site.cell.id))
-        .filter_map(|site| block.position_of(site.cell.id.index()))
+        .filter(|cell| block.declares(thing.cell) || !block.declares(cell.id))
+        .filter_map(|cell| block.position_of(cell.id.index()))
         .collect();
     elements.add(cells.len() * shapes.len())?;
     for at in cells {

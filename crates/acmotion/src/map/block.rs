@@ -94,22 +94,22 @@ pub(crate) enum Leads {
 
 /// A cell, with the landblock in whose axes it is given.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
+pub(crate) struct CellRef<'a> {
     pub(crate) block: &'a Block,
-    pub(crate) cell: &'a Cell,
+    baked: &'a Cell,
 }
 
 impl Block {
     pub(super) const OUTDOOR_CELLS: usize = 64;
 
     #[inline(always)]
-    pub(crate) fn site(&self, index: u16) -> Option<Site<'_>> {
-        self.position_of(index).map(|at| self.site_at(at))
+    pub(crate) fn cell(&self, index: u16) -> Option<CellRef<'_>> {
+        self.position_of(index).map(|at| self.cell_at(at))
     }
 
     #[inline]
-    pub(crate) fn site_at(&self, at: usize) -> Site<'_> {
-        Site { block: self, cell: &self.cells[at] }
+    pub(crate) fn cell_at(&self, at: usize) -> CellRef<'_> {
+        CellRef { block: self, baked: &self.cells[at] }
     }
 
     #[inline(always)]
@@ -126,9 +126,9 @@ impl Block {
     }
 
     /// The declared rooms. Any other is reached only by its id or through a portal, as in retail.
-    pub(crate) fn rooms(&self) -> impl Iterator<Item = Site<'_>> {
-        let stored = (Self::OUTDOOR_CELLS..self.cells.len()).map(|at| self.site_at(at));
-        stored.take_while(|room| self.declares(room.cell.id))
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = CellRef<'_>> {
+        let stored = (Self::OUTDOOR_CELLS..self.cells.len()).map(|at| self.cell_at(at));
+        stored.take_while(|room| self.declares(room.id))
     }
 
     /// Whether `cell` is an outdoor cell or a declared room.
@@ -228,7 +228,32 @@ fn heap_bytes<T>(list: &Vec<T>) -> usize {
     if list.capacity() == 0 { 0 } else { list.capacity() * size_of::<T>() + 16 }
 }
 
-impl Site<'_> {
+impl std::ops::Deref for CellRef<'_> {
+    type Target = Cell;
+
+    #[inline]
+    fn deref(&self) -> &Cell {
+        self.baked
+    }
+}
+
+impl<'a> CellRef<'a> {
+    /// These three borrow from the map, where those of a [`Cell`] would borrow from this reference.
+    #[inline]
+    pub(crate) fn kind(self) -> &'a CellKind {
+        &self.baked.kind
+    }
+
+    #[inline]
+    pub(crate) fn room(self) -> Option<&'a Room> {
+        self.baked.room()
+    }
+
+    #[inline]
+    pub(crate) fn solids(self) -> &'a [Solid] {
+        &self.baked.solids
+    }
+
     /// Where this cell's landblock begins, in the axes of `home`.
     #[inline]
     pub(crate) fn shift_from(&self, home: LandblockId) -> Vec3 {
@@ -236,9 +261,9 @@ impl Site<'_> {
     }
 }
 
-impl PartialEq for Site<'_> {
+impl PartialEq for CellRef<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.cell, other.cell)
+        std::ptr::eq(self.baked, other.baked)
     }
 }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::block::{Leads, Portal};
-use super::reach::Outdoors;
-use super::{CellKind, Reach, Room, Site};
+use super::cell_list::Outdoors;
+use super::{CellKind, CellList, CellRef, Room};
 use crate::assets::{Model, Part};
 use crate::geometry::{Bounds, Sphere};
 use crate::space::{CellId, EPSILON, Frame, LandblockId};
@@ -22,39 +22,42 @@ const CELL_RANGE: std::ops::RangeInclusive<i32> = -8..=15;
 
 impl Footprint<'_> {
     /// `start` is the cell that it was put in, if `map` has that cell.
-    pub(crate) fn cells<'a>(&self, map: impl Outdoors<'a>, start: Option<Site<'a>>) -> Reach<'a> {
-        let mut reach = Reach::default();
-        let room = start.filter(|site| site.cell.id.is_indoors());
+    pub(crate) fn cells<'a>(
+        &self,
+        map: impl Outdoors<'a>,
+        start: Option<CellRef<'a>>,
+    ) -> CellList<'a> {
+        let mut list = CellList::default();
+        let room = start.filter(|cell| cell.id.is_indoors());
         if !self.model.has_mesh && !self.model.cylinders.is_empty() {
             let feet = self.model.cylinders.iter().take(10);
             let feet: SmallVec<[_; 10]> =
                 feet.map(|c| Sphere::new(self.frame.to_outer(c.base), c.radius)).collect();
-            reach.find(map, self.home, room, &feet);
-            if let Some((site, visible)) = room.and_then(|at| Some((at, &at.cell.room()?.visible)))
-            {
-                reach.sites.retain(|s| *s == site || visible.contains(&s.cell.id.index()));
+            list.find(map, self.home, room, &feet);
+            if let Some((cell, visible)) = room.and_then(|at| Some((at, &at.room()?.visible))) {
+                list.cells.retain(|s| *s == cell || visible.contains(&s.id.index()));
             }
-            return reach;
+            return list;
         }
 
-        reach.sites.extend(start);
+        list.cells.extend(start);
         let mut is_outdoors = room.is_none();
         if is_outdoors {
-            self.add_outdoors(map, &mut reach);
+            self.add_outdoors(map, &mut list);
         }
         let mut next = 0;
-        while let Some(&site) = reach.sites.get(next) {
+        while let Some(&cell) = list.cells.get(next) {
             next += 1;
-            let parts = || self.parts(site.block.id);
-            match &site.cell.kind {
+            let parts = || self.parts(cell.block.id);
+            match cell.kind() {
                 CellKind::Outdoors(_, building) => {
                     for &(at, back) in building.iter().flat_map(|building| &building.doors) {
-                        let inside = site.block.site_at(at);
-                        if let Some(room) = inside.cell.room()
+                        let inside = cell.block.cell_at(at);
+                        if let Some(room) = inside.room()
                             && let Some(portal) = room.portals.get(back)
                             && parts().any(|p| p.passes(room, portal, -1.0) && p.meets(room))
                         {
-                            reach.add(inside);
+                            list.add(inside);
                         }
                     }
                 }
@@ -65,21 +68,21 @@ impl Footprint<'_> {
                         match portal.leads {
                             Leads::Outdoors => leaves |= passing.next().is_some(),
                             Leads::Room(at) => {
-                                let beyond = site.block.site_at(at);
-                                if passing.any(|p| beyond.cell.room().is_some_and(|r| p.meets(r))) {
-                                    reach.add(beyond);
+                                let beyond = cell.block.cell_at(at);
+                                if passing.any(|p| beyond.room().is_some_and(|r| p.meets(r))) {
+                                    list.add(beyond);
                                 }
                             }
                             Leads::Nowhere => {}
                         }
                     }
                     if leaves && !std::mem::replace(&mut is_outdoors, true) {
-                        self.add_outdoors(map, &mut reach);
+                        self.add_outdoors(map, &mut list);
                     }
                 }
             }
         }
-        reach
+        list
     }
 
     fn parts(&self, landblock: LandblockId) -> impl Iterator<Item = PlacedPart<'_>> {
@@ -89,7 +92,7 @@ impl Footprint<'_> {
         parts.map(move |(part, frame)| PlacedPart { part, frame: whole.compose(frame) })
     }
 
-    fn add_outdoors<'a>(&self, map: impl Outdoors<'a>, reach: &mut Reach<'a>) {
+    fn add_outdoors<'a>(&self, map: impl Outdoors<'a>, list: &mut CellList<'a>) {
         let boxes =
             self.parts(self.home).map(|p| p.part.shape.bounds.placed(|c| p.frame.to_outer(c)));
         let Bounds { min, max } = boxes.fold(Bounds::of_points([self.frame.origin]), Bounds::join);
@@ -101,8 +104,8 @@ impl Footprint<'_> {
         for column in lines(min.x, max.x) {
             for row in lines(min.y, max.y) {
                 let id = CellId::from_grid(west + column, south + row);
-                if let Some(site) = id.and_then(|id| map.outdoor_site(id)) {
-                    reach.add(site);
+                if let Some(cell) = id.and_then(|id| map.outdoor_cell(id)) {
+                    list.add(cell);
                 }
             }
         }

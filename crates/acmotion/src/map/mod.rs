@@ -10,11 +10,11 @@
 
 mod bake;
 mod block;
+mod cell_list;
 mod element_limit;
 mod footprint;
 mod loaded;
 mod locate;
-mod reach;
 mod rooms;
 mod scenery;
 mod view;
@@ -25,10 +25,10 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use acmotion_dat::Source;
 
-pub(crate) use self::block::{Block, Building, Cell, CellKind, Room, Site, Solid};
+pub(crate) use self::block::{Block, Building, Cell, CellKind, CellRef, Room, Solid};
+pub(crate) use self::cell_list::CellList;
 pub(crate) use self::footprint::Footprint;
 use self::loaded::LoadedBlocks;
-pub(crate) use self::reach::Reach;
 pub use self::view::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
 use crate::assets::{Assets, Baked, LandblockCache};
 use crate::space::{CellId, LandblockId};
@@ -119,14 +119,14 @@ impl Map {
     }
 
     #[inline(always)]
-    pub(crate) fn site(&self, id: CellId) -> Option<Site<'_>> {
-        self.block(id.landblock())?.site(id.index())
+    pub(crate) fn cell(&self, id: CellId) -> Option<CellRef<'_>> {
+        self.block(id.landblock())?.cell(id.index())
     }
 
     /// The error is that of the cell's record, if it has one.
-    pub(crate) fn try_site(&self, id: CellId) -> Result<Site<'_>> {
+    pub(crate) fn try_cell(&self, id: CellId) -> Result<CellRef<'_>> {
         let block = self.try_block(id.landblock())?.ok_or(Error::NoSuchCell(id))?;
-        block.site(id.index()).ok_or_else(|| block.fault_of(id).unwrap_or(Error::NoSuchCell(id)))
+        block.cell(id.index()).ok_or_else(|| block.fault_of(id).unwrap_or(Error::NoSuchCell(id)))
     }
 
     /// This map with one landblock taken from `source`, or with `None` left out.

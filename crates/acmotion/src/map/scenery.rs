@@ -106,7 +106,7 @@ fn place(
     let cell = block.terrain.cell_at(at.x, at.y).filter(|_| fits(at, 0.0))?;
     let ground = block.terrain.plane_at(at.x, at.y)?;
     if block.terrain.is_road_at(at.x, at.y)
-        || block.site(cell.index())?.cell.building().is_some()
+        || block.cell(cell.index())?.building().is_some()
         || !(object.min_slope..=object.max_slope).contains(&ground.normal.z)
     {
         return None;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::block::Leads;
-use super::{Block, Room, Site};
+use super::{Block, CellRef, Room};
 use crate::assets::Model;
 use crate::geometry::{Axes, Cylinder, Mesh, Shape, Sphere, Terrain};
 use crate::space::{CellId, Frame, LandblockId, Vec3};
@@ -96,7 +96,7 @@ impl Landblock {
 
     /// One of its rooms.
     pub fn room(&self, id: CellId) -> Option<RoomView<'_>> {
-        RoomView::of(self.0.site(id.index()).filter(|site| site.cell.id == id)?)
+        RoomView::of(self.0.cell(id.index()).filter(|cell| cell.id == id)?)
     }
 
     /// Its buildings, statics, scenery and furniture, whether they collide or not.
@@ -106,8 +106,8 @@ impl Landblock {
 }
 
 impl<'a> RoomView<'a> {
-    fn of(site: Site<'a>) -> Option<Self> {
-        Some(Self { block: site.block, id: site.cell.id, room: site.cell.room()? })
+    fn of(cell: CellRef<'a>) -> Option<Self> {
+        Some(Self { block: cell.block, id: cell.id, room: cell.room()? })
     }
 
     /// Its id, which is also that of its record.

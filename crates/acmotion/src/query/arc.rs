@@ -60,7 +60,7 @@ impl World {
         for _ in 0..steps as u32 {
             let position = physics.position;
             let frame = physics.integrate(position.frame(), dt, mover, &material);
-            let mut sweep = Sweep::new(&map, mover, &position, map.try_site(position.cell)?);
+            let mut sweep = Sweep::new(&map, mover, &position, map.try_cell(position.cell)?);
             sweep.meet(&self.broad_phase);
             sweep.resume(&physics.contact_state, physics.velocity);
             let facing = physics.facing(&frame, mover, &material);

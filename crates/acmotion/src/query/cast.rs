@@ -4,7 +4,7 @@ use crate::body::Body;
 use crate::broad_phase::{CollisionFilter, Disc};
 use crate::error::{modest, within};
 use crate::geometry::{Cast, Polygon, Sphere, Square, Strike};
-use crate::map::{CellKind, Map, Reach, Site, Solid};
+use crate::map::{CellKind, CellList, CellRef, Map, Solid};
 use crate::space::{CellId, LandblockId, Position, Vec3};
 use crate::sweep::{Obstacle, Surface};
 use crate::{Result, World};
@@ -74,11 +74,11 @@ impl World {
         let (from, by) = (from.checked()?, modest("the cast", by)?);
         let sphere = Sphere::new(from.origin, within("radius", radius, 0.0..=8.0)?);
         let map = self.map.for_query();
-        let site = match map.true_cell(from.cell, from.origin)? {
-            Some(site) => site,
-            None => map.try_site(from.cell)?,
+        let cell = match map.true_cell(from.cell, from.origin)? {
+            Some(cell) => cell,
+            None => map.try_cell(from.cell)?,
         };
-        let hit = self.cast_from(&map, from.cell.landblock(), site, sphere, by, blocks);
+        let hit = self.cast_from(&map, from.cell.landblock(), cell, sphere, by, blocks);
         Ok(hit.map(|hit| Hit {
             position: Position { rotation: from.rotation, ..hit.position },
             ..hit
@@ -90,37 +90,34 @@ impl World {
         &'a self,
         map: &'a Map,
         home: LandblockId,
-        mut site: Site<'a>,
+        mut cell: CellRef<'a>,
         sphere: Sphere,
         by: Vec3,
         blocks: Option<&dyn Fn(&Body) -> bool>,
     ) -> Option<Hit> {
-        let (mut reach, length, mut done) = (Reach::default(), by.length(), 0.0);
+        let (mut list, length, mut done) = (CellList::default(), by.length(), 0.0);
         while done < length {
-            let room = Some(site).filter(|site| site.cell.id.is_indoors());
+            let room = Some(cell).filter(|cell| cell.id.is_indoors());
             let end = (done + if room.is_some() { 3.0 } else { 16.0 }).min(length);
             let piece = Cast {
                 sphere: sphere.shifted(by * (done / length)),
                 by: by * ((end - done) / length),
             };
-            reach.find_with_buildings(map, home, room, piece.reach());
+            list.find_with_buildings(map, home, room, piece.reach());
 
             let mut first = First::default();
-            reach
-                .sites
-                .iter()
-                .for_each(|&site| strike_cell(&piece, home, site, &reach, &mut first));
+            list.cells.iter().for_each(|&cell| strike_cell(&piece, home, cell, &list, &mut first));
             if let Some(blocks) = blocks {
                 self.strike_bodies(&piece, home, blocks, &mut first);
             }
             let fraction = first.0.map_or(1.0, |(strike, ..)| strike.fraction);
             let stop = piece.center_at(fraction);
-            site = reach.holder(home, stop).unwrap_or(site);
-            if let Some((Strike { normal, polygon, .. }, cell, surface)) = first.0 {
+            cell = list.holder(home, stop).unwrap_or(cell);
+            if let Some((Strike { normal, polygon, .. }, struck, surface)) = first.0 {
                 return Some(Hit {
                     fraction: (done + (end - done) * fraction) / length,
-                    position: Position::new(site.cell.id, stop - site.shift_from(home)),
-                    obstacle: Obstacle { cell, surface, polygon, normal },
+                    position: Position::new(cell.id, stop - cell.shift_from(home)),
+                    obstacle: Obstacle { cell: struck, surface, polygon, normal },
                 });
             }
             done = end;
@@ -159,41 +156,39 @@ impl World {
     }
 }
 
-fn strike_cell(piece: &Cast, home: LandblockId, site: Site, reach: &Reach, first: &mut First) {
-    let (local, cell) = (piece.shifted(-site.shift_from(home)), site.cell.id);
+fn strike_cell(piece: &Cast, home: LandblockId, cell: CellRef, list: &CellList, first: &mut First) {
+    let (local, id) = (piece.shifted(-cell.shift_from(home)), cell.id);
     let surface = |solid: &Solid| Surface::Thing { kind: solid.kind, model: solid.model };
-    match &site.cell.kind {
+    match cell.kind() {
         CellKind::Room(room) => {
-            first.offer(local.against_mesh(&room.walls, &room.axes), cell, Surface::Room)
+            first.offer(local.against_mesh(&room.walls, &room.axes), id, Surface::Room)
         }
         CellKind::Outdoors(square, building) => {
             // The terrain runs on through a cellar's stairwell, but is not there for those indoors.
             let is_outdoors = |strike: &Strike| {
                 let touched = piece.center_at(strike.fraction) + strike.normal * 0.01;
-                reach.holder(home, touched).is_none_or(|holder| !holder.cell.id.is_indoors())
+                list.holder(home, touched).is_none_or(|holder| !holder.id.is_indoors())
             };
             first.offer(
-                strike_terrain(&local, site, square).filter(is_outdoors),
-                cell,
+                strike_terrain(&local, cell, square).filter(is_outdoors),
+                id,
                 Surface::Terrain,
             );
             if let Some(shell) = building.as_ref().and_then(|building| building.shell.as_ref()) {
-                first.offer(local.against(&shell.shape), cell, surface(shell));
+                first.offer(local.against(&shell.shape), id, surface(shell));
             }
         }
     }
     let bounds = local.bounds();
-    for (_, solid) in
-        site.cell.bounds.iter().zip(&site.cell.solids).filter(|(b, _)| b.overlaps(&bounds))
-    {
-        first.offer(local.against(&solid.shape), cell, surface(solid));
+    for (_, solid) in cell.bounds.iter().zip(&cell.solids).filter(|(b, _)| b.overlaps(&bounds)) {
+        first.offer(local.against(&solid.shape), id, surface(solid));
     }
 }
 
-fn strike_terrain(piece: &Cast, site: Site, square: &Square) -> Option<Strike> {
-    let at = usize::from(site.cell.id.index() - 1);
+fn strike_terrain(piece: &Cast, cell: CellRef, square: &Square) -> Option<Strike> {
+    let at = usize::from(cell.id.index() - 1);
     let triangles =
-        site.block.terrain.cell_triangles(at / 8, at % 8).into_iter().zip(square.planes());
+        cell.block.terrain.cell_triangles(at / 8, at % 8).into_iter().zip(square.planes());
     let near = triangles.filter(|(_, plane)| piece.nears(plane));
     let strikes = near.map(|(corners, _)| piece.against_polygon(&Polygon::new(&corners)?));
     strikes.fold(None, Strike::first).map(|strike| Strike { polygon: None, ..strike })

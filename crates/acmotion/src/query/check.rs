@@ -64,8 +64,8 @@ impl World {
         let (from, to) = (from.checked()?, to.checked()?);
         skills.validate()?;
         mover.check()?;
-        self.map.for_query().try_site(to.cell)?;
-        self.map.for_query().try_site(from.cell)?;
+        self.map.for_query().try_cell(to.cell)?;
+        self.map.for_query().try_cell(from.cell)?;
         let distance = from.offset_to(&to).with_z(0.0).length();
         let seconds = within("seconds", seconds, 0.0..=3600.0)?;
         let allowed = skills.top_speed() * (seconds + skid(seconds)) + SLACK;
@@ -147,8 +147,8 @@ impl World {
     /// Sweeps through the air, as far as that goes.
     fn fly(&self, mover: &Mover, from: Position, by: Vec3) -> Position {
         let map = self.map.for_query();
-        let Some(site) = map.site(from.cell) else { return from };
-        let mut sweep = Sweep::new(&map, mover, &from, site);
+        let Some(cell) = map.cell(from.cell) else { return from };
+        let mut sweep = Sweep::new(&map, mover, &from, cell);
         sweep.meet(&self.broad_phase);
         sweep.advance(by, from.rotation).map_or(from, |()| sweep.result().position)
     }

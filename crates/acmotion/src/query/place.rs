@@ -57,7 +57,7 @@ impl World {
 
     /// Whether the world has this outdoor cell or room.
     pub fn has_cell(&self, id: CellId) -> Result<bool> {
-        match self.map.for_query().try_site(id) {
+        match self.map.for_query().try_cell(id) {
             Err(Error::NoSuchCell(_)) => Ok(false),
             found => found.map(|_| true),
         }
@@ -70,7 +70,7 @@ impl World {
     /// lacks. For the cell of a body's position, use [`Self::cell_of`].
     pub fn cell_at(&self, near: CellId, point: Vec3) -> Result<Option<CellId>> {
         let point = modest("the point", point)?;
-        Ok(self.map.for_query().true_cell(near, point)?.map(|site| site.cell.id))
+        Ok(self.map.for_query().true_cell(near, point)?.map(|cell| cell.id))
     }
 
     /// The cell that a body of this shape is in at `position`: the one that holds the centre of its
@@ -83,9 +83,9 @@ impl World {
         let foot = modest("the mover's foot", position.frame().to_outer(mover.foot.center))?;
         let map = self.map.for_query();
         let Some(found) = map.true_cell(position.cell, foot)? else { return Ok(None) };
-        let is_tie = !found.cell.id.is_indoors()
-            && map.site(position.cell).is_some_and(|written| written.cell.holds(foot));
-        Ok(Some(if is_tie { position.cell } else { found.cell.id }))
+        let is_tie = !found.id.is_indoors()
+            && map.cell(position.cell).is_some_and(|written| written.holds(foot));
+        Ok(Some(if is_tie { position.cell } else { found.id }))
     }
 
     /// The terrain at a point, whatever stands on it. `x` and `y` are metres from the south-west
@@ -96,8 +96,7 @@ impl World {
         let map = self.map.for_query();
         let Some(block) = map.try_block(cell.landblock())? else { return Ok(None) };
         let Vec3 { x, y, .. } = point + block.id.offset_to(landblock);
-        let plane =
-            block.site(cell.index()).and_then(|site| site.cell.square()).map(|s| s.plane_at(x, y));
+        let plane = block.cell(cell.index()).and_then(|cell| Some(cell.square()?.plane_at(x, y)));
         Ok(plane.map(|plane| Floor {
             z: plane.height_at(x, y),
             normal: plane.normal,
@@ -111,10 +110,10 @@ impl World {
     pub fn floor_below(&self, near: CellId, point: Vec3) -> Result<Option<Floor>> {
         const DEEPEST_ROOM: f32 = 1000.0;
         let (map, home) = (self.map.for_query(), near.landblock());
-        let Some(site) = map.true_cell(near, modest("the point", point)?)? else {
+        let Some(cell) = map.true_cell(near, modest("the point", point)?)? else {
             return Ok(None);
         };
-        let terrain = match site.cell.id.is_indoors() {
+        let terrain = match cell.id.is_indoors() {
             true => None,
             false => self.terrain_at(home, point.x, point.y)?,
         };
@@ -125,7 +124,7 @@ impl World {
         let hit = self.cast_from(
             &map,
             home,
-            site,
+            cell,
             crate::geometry::Sphere::new(point, 0.0),
             -Vec3::Z * depth,
             None,

@@ -137,7 +137,7 @@ impl Sweep<'_> {
         (trial.at.origin, trial.sliding, trial.contact) = (end, None, None);
 
         let verdict = self.resolve_substep();
-        if verdict == Verdict::Clear && self.trial.at.site.is_none() {
+        if verdict == Verdict::Clear && self.trial.at.cell.is_none() {
             return Err(self.meet_void(bent));
         }
         self.end_substep(verdict);
@@ -163,7 +163,7 @@ impl Sweep<'_> {
             self.note_open(Response::Clear);
             let (from, at) = (&self.trial.from, &self.trial.at);
             let is_stalled = at.origin.is_near(from.origin)
-                && at.site == from.site
+                && at.cell == from.cell
                 && at.rotation.is_near(from.rotation);
             self.trial.from = self.trial.at;
             is_stalled

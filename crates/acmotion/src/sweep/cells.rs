@@ -6,7 +6,7 @@ use super::hits::Owner;
 use super::mesh::PlacedMesh;
 use super::{Probe, Surface, Sweep, Verdict};
 use crate::geometry::{Bounds, Shape, Sphere};
-use crate::map::{Building, CellKind, Site, Solid};
+use crate::map::{Building, CellKind, CellRef, Solid};
 use crate::space::Vec3;
 
 impl<'a> Sweep<'a> {
@@ -32,15 +32,15 @@ impl<'a> Sweep<'a> {
     /// Tests the pose against its own cell up to `tries` times, and then against the others once.
     #[inline(always)]
     pub(super) fn test_pose(&mut self, probe: &mut Probe<'a>, tries: u32) -> Verdict {
-        let Some(site) = self.trial.at.site else { return Verdict::Clear };
+        let Some(cell) = self.trial.at.cell else { return Verdict::Clear };
         let mut verdict = Verdict::Clear;
         for _ in 0..tries {
             if !self.near.cover(&self.scene, &self.trial.at) {
                 return Verdict::Blocked;
             }
-            verdict = match self.near.open_terrain(site) {
-                Some(patch) => self.test_patch(probe, site.cell.id, patch, Vec3::ZERO),
-                None => self.test_cell(probe, site),
+            verdict = match self.near.open_terrain(cell) {
+                Some(patch) => self.test_patch(probe, cell.id, patch, Vec3::ZERO),
+                None => self.test_cell(probe, cell),
             };
             match verdict {
                 Verdict::Clear if self.near.list_own_cell(&self.trial.at) => return verdict,
@@ -61,23 +61,23 @@ impl<'a> Sweep<'a> {
     /// If they are all clear, the pose moves to the cell that holds its foot.
     #[inline(never)]
     fn test_other_cells(&mut self, probe: &mut Probe<'a>) -> Verdict {
-        let tested = self.trial.at.site;
+        let tested = self.trial.at.cell;
         let holder = self.near.list_cells(&self.scene, &self.trial.at);
         // A step up in one cell lists the cells anew, so the list cannot be borrowed.
         let mut next = 0;
-        while let Some(site) = self.near.listed_cell(next) {
+        while let Some(cell) = self.near.listed_cell(next) {
             next += 1;
-            if Some(site) != tested {
-                let verdict = self.test_cell(probe, site);
+            if Some(cell) != tested {
+                let verdict = self.test_cell(probe, cell);
                 if verdict != Verdict::Clear {
                     return verdict;
                 }
             }
         }
-        self.trial.at.site = holder;
+        self.trial.at.cell = holder;
         let is_off_the_map = || {
             let Vec3 { x, y, .. } = self.trial.at.origin;
-            tested.is_some_and(|site| !site.cell.id.is_indoors())
+            tested.is_some_and(|cell| !cell.id.is_indoors())
                 && self.scene.home.outdoor_cell(x, y).is_none()
         };
         Verdict::blocked_if(holder.is_none() && (probe.is_down() || is_off_the_map()))
@@ -86,35 +86,35 @@ impl<'a> Sweep<'a> {
     /// The ground or the walls, then the building, the statics and the bodies. The first that is not
     /// clear gives the verdict.
     #[inline(always)]
-    fn test_cell(&mut self, probe: &mut Probe<'a>, site: Site<'a>) -> Verdict {
-        let shift = site.shift_from(self.scene.home);
-        let mut verdict = match &site.cell.kind {
+    fn test_cell(&mut self, probe: &mut Probe<'a>, cell: CellRef<'a>) -> Verdict {
+        let shift = cell.shift_from(self.scene.home);
+        let mut verdict = match cell.kind() {
             CellKind::Room(room) => {
-                let owner = Owner { cell: site.cell.id, surface: Surface::Room };
-                let near = self.near.polygons_in(site, &self.trial.at);
+                let owner = Owner { cell: cell.id, surface: Surface::Room };
+                let near = self.near.polygons_in(cell, &self.trial.at);
                 self.test_mesh(
                     probe,
                     &PlacedMesh { near, ..PlacedMesh::new(&room.walls, &room.axes, shift, owner) },
                 )
             }
             CellKind::Outdoors(square, building) => {
-                match (self.test_terrain(probe, site, square, shift), building) {
-                    (Verdict::Clear, Some(building)) => self.test_building(probe, site, building),
+                match (self.test_terrain(probe, cell, square, shift), building) {
+                    (Verdict::Clear, Some(building)) => self.test_building(probe, cell, building),
                     (verdict, _) => verdict,
                 }
             }
         };
         let meets_objects = !matches!(probe, Probe::Push);
         if verdict == Verdict::Clear && meets_objects {
-            let solids = self.near.solids_in(site, shift);
+            let solids = self.near.solids_in(cell, shift);
             if !solids.is_empty() {
-                verdict = self.test_solids(probe, site, solids);
+                verdict = self.test_solids(probe, cell, solids);
             }
         }
         if verdict != Verdict::Clear {
             self.hits.hit_map |= self.is_in_flight(probe);
         } else if self.near.column.has_bodies && meets_objects {
-            verdict = self.test_bodies(probe, site.cell.id);
+            verdict = self.test_bodies(probe, cell.id);
         }
         if verdict == Verdict::Slid {
             self.trial.contact = None;
@@ -130,29 +130,27 @@ impl<'a> Sweep<'a> {
     fn test_building(
         &mut self,
         probe: &mut Probe<'a>,
-        site: Site,
+        cell: CellRef,
         building: &'a Building,
     ) -> Verdict {
         let Some(shell) = &building.shell else { return Verdict::Clear };
         // A building's rooms lie in what its shell calls solid.
-        let (shift, is_hollow) = (site.shift_from(self.scene.home), self.near.reaches_indoors());
-        self.test_shape(probe, &shell.shape, (shift, is_hollow), owner_of(site, shell))
+        let (shift, is_hollow) = (cell.shift_from(self.scene.home), self.near.reaches_indoors());
+        self.test_shape(probe, &shell.shape, (shift, is_hollow), owner_of(cell, shell))
     }
 
     fn test_solids(
         &mut self,
         probe: &mut Probe<'a>,
-        site: Site<'a>,
+        cell: CellRef<'a>,
         solids: Range<usize>,
     ) -> Verdict {
-        let shift = site.shift_from(self.scene.home);
+        let shift = cell.shift_from(self.scene.home);
         let mut own = self.bounds().shifted(-shift);
-        for (bounds, solid) in
-            site.cell.bounds[solids.clone()].iter().zip(&site.cell.solids[solids])
-        {
+        for (bounds, solid) in cell.bounds[solids.clone()].iter().zip(&cell.solids()[solids]) {
             if bounds.overlaps(&own) {
                 let verdict =
-                    self.test_shape(probe, &solid.shape, (shift, false), owner_of(site, solid));
+                    self.test_shape(probe, &solid.shape, (shift, false), owner_of(cell, solid));
                 if verdict != Verdict::Clear {
                     return verdict;
                 }
@@ -194,6 +192,6 @@ impl<'a> Sweep<'a> {
     }
 }
 
-fn owner_of(site: Site, solid: &Solid) -> Owner {
-    Owner { cell: site.cell.id, surface: Surface::Thing { kind: solid.kind, model: solid.model } }
+fn owner_of(cell: CellRef, solid: &Solid) -> Owner {
+    Owner { cell: cell.id, surface: Surface::Thing { kind: solid.kind, model: solid.model } }
 }

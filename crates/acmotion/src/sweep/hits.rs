@@ -148,7 +148,7 @@ impl Sweep<'_> {
     #[cold]
     fn log(&mut self, response: Response, struck: Option<&Struck>) {
         let (from, home) = (&self.trial.from, self.scene.home);
-        let shift = from.site.map_or(Vec3::ZERO, |site| site.shift_from(home));
+        let shift = from.cell.map_or(Vec3::ZERO, |cell| cell.shift_from(home));
         let outline = struck.and_then(|struck| struck.face).into_iter().flat_map(|face| {
             face.polygon.corners().map(move |corner| face.outward().point_out(corner) - shift)
         });

@@ -8,7 +8,7 @@ use super::hits::Owner;
 use super::substep::Step;
 use super::{Contact, Mover, Surface, Sweep};
 use crate::geometry::PolygonSet;
-use crate::map::{Room, Site};
+use crate::map::{CellRef, Room};
 use crate::shortcuts::Shortcut;
 use crate::space::{CellId, Vec3};
 
@@ -25,8 +25,8 @@ pub(crate) struct LevelFloor {
 impl LevelFloor {
     /// Whether a mover at `origin` is in the same room at the same height.
     #[inline]
-    pub(super) fn is_under(&self, site: Site, origin: Vec3) -> bool {
-        Shortcut::LevelFloor.is_taken_if(self.cell == site.cell.id && self.z == origin.z)
+    pub(super) fn is_under(&self, cell: CellRef, origin: Vec3) -> bool {
+        Shortcut::LevelFloor.is_taken_if(self.cell == cell.id && self.z == origin.z)
     }
 }
 
@@ -42,9 +42,9 @@ impl Sweep<'_> {
     #[inline]
     pub(super) fn has_only_level_floor(&self) -> bool {
         let (Some(floor), at) = (&self.scene.level_floor, &self.trial.at) else { return false };
-        self.near.bare_floors(at).is_some_and(|(site, floors)| {
+        self.near.bare_floors(at).is_some_and(|(cell, floors)| {
             !self.near.column.has_bodies
-                && floor.is_under(site, at.origin)
+                && floor.is_under(cell, at.origin)
                 && floor.polygons.has_all(floors)
         })
     }
@@ -55,20 +55,20 @@ impl Sweep<'_> {
     pub(super) fn keeps_to_ground(&mut self, step: Step) -> bool {
         let Self { scene, near, trial, hits } = self;
         let (mover, origin) = (scene.mover, trial.at.origin);
-        let bare = near.bare_floors(&trial.at).and_then(|(site, floors)| {
-            let (room, foot) = (site.cell.room()?, trial.at.foot(mover).center);
+        let bare = near.bare_floors(&trial.at).and_then(|(cell, floors)| {
+            let (room, foot) = (cell.room()?, trial.at.foot(mover).center);
             let is_plain =
-                trial.is_standing() && !trial.has_ignored_graze && site.block.id == scene.home;
+                trial.is_standing() && !trial.has_ignored_graze && cell.block.id == scene.home;
             (is_plain && stands_on(room, floors, mover, room.axes.point_in(foot)))
-                .then_some((site, room, floors))
+                .then_some((cell, room, floors))
         });
-        let Some((site, room, floors)) = bare else { return self.step_down(step) };
+        let Some((cell, room, floors)) = bare else { return self.step_down(step) };
         if let Some(floor) = &scene.level_floor
-            && floor.is_under(site, origin)
+            && floor.is_under(cell, origin)
             && floor.polygons.has_all(floors)
         {
             (trial.contact, trial.rest) = (Some(floor.contact), None);
-            hits.ground = Owner { cell: site.cell.id, surface: Surface::Room };
+            hits.ground = Owner { cell: cell.id, surface: Surface::Room };
             return true;
         }
 
@@ -80,7 +80,7 @@ impl Sweep<'_> {
             && let Some(polygons) = room.walls.level_with(floors)
         {
             self.scene.level_floor =
-                Some(LevelFloor { cell: site.cell.id, z: origin.z, polygons, contact });
+                Some(LevelFloor { cell: cell.id, z: origin.z, polygons, contact });
         }
         is_found
     }

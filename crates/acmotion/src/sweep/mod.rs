@@ -44,7 +44,7 @@ use self::probe::{Descent, Probe, Verdict};
 pub(crate) use self::trial::{Contact, ContactState, Firmness, GroundState};
 use self::trial::{Place, Trial, TrialPose};
 use crate::broad_phase::{BroadPhase, CellIds};
-use crate::map::{Map, Site};
+use crate::map::{CellRef, Map};
 use crate::space::{LandblockId, Position, Vec3};
 
 /// One sweep or placement.
@@ -82,9 +82,14 @@ pub(crate) struct SweepResult {
 }
 
 impl<'a> Sweep<'a> {
-    /// `site` is the cell of `position`.
+    /// `cell` is the cell of `position`.
     #[inline]
-    pub(crate) fn new(map: &'a Map, mover: &'a Mover, position: &Position, site: Site<'a>) -> Self {
+    pub(crate) fn new(
+        map: &'a Map,
+        mover: &'a Mover,
+        position: &Position,
+        cell: CellRef<'a>,
+    ) -> Self {
         Self {
             scene: Scene {
                 map,
@@ -93,8 +98,8 @@ impl<'a> Sweep<'a> {
                 home: position.cell.landblock(),
                 level_floor: None,
             },
-            near: Neighbourhood::new(site),
-            trial: Trial::new(TrialPose::new(mover, position, site)),
+            near: Neighbourhood::new(cell),
+            trial: Trial::new(TrialPose::new(mover, position, cell)),
             hits: Hits::new(position.cell),
         }
     }

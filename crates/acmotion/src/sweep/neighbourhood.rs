@@ -12,7 +12,7 @@ use super::advance::farthest_reach;
 use super::{Scene, TrialPose};
 use crate::broad_phase::{CellIds, Disc, Meeting, Proxy};
 use crate::geometry::{NearPolygons, Patch, PolygonSet, Sphere};
-use crate::map::{CellKind, Reach, Room, Site};
+use crate::map::{CellKind, CellList, CellRef, Room};
 use crate::shortcuts::Shortcut;
 use crate::space::{CellId, Quat, Vec3};
 
@@ -36,7 +36,7 @@ pub(super) struct Neighbourhood<'a> {
     pub(super) column: Column,
 
     /// The cells that the last pose reached, unless that was only `own_cell`.
-    cells: Reach<'a>,
+    cells: CellList<'a>,
     is_in_own_cell_alone: bool,
 }
 
@@ -50,7 +50,7 @@ pub(super) struct OwnStep {
 
 /// The cell that the mover was in at the gathering.
 struct OwnCell<'a> {
-    site: Site<'a>,
+    cell: CellRef<'a>,
     /// No other of its statics is in reach.
     solids: Range<usize>,
     /// A pose that is within this height of the centre is in this cell and reaches no other.
@@ -88,7 +88,7 @@ impl<'a> Neighbourhood<'a> {
     const LONGEST_SCAN: usize = 16;
 
     #[inline]
-    pub(super) fn new(site: Site<'a>) -> Self {
+    pub(super) fn new(cell: CellRef<'a>) -> Self {
         Self {
             center: Vec3::ZERO,
             slack: 0.0,
@@ -96,12 +96,12 @@ impl<'a> Neighbourhood<'a> {
             plan_radius: 0.0,
             is_tilted: false,
             step: None,
-            own_cell: OwnCell::unknown(site),
+            own_cell: OwnCell::unknown(cell),
             bodies: SmallVec::new(),
             are_bodies_sorted: false,
             has_body_with_meshes: false,
             column: Column { x: f32::NAN, y: f32::NAN, has_bodies: false, open_terrain: None },
-            cells: Reach::default(),
+            cells: CellList::default(),
             is_in_own_cell_alone: false,
         }
     }
@@ -138,12 +138,12 @@ impl<'a> Neighbourhood<'a> {
         {
             return false;
         }
-        let (OwnCell { site, solids, .. }, Vec3 { x, y, .. }) = (&self.own_cell, pose.origin);
+        let (OwnCell { cell, solids, .. }, Vec3 { x, y, .. }) = (&self.own_cell, pose.origin);
         let has_bodies = self.bodies.iter().any(|body| body.is_in_reach(x, y));
         let is_open = !has_bodies && solids.is_empty() && self.is_plumb(scene, pose);
-        let open_terrain = match &site.cell.kind {
+        let open_terrain = match cell.kind() {
             CellKind::Outdoors(square, None)
-                if is_open && site.block.id == scene.home && !site.block.is_open_sea =>
+                if is_open && cell.block.id == scene.home && !cell.block.is_open_sea =>
             {
                 square.holds(pose.origin).then(|| square.patch_at(x, y))
             }
@@ -173,23 +173,23 @@ impl<'a> Neighbourhood<'a> {
 
     fn gather(&mut self, scene: &Scene<'a>, pose: &TrialPose<'a>, slack: f32) {
         if std::mem::take(&mut self.is_in_own_cell_alone) {
-            self.cells.list_only(self.own_cell.site);
+            self.cells.list_only(self.own_cell.cell);
         }
         (self.slack_squared, self.column.x) = (slack * slack, f32::NAN);
         self.plan_radius =
             scene.mover.extent.sideways(!self.is_tilted && pose.rotation.is_upright());
 
-        let site = pose.site.unwrap_or(self.own_cell.site);
-        let shift = site.shift_from(scene.home);
-        self.own_cell = OwnCell { solids: self.find_solids(site, shift), ..OwnCell::unknown(site) };
+        let cell = pose.cell.unwrap_or(self.own_cell.cell);
+        let shift = cell.shift_from(scene.home);
+        self.own_cell = OwnCell { solids: self.find_solids(cell, shift), ..OwnCell::unknown(cell) };
         let (center, reach) = (self.center - shift, self.slack + self.plan_radius);
-        match &site.cell.kind {
+        match cell.kind() {
             CellKind::Outdoors(square, None) if square.confines(center, reach) => {
                 self.own_cell.confines_within = f32::INFINITY;
             }
             CellKind::Outdoors(square, Some(building)) if square.confines(center, reach) => {
                 let around = Sphere::new(center, 2.0 * self.slack + scene.mover.extent.tilted);
-                if !site.is_at_door(building, around) {
+                if !cell.is_at_door(building, around) {
                     self.own_cell.confines_within = self.slack;
                 }
             }
@@ -235,18 +235,18 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    /// The terrain under the column, if that is all that `site` has in reach.
+    /// The terrain under the column, if that is all that `cell` has in reach.
     #[inline]
-    pub(super) fn open_terrain(&self, site: Site) -> Option<Patch> {
-        let is_open = self.column.open_terrain.is_some() && site == self.own_cell.site;
+    pub(super) fn open_terrain(&self, cell: CellRef) -> Option<Patch> {
+        let is_open = self.column.open_terrain.is_some() && cell == self.own_cell.cell;
         self.column.open_terrain.filter(|_| Shortcut::OpenTerrain.is_taken_if(is_open))
     }
 
-    /// The polygons of the room `site` that `pose` may touch.
+    /// The polygons of the room `cell` that `pose` may touch.
     #[inline]
-    pub(super) fn polygons_in(&self, site: Site, pose: &TrialPose) -> NearPolygons {
+    pub(super) fn polygons_in(&self, cell: CellRef, pose: &TrialPose) -> NearPolygons {
         let OwnCell { polygons, rise, .. } = self.own_cell;
-        match Shortcut::GatheredPolygons.is_taken_if(site == self.own_cell.site) {
+        match Shortcut::GatheredPolygons.is_taken_if(cell == self.own_cell.cell) {
             true if (pose.origin.z - self.center.z).abs() <= rise => polygons,
             true => NearPolygons { floors: polygons.floors, ..NearPolygons::ANY },
             false => NearPolygons::ANY,
@@ -255,25 +255,25 @@ impl<'a> Neighbourhood<'a> {
 
     /// A run of the cell's statics that has all those in reach.
     #[inline]
-    pub(super) fn solids_in(&self, site: Site, shift: Vec3) -> Range<usize> {
-        match site == self.own_cell.site {
+    pub(super) fn solids_in(&self, cell: CellRef, shift: Vec3) -> Range<usize> {
+        match cell == self.own_cell.cell {
             true => self.own_cell.solids.clone(),
-            false => self.find_solids(site, shift),
+            false => self.find_solids(cell, shift),
         }
     }
 
     #[inline]
-    fn find_solids(&self, site: Site, shift: Vec3) -> Range<usize> {
-        site.cell.solids_near(Sphere::new(self.center - shift, self.slack + self.plan_radius))
+    fn find_solids(&self, cell: CellRef, shift: Vec3) -> Range<usize> {
+        cell.solids_near(Sphere::new(self.center - shift, self.slack + self.plan_radius))
     }
 
     /// The room and its floors in reach, if `pose` reaches no other cell, static or mesh.
     #[inline]
-    pub(super) fn bare_floors(&self, pose: &TrialPose) -> Option<(Site<'a>, PolygonSet)> {
-        let OwnCell { site, solids, polygons, .. } = &self.own_cell;
+    pub(super) fn bare_floors(&self, pose: &TrialPose) -> Option<(CellRef<'a>, PolygonSet)> {
+        let OwnCell { cell, solids, polygons, .. } = &self.own_cell;
         let is_bare =
             polygons.floors != PolygonSet::ANY && solids.is_empty() && !self.has_body_with_meshes;
-        (is_bare && self.is_confined(pose)).then_some((*site, polygons.floors))
+        (is_bare && self.is_confined(pose)).then_some((*cell, polygons.floors))
     }
 
     /// Of the bodies in `cell` that the mover may touch, the first to have arrived `after` another.
@@ -308,9 +308,9 @@ impl<'a> Neighbourhood<'a> {
     /// Whether `pose`, which is in the region, is known to be in its cell and to reach no other.
     #[inline]
     fn is_confined(&self, pose: &TrialPose) -> bool {
-        let OwnCell { site, confines_within, .. } = self.own_cell;
+        let OwnCell { cell, confines_within, .. } = self.own_cell;
         let is_near = (pose.origin.z - self.center.z).abs() <= confines_within;
-        Shortcut::OneCell.is_taken_if(is_near && pose.site == Some(site))
+        Shortcut::OneCell.is_taken_if(is_near && pose.cell == Some(cell))
     }
 
     /// Lists just the cell of `pose`, if it is known to reach no other. Returns whether it is.
@@ -326,23 +326,23 @@ impl<'a> Neighbourhood<'a> {
         &mut self,
         scene: &Scene<'a>,
         pose: &TrialPose<'a>,
-    ) -> Option<Site<'a>> {
+    ) -> Option<CellRef<'a>> {
         let (foot, head) = (pose.foot(scene.mover), pose.head(scene.mover));
-        let room = pose.site.filter(|site| site.cell.id.is_indoors());
+        let room = pose.cell.filter(|cell| cell.id.is_indoors());
         self.is_in_own_cell_alone = false;
         self.cells.find_again(scene.map, scene.home, room, [foot, head.unwrap_or(foot)])
     }
 
     /// The cell at `index` of those that were last [listed](Self::list_cells), if there are several.
     #[inline]
-    pub(super) fn listed_cell(&self, index: usize) -> Option<Site<'a>> {
-        self.cells.sites.get(index).copied().filter(|_| !self.is_in_own_cell_alone)
+    pub(super) fn listed_cell(&self, index: usize) -> Option<CellRef<'a>> {
+        self.cells.cells.get(index).copied().filter(|_| !self.is_in_own_cell_alone)
     }
 
     /// Whether any listed cell is a room.
     pub(super) fn reaches_indoors(&self) -> bool {
         match self.is_in_own_cell_alone {
-            true => self.own_cell.site.cell.id.is_indoors(),
+            true => self.own_cell.cell.id.is_indoors(),
             false => self.cells.is_indoors,
         }
     }
@@ -350,7 +350,7 @@ impl<'a> Neighbourhood<'a> {
     #[inline]
     pub(super) fn cell_ids(&self) -> CellIds {
         match self.is_in_own_cell_alone {
-            true => CellIds::from_buf_and_len([self.own_cell.site.cell.id; 6], 1),
+            true => CellIds::from_buf_and_len([self.own_cell.cell.id; 6], 1),
             false => self.cells.ids(),
         }
     }
@@ -358,8 +358,8 @@ impl<'a> Neighbourhood<'a> {
 
 impl<'a> OwnCell<'a> {
     #[inline]
-    fn unknown(site: Site<'a>) -> Self {
-        Self { site, solids: 0..0, confines_within: -1.0, polygons: NearPolygons::ANY, rise: -1.0 }
+    fn unknown(cell: CellRef<'a>) -> Self {
+        Self { cell, solids: 0..0, confines_within: -1.0, polygons: NearPolygons::ANY, rise: -1.0 }
     }
 }
 

@@ -9,7 +9,7 @@ use super::level_floor::stands_on;
 use super::{Contact, ContactState, Descent, GroundState, LevelFloor, Mover};
 use crate::broad_phase::{BroadPhase, Disc, Meeting};
 use crate::geometry::{Patch, Plane, Sphere};
-use crate::map::{Building, CellKind, Room, Site};
+use crate::map::{Building, CellKind, CellRef, Room};
 use crate::shortcuts::Shortcut;
 use crate::space::{EPSILON, Position, Quat, Vec3};
 
@@ -17,7 +17,7 @@ const MOST_SUBSTEPS: u32 = 4;
 
 /// A body in its cell, as its last sweep left it.
 pub(crate) struct Walker<'a> {
-    pub(crate) site: Site<'a>,
+    pub(crate) cell: CellRef<'a>,
     pub(crate) mover: &'a Mover,
     pub(crate) position: &'a Position,
     pub(crate) state: &'a ContactState,
@@ -65,15 +65,15 @@ impl Walker<'_> {
     /// Where a substep to `end` comes to rest, and on what.
     #[inline(always)]
     fn rest_at(&self, end: Vec3) -> Option<(Vec3, Contact)> {
-        let (site, radius) = (self.site, self.mover.extent.upright);
-        let (rest, contact) = match &site.cell.kind {
+        let (cell, radius) = (self.cell, self.mover.extent.upright);
+        let (rest, contact) = match cell.kind() {
             CellKind::Room(room) => {
                 let floor =
-                    self.state.level_floor.as_ref().filter(|floor| floor.is_under(site, end))?;
+                    self.state.level_floor.as_ref().filter(|floor| floor.is_under(cell, end))?;
                 self.is_in_the_open(room, floor, end).then_some((end, floor.contact))?
             }
             CellKind::Outdoors(square, building) => {
-                if site.block.is_open_sea || !square.confines(end, radius) {
+                if cell.block.is_open_sea || !square.confines(end, radius) {
                     return None;
                 }
                 let patch = square.patch_at(end.x, end.y);
@@ -87,7 +87,7 @@ impl Walker<'_> {
                 (rest, Contact::on_terrain(patch))
             }
         };
-        site.cell.solids_near(Sphere::new(end, radius)).is_empty().then_some((rest, contact))
+        cell.solids_near(Sphere::new(end, radius)).is_empty().then_some((rest, contact))
     }
 
     /// Whether the walker is over its known `floor`, touches no polygon, and reaches no other room.
@@ -132,7 +132,7 @@ impl Walker<'_> {
         let spheres = [Some(self.mover.foot), self.mover.head].into_iter().flatten();
         spheres.map(|sphere| sphere.shifted(origin)).any(|sphere| {
             building.shell.as_ref().is_some_and(|shell| shell.shape.may_touch(sphere))
-                || self.site.is_at_door(building, sphere)
+                || self.cell.is_at_door(building, sphere)
         })
     }
 

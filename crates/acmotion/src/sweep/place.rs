@@ -6,7 +6,7 @@ use super::hits::Touched;
 use super::substep::Step;
 use super::{GroundState, Place, Probe, Sweep, SweepResult, Verdict};
 use crate::geometry::Plane;
-use crate::map::{Map, Site};
+use crate::map::{CellRef, Map};
 use crate::space::{Position, Quat, Vec3};
 use crate::sweep::Mover;
 use crate::{Error, Result};
@@ -15,27 +15,27 @@ impl<'a> Sweep<'a> {
     /// Starts at `position`, in the cell that really holds the mover's foot there.
     pub(crate) fn near(map: &'a Map, mover: &'a Mover, position: &Position) -> Result<Self> {
         let foot = position.frame().to_outer(mover.foot.center);
-        let site = map.starting_cell(position, foot)?.ok_or(Error::NoRoom(*position))?;
-        Ok(Self::in_cell(map, mover, position, site))
+        let cell = map.starting_cell(position, foot)?.ok_or(Error::NoRoom(*position))?;
+        Ok(Self::in_cell(map, mover, position, cell))
     }
 
     /// As [`Self::near`], but it takes the written room on trust if no cell holds the foot, and
     /// finds the room of a position that is written as outdoors.
     pub(crate) fn exactly(map: &'a Map, mover: &'a Mover, position: &Position) -> Result<Self> {
         let foot = position.frame().to_outer(mover.foot.center);
-        let site = match map.starting_cell(position, foot)? {
-            Some(site) if site.cell.building().is_some() => {
-                map.true_cell(position.cell, foot)?.unwrap_or(site)
+        let cell = match map.starting_cell(position, foot)? {
+            Some(cell) if cell.building().is_some() => {
+                map.true_cell(position.cell, foot)?.unwrap_or(cell)
             }
-            Some(site) => site,
-            None => map.try_site(position.cell)?,
+            Some(cell) => cell,
+            None => map.try_cell(position.cell)?,
         };
-        Ok(Self::in_cell(map, mover, position, site))
+        Ok(Self::in_cell(map, mover, position, cell))
     }
 
-    fn in_cell(map: &'a Map, mover: &'a Mover, position: &Position, site: Site<'a>) -> Self {
-        let origin = position.origin_in(site.block.id);
-        Self::new(map, mover, &Position { cell: site.cell.id, origin, ..*position }, site)
+    fn in_cell(map: &'a Map, mover: &'a Mover, position: &Position, cell: CellRef<'a>) -> Self {
+        let origin = position.origin_in(cell.block.id);
+        Self::new(map, mover, &Position { cell: cell.id, origin, ..*position }, cell)
     }
 
     /// Pushes the mover out of walls, moves it clear of all else, and sets it on the ground.
@@ -44,7 +44,7 @@ impl<'a> Sweep<'a> {
         let mut verdicts = (0..2).map(|_| self.test_pose(&mut Probe::Push, 3));
         let verdict =
             verdicts.find(|verdict| matches!(verdict, Verdict::Clear | Verdict::Blocked))?;
-        self.trial.at.site.filter(|_| verdict == Verdict::Clear)?;
+        self.trial.at.cell.filter(|_| verdict == Verdict::Clear)?;
         self.trial.from = self.trial.at;
 
         if !rings(mover.foot.radius).any(|offset| self.has_room_at(offset)) {
@@ -56,7 +56,7 @@ impl<'a> Sweep<'a> {
             self.trial.restore(free);
         }
         self.trial.from = self.trial.at;
-        self.trial.at.site.map(|_| self.result())
+        self.trial.at.cell.map(|_| self.result())
     }
 
     /// Takes the position as it is, with the ground that is just under it.
@@ -90,7 +90,7 @@ impl<'a> Sweep<'a> {
     fn has_room_at(&mut self, offset: Vec3) -> bool {
         let from = self.trial.from.place();
         self.trial.restore(Place { origin: from.origin + offset, ..from });
-        if self.ask_rarely(&mut Probe::Fit, 3) == Verdict::Clear && self.trial.at.site.is_some() {
+        if self.ask_rarely(&mut Probe::Fit, 3) == Verdict::Clear && self.trial.at.cell.is_some() {
             return true;
         }
         (self.hits.normal, self.hits.hit_map) = (None, false);

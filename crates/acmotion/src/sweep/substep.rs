@@ -52,7 +52,7 @@ impl<'a> Sweep<'a> {
             }
             if self.trial.contact.is_some()
                 || self.trial.is_airborne()
-                || self.trial.at.site.is_none()
+                || self.trial.at.cell.is_none()
                 || self.scene.mover.filter.is_missile
             {
                 return Verdict::Clear;
@@ -172,7 +172,7 @@ impl<'a> Sweep<'a> {
         // Nothing was touched below, so the edge is that of what the substep began on.
         let rest = rest.or_else(|| {
             let back = self.trial.from.point(Point::Foot) - lowered.point(Point::Foot);
-            self.trial.at.go_to(Place { site: lowered.site, origin: lowered.origin + back });
+            self.trial.at.go_to(Place { cell: lowered.cell, origin: lowered.origin + back });
             self.drop_by(Step { height: mover.drops(step.height).0, ..step });
             self.trial.restore(before);
             let rest = self.trial.rest.take()?;

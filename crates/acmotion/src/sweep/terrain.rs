@@ -4,31 +4,31 @@ use super::hits::Owner;
 use super::trial::Point;
 use super::{Contact, Probe, Response, Surface, Sweep, Verdict};
 use crate::geometry::{Patch, Sphere, Square};
-use crate::map::Site;
+use crate::map::CellRef;
 use crate::space::{CellId, EPSILON, Vec3};
 
 impl Sweep<'_> {
     pub(super) fn test_terrain(
         &mut self,
         probe: &mut Probe,
-        site: Site,
+        cell: CellRef,
         square: &Square,
         shift: Vec3,
     ) -> Verdict {
-        let (mover, cell) = (self.scene.mover, site.cell.id);
+        let mover = self.scene.mover;
         let underside = self.trial.at.point(Point::Underside) - shift;
         let foot = self.trial.at.point(Point::Foot) - shift;
-        if !(square.holds(underside) || square.holds(foot) && self.is_over_void(site, underside)) {
+        if !(square.holds(underside) || square.holds(foot) && self.is_over_void(cell, underside)) {
             return Verdict::Clear;
         }
-        if site.block.is_open_sea && !mover.filter.is_missile {
+        if cell.block.is_open_sea && !mover.filter.is_missile {
             self.note(
-                &Owner { cell, surface: Surface::OpenSea }.struck(Vec3::Z),
+                &Owner { cell: cell.id, surface: Surface::OpenSea }.struck(Vec3::Z),
                 Response::Blocked,
             );
             return Verdict::Blocked;
         }
-        self.test_patch(probe, cell, square.patch_at(underside.x, underside.y), shift)
+        self.test_patch(probe, cell.id, square.patch_at(underside.x, underside.y), shift)
     }
 
     /// The patch is in the axes of a landblock that begins at `shift`.
@@ -78,7 +78,7 @@ impl Sweep<'_> {
 
     /// A tilted body's underside can be past the world's edge, where no other cell would hold it up.
     #[cold]
-    fn is_over_void(&self, site: Site, Vec3 { x, y, .. }: Vec3) -> bool {
-        site.block.id.outdoor_cell(x, y).and_then(|id| self.scene.map.site(id)).is_none()
+    fn is_over_void(&self, cell: CellRef, Vec3 { x, y, .. }: Vec3) -> bool {
+        cell.block.id.outdoor_cell(x, y).and_then(|id| self.scene.map.cell(id)).is_none()
     }
 }

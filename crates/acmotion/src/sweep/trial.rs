@@ -3,7 +3,7 @@
 use super::hits::{Face, Owner, Struck};
 use super::{LevelFloor, Mover};
 use crate::geometry::{Patch, Plane, Sphere};
-use crate::map::Site;
+use crate::map::CellRef;
 use crate::space::{EPSILON, LandblockId, Position, Quat, Vec3};
 
 /// What a body keeps from one sweep to the next. Its parts are whole words, so that it copies fast.
@@ -59,7 +59,7 @@ pub(super) enum Point {
 #[derive(Clone, Copy)]
 pub(super) struct TrialPose<'a> {
     /// `None` when no cell holds the foot.
-    pub(super) site: Option<Site<'a>>,
+    pub(super) cell: Option<CellRef<'a>>,
     pub(super) origin: Vec3,
     pub(super) rotation: Quat,
     /// From the origin to each [`Point`].
@@ -69,7 +69,7 @@ pub(super) struct TrialPose<'a> {
 /// The part of a pose that a probe can change.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
-    pub(super) site: Option<Site<'a>>,
+    pub(super) cell: Option<CellRef<'a>>,
     pub(super) origin: Vec3,
 }
 
@@ -160,9 +160,9 @@ impl<'a> Trial<'a> {
 
 impl<'a> TrialPose<'a> {
     #[inline]
-    pub(super) fn new(mover: &Mover, position: &Position, site: Site<'a>) -> Self {
+    pub(super) fn new(mover: &Mover, position: &Position, cell: CellRef<'a>) -> Self {
         let Position { origin, rotation, .. } = *position;
-        Self { site: Some(site), origin, rotation, offsets: mover.sphere_offsets(rotation) }
+        Self { cell: Some(cell), origin, rotation, offsets: mover.sphere_offsets(rotation) }
     }
 
     #[inline]
@@ -190,21 +190,21 @@ impl<'a> TrialPose<'a> {
 
     #[inline]
     pub(super) fn place(&self) -> Place<'a> {
-        Place { site: self.site, origin: self.origin }
+        Place { cell: self.cell, origin: self.origin }
     }
 
     #[inline]
     pub(super) fn go_to(&mut self, place: Place<'a>) {
-        (self.site, self.origin) = (place.site, place.origin);
+        (self.cell, self.origin) = (place.cell, place.origin);
     }
 
     /// In the axes of its own cell's landblock.
     #[inline]
     pub(super) fn position(&self, home: LandblockId) -> Position {
-        let Self { site, origin, rotation, .. } = *self;
-        match site {
-            Some(site) => {
-                Position { cell: site.cell.id, origin: origin - site.shift_from(home), rotation }
+        let Self { cell, origin, rotation, .. } = *self;
+        match cell {
+            Some(cell) => {
+                Position { cell: cell.id, origin: origin - cell.shift_from(home), rotation }
             }
             None => Position { cell: home.cell(1), origin, rotation },
         }

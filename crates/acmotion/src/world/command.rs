@@ -224,7 +224,7 @@ impl<'w> BodyMut<'w> {
     /// off, or cannot be reached, it is placed at. The world must have its cell.
     pub fn correct(&mut self, to: Position) -> Result<()> {
         let to = to.checked()?;
-        self.world.map.try_site(to.cell)?;
+        self.world.map.try_cell(to.cell)?;
         let (body, mut cx) = self.split();
         if let Some(rotation) = body.steering.correct(to, &body.position(), &body.interpreter) {
             body.turn(rotation, &mut cx);

@@ -3,33 +3,33 @@
 use smallvec::SmallVec;
 
 use super::block::Leads;
-use super::{Block, Building, CellKind, Map, Room, Site};
+use super::{Block, Building, CellKind, CellRef, Map, Room};
 use crate::geometry::{Bounds, Hull, Sphere};
 use crate::shortcuts::Shortcut;
 use crate::space::{CellId, EPSILON, LandblockId, Vec3};
 
 /// Where the search finds outdoor cells: the whole map, or one landblock while it is being baked.
 pub(crate) trait Outdoors<'a>: Copy {
-    fn outdoor_site(self, id: CellId) -> Option<Site<'a>>;
+    fn outdoor_cell(self, id: CellId) -> Option<CellRef<'a>>;
 }
 
 impl<'a> Outdoors<'a> for &'a Map {
     #[inline]
-    fn outdoor_site(self, id: CellId) -> Option<Site<'a>> {
-        self.site(id)
+    fn outdoor_cell(self, id: CellId) -> Option<CellRef<'a>> {
+        self.cell(id)
     }
 }
 
 impl<'a> Outdoors<'a> for &'a Block {
-    fn outdoor_site(self, id: CellId) -> Option<Site<'a>> {
-        self.site(id.index()).filter(|_| id.landblock() == self.id)
+    fn outdoor_cell(self, id: CellId) -> Option<CellRef<'a>> {
+        self.cell(id.index()).filter(|_| id.landblock() == self.id)
     }
 }
 
 /// Cells, in the order in which they are tested.
 #[derive(Clone, Default)]
-pub(crate) struct Reach<'a> {
-    pub(crate) sites: SmallVec<[Site<'a>; 12]>,
+pub(crate) struct CellList<'a> {
+    pub(crate) cells: SmallVec<[CellRef<'a>; 12]>,
     /// Whether any of them is a room.
     pub(crate) is_indoors: bool,
     /// While the list is that of the last [`Self::find_again`].
@@ -39,11 +39,11 @@ pub(crate) struct Reach<'a> {
 /// A search and its answer.
 #[derive(Clone)]
 struct Found<'a> {
-    room: Option<Site<'a>>,
+    room: Option<CellRef<'a>>,
     centers: [Vec3; 2],
     /// Whether the cells are all outdoors and have no building, so that heights have no say.
     is_bare: bool,
-    holder: Option<Site<'a>>,
+    holder: Option<CellRef<'a>>,
 }
 
 /// How far in front of a gate a sphere must be, to be sure not to reach through.
@@ -71,7 +71,7 @@ impl Room {
     }
 }
 
-impl Site<'_> {
+impl CellRef<'_> {
     /// Whether `sphere` may reach a room behind a door of `building`, which is this cell's.
     pub(crate) fn is_at_door(&self, building: &Building, sphere: Sphere) -> bool {
         let sphere = Sphere::new(sphere.center, sphere.radius + GATE_SLACK);
@@ -80,16 +80,16 @@ impl Site<'_> {
     }
 }
 
-impl<'a> Reach<'a> {
-    pub(crate) fn list_only(&mut self, site: Site<'a>) {
-        self.sites.clear();
-        self.sites.push(site);
-        (self.found, self.is_indoors) = (None, site.cell.id.is_indoors());
+impl<'a> CellList<'a> {
+    pub(crate) fn list_only(&mut self, cell: CellRef<'a>) {
+        self.cells.clear();
+        self.cells.push(cell);
+        (self.found, self.is_indoors) = (None, cell.id.is_indoors());
     }
 
     pub(crate) fn ids(&self) -> SmallVec<[CellId; 6]> {
         let mut ids = SmallVec::new();
-        self.sites.iter().for_each(|site| ids.push(site.cell.id));
+        self.cells.iter().for_each(|cell| ids.push(cell.id));
         ids
     }
 
@@ -100,9 +100,9 @@ impl<'a> Reach<'a> {
         &mut self,
         map: &'a Map,
         home: LandblockId,
-        room: Option<Site<'a>>,
+        room: Option<CellRef<'a>>,
         spheres: [Sphere; 2],
-    ) -> Option<Site<'a>> {
+    ) -> Option<CellRef<'a>> {
         let centers = [spheres[0].center, spheres[1].center];
         if let Some(last) = &self.found {
             let is_same =
@@ -115,7 +115,7 @@ impl<'a> Reach<'a> {
         }
         self.find(map, home, room, &spheres);
         let is_bare =
-            self.sites.iter().all(|site| matches!(site.cell.kind, CellKind::Outdoors(_, None)));
+            self.cells.iter().all(|cell| matches!(cell.kind(), CellKind::Outdoors(_, None)));
         let holder = self.holder(home, centers[0]);
         self.found = Some(Found { room, centers, is_bare, holder });
         holder
@@ -127,13 +127,13 @@ impl<'a> Reach<'a> {
         &mut self,
         map: impl Outdoors<'a>,
         home: LandblockId,
-        room: Option<Site<'a>>,
+        room: Option<CellRef<'a>>,
         spheres: &[Sphere],
     ) {
-        self.sites.clear();
+        self.cells.clear();
         self.is_indoors = room.is_some();
         match room {
-            Some(room) => self.sites.push(room),
+            Some(room) => self.cells.push(room),
             None => self.add_outdoors(map, home, spheres),
         }
         self.spread(map, home, spheres, room.is_none());
@@ -145,21 +145,21 @@ impl<'a> Reach<'a> {
         &mut self,
         map: &'a Map,
         home: LandblockId,
-        room: Option<Site<'a>>,
+        room: Option<CellRef<'a>>,
         sphere: Sphere,
     ) {
         self.find(map, home, room, &[sphere]);
-        let found = self.sites.len();
+        let found = self.cells.len();
         for next in 0..found {
-            let site = self.sites[next];
-            if !site.cell.id.is_indoors() {
-                let bounds = Bounds::of_sphere(sphere).shifted(-site.shift_from(home));
-                for &(_, at) in site.block.buildings.iter().filter(|(b, _)| b.overlaps(&bounds)) {
-                    self.add(site.block.site_at(at));
+            let cell = self.cells[next];
+            if !cell.id.is_indoors() {
+                let bounds = Bounds::of_sphere(sphere).shifted(-cell.shift_from(home));
+                for &(_, at) in cell.block.buildings.iter().filter(|(b, _)| b.overlaps(&bounds)) {
+                    self.add(cell.block.cell_at(at));
                 }
             }
         }
-        if self.sites.len() > found {
+        if self.cells.len() > found {
             self.spread(map, home, &[sphere], true);
         }
     }
@@ -174,9 +174,9 @@ impl<'a> Reach<'a> {
         mut is_outdoors: bool,
     ) {
         let mut next = 0;
-        while let Some(&site) = self.sites.get(next) {
+        while let Some(&cell) = self.cells.get(next) {
             next += 1;
-            let leaves = self.pass_portals(site, spheres, site.shift_from(home));
+            let leaves = self.pass_portals(cell, spheres, cell.shift_from(home));
             if leaves && !is_outdoors {
                 is_outdoors = true;
                 self.add_outdoors(map, home, spheres);
@@ -184,23 +184,23 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// Adds the rooms that `spheres` reach from `site`, whose landblock begins at `shift`. Returns
+    /// Adds the rooms that `spheres` reach from `cell`, whose landblock begins at `shift`. Returns
     /// whether they straddle a portal to the outdoors.
     #[inline(always)]
-    fn pass_portals(&mut self, site: Site<'a>, spheres: &[Sphere], shift: Vec3) -> bool {
+    fn pass_portals(&mut self, cell: CellRef<'a>, spheres: &[Sphere], shift: Vec3) -> bool {
         let local = || spheres.iter().map(|sphere| sphere.shifted(-shift));
         let mut enter = |at: usize| {
-            let beyond = site.block.site_at(at);
+            let beyond = cell.block.cell_at(at);
             if !self.has(beyond)
-                && let Some(room) = beyond.cell.room()
+                && let Some(room) = beyond.room()
                 && local().any(|sphere| room.hull.is_reached_by(sphere))
             {
-                self.sites.push(beyond);
+                self.cells.push(beyond);
                 self.is_indoors = true;
             }
         };
         let mut leaves = false;
-        match &site.cell.kind {
+        match cell.kind() {
             CellKind::Outdoors(_, building) => {
                 building.iter().flat_map(|b| &b.doors).for_each(|&(room, _)| enter(room));
             }
@@ -227,30 +227,30 @@ impl<'a> Reach<'a> {
 
     /// The first room that holds `point`, or else the last outdoor cell that does.
     #[inline]
-    pub(crate) fn holder(&self, home: LandblockId, point: Vec3) -> Option<Site<'a>> {
+    pub(crate) fn holder(&self, home: LandblockId, point: Vec3) -> Option<CellRef<'a>> {
         let mut outdoors = None;
-        for &site in &self.sites {
-            if site.cell.holds(point - site.shift_from(home)) {
-                if site.cell.id.is_indoors() {
-                    return Some(site);
+        for &cell in &self.cells {
+            if cell.holds(point - cell.shift_from(home)) {
+                if cell.id.is_indoors() {
+                    return Some(cell);
                 }
-                outdoors = Some(site);
+                outdoors = Some(cell);
             }
         }
         outdoors
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, site: Site<'a>) {
-        if !self.has(site) {
-            self.sites.push(site);
+    pub(crate) fn add(&mut self, cell: CellRef<'a>) {
+        if !self.has(cell) {
+            self.cells.push(cell);
         }
     }
 
     #[inline]
     #[expect(clippy::manual_contains, reason = "`contains` is made for long lists")]
-    fn has(&self, site: Site) -> bool {
-        self.sites.iter().any(|listed| *listed == site)
+    fn has(&self, cell: CellRef) -> bool {
+        self.cells.iter().any(|listed| *listed == cell)
     }
 
     /// The cell under each centre, and those of its eight neighbours that are within a radius.
@@ -266,8 +266,8 @@ impl<'a> Reach<'a> {
             let mut add = |east: i32, north: i32| {
                 let on_map = |line: i32, by: i32| line.saturating_add(by);
                 let id = CellId::from_grid(on_map(column, west + east), on_map(row, south + north));
-                if let Some(site) = id.and_then(|id| map.outdoor_site(id)) {
-                    self.add(site);
+                if let Some(cell) = id.and_then(|id| map.outdoor_cell(id)) {
+                    self.add(cell);
                 }
             };
             let sides = |at: f32, line: i32| {
