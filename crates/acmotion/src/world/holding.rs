@@ -1,12 +1,11 @@
 //! Bodies that other bodies hold.
 
 use acmotion_dat::records::Setup;
-use rustc_hash::FxHashSet;
 
-use super::{BodyMut, World};
+use super::{BodyArena, BodyMut, World};
 use crate::anim::{checked_frame, scaled};
 use crate::body::{Body, Physics};
-use crate::broad_phase::CollisionFilter;
+use crate::broad_phase::{BroadPhase, CollisionFilter};
 use crate::{BodyId, Error, Frame, Position, Quat, Result, Vec3};
 
 /// A place on a setup where it can hold something. Servers send the number.
@@ -56,38 +55,47 @@ impl Attachment {
         let Frame { origin, rotation } = holder.frame().compose(&part).compose(&self.frame);
         Position { cell: holder.cell, origin, rotation }
     }
+
+    /// Puts the held body where its holder's key frame has it, as retail does after a step.
+    fn carry(&self, held: BodyId, arena: &mut BodyArena, broad_phase: &mut BroadPhase) {
+        let Some(holder) = arena.get(self.holder) else { return };
+        let position = self.position(holder.position(), |part| {
+            let placed = holder.rig.placement(holder.placement()).get(part)?;
+            let frame = holder.interpreter.animator().key_part(part).unwrap_or(*placed);
+            Some(scaled(frame, holder.scale()))
+        });
+        if let Some(body) = arena.get_mut(held) {
+            body.physics = Physics::new(position);
+            broad_phase.update(held.index, |proxy| proxy.position = position);
+        }
+    }
 }
 
 impl World {
     /// Who holds a body, and where.
     pub fn holder_of(&self, held: BodyId) -> Option<(BodyId, HoldingLocation)> {
-        self.body(held).ok().filter(|body| body.is_held())?;
-        let (_, attachment) = self.holds().find(|&(id, _)| id == held)?;
-        Some((attachment.holder, attachment.location))
+        self.attachments.of(held).map(|attachment| (attachment.holder, attachment.location))
     }
 
     /// Each held body, after its holder if that is held too.
     pub(crate) fn holds(&self) -> impl Iterator<Item = (BodyId, Attachment)> {
-        self.attachments.iter().copied()
+        self.attachments.iter()
     }
 
     fn attach(&mut self, held: BodyId, holder: BodyId, location: HoldingLocation) -> Result<()> {
-        let mut carried = FxHashSet::from_iter([held]);
-        for (id, attachment) in self.holds() {
-            if carried.contains(&attachment.holder) {
-                carried.insert(id);
-            }
-        }
-        if carried.contains(&holder) {
+        let load = self.attachments.load_of(held);
+        if load.contains(&holder) {
             let cause = "is the body itself or something that it holds, which would make a loop";
             return Err(Error::invalid("the holder", cause));
         }
         let attachment = self.attachment_to(self.body(holder)?, location);
-        self.attachments.retain(|&(id, _)| id != held);
-        self.attachments.push((held, attachment));
-        self.attachments.sort_by_key(|&(id, _)| (carried.contains(&id), id != held));
+        self.attachments.push(held, attachment);
         self.body_mut(held)?.set_held(true);
-        self.carry();
+        for id in load {
+            let Some(attachment) = self.attachments.of(id) else { continue };
+            self.attachments.push(id, attachment);
+            attachment.carry(id, &mut self.arena, &mut self.broad_phase);
+        }
         Ok(())
     }
 
@@ -108,34 +116,22 @@ impl World {
         Attachment { holder: holder.id, location, part, frame }
     }
 
-    /// Puts each held body where its holder's key frame has it, as retail does after a step.
     pub(super) fn carry(&mut self) {
-        for &(id, attachment) in &self.attachments {
-            let Some(holder) = self.arena.get(attachment.holder) else { continue };
-            let position = attachment.position(holder.position(), |part| {
-                let placed = holder.rig.placement(holder.placement()).get(part)?;
-                let frame = holder.interpreter.animator().key_part(part).unwrap_or(*placed);
-                Some(scaled(frame, holder.scale()))
-            });
-            if let Some(held) = self.arena.get_mut(id) {
-                held.physics = Physics::new(position);
-                self.broad_phase.update(id.index, |proxy| proxy.position = position);
-            }
+        for (held, attachment) in self.attachments.iter() {
+            attachment.carry(held, &mut self.arena, &mut self.broad_phase);
         }
     }
 
     /// Ends the holds of a body that is about to be removed.
     pub(super) fn end_holds(&mut self, leaving: BodyId) {
-        let held = self.holds().filter(|(_, attachment)| attachment.holder == leaving);
-        for id in held.map(|(id, _)| id).collect::<Vec<_>>() {
-            self.detach(id);
+        for held in self.attachments.held_by(leaving).collect::<Vec<_>>() {
+            self.detach(held);
         }
-        self.attachments.retain(|&(id, _)| id != leaving);
+        self.attachments.remove(leaving);
     }
 
     fn detach(&mut self, held: BodyId) {
-        let Some(at) = self.attachments.iter().position(|&(id, _)| id == held) else { return };
-        let (_, Attachment { holder, .. }) = self.attachments.remove(at);
+        let Some(Attachment { holder, .. }) = self.attachments.remove(held) else { return };
         let holders_place = self.position(holder);
         let Ok(mut body) = self.body_mut(held) else { return };
         body.set_held(false);

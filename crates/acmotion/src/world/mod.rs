@@ -1,6 +1,7 @@
 //! All bodies: entering and leaving, time, events and snapshots.
 
 mod arena;
+mod attachments;
 mod command;
 mod followers;
 mod holding;
@@ -15,9 +16,9 @@ mod workers;
 use std::fmt;
 
 use self::arena::BodyArena;
+use self::attachments::Attachments;
 pub use self::command::BodyMut;
 use self::followers::Followers;
-use self::holding::Attachment;
 pub use self::holding::HoldingLocation;
 use self::threads::Threads;
 pub(crate) use self::tick::SHORTEST_STEP;
@@ -42,8 +43,7 @@ pub struct World {
     pub(crate) broad_phase: BroadPhase,
     arena: BodyArena,
     followers: Followers,
-    /// The bodies that are held, each after its holder.
-    attachments: Vec<(BodyId, Attachment)>,
+    attachments: Attachments,
     time: f64,
     /// Counts every step and command, which gives the order of the bodies in a cell.
     order: u64,
@@ -61,7 +61,7 @@ impl World {
             broad_phase: BroadPhase::new(),
             arena: BodyArena::default(),
             followers: Followers::default(),
-            attachments: Vec::new(),
+            attachments: Attachments::default(),
             time: 0.0,
             order: 0,
             events: Vec::new(),
