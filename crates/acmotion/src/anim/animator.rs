@@ -7,7 +7,7 @@ use acmotion_dat::records::HookKind;
 use super::blend::LANES;
 use super::pending::{Command, Pending};
 use super::playhead::Span;
-use super::sequence::Sequence;
+use super::selector::Selector;
 use super::table::{MotionTable, Segment};
 use super::{Clip, Hook};
 use crate::{AnimationId, Frame, Motion, Vec3};
@@ -19,7 +19,7 @@ const MAX_WAITING: usize = 1024;
 #[derive(Clone, Debug)]
 pub(crate) struct Animator {
     table: Arc<MotionTable>,
-    sequence: Sequence,
+    selector: Selector,
     pending: Pending,
 }
 
@@ -27,8 +27,8 @@ impl Animator {
     /// At rest in the table's default stance.
     pub fn new(table: Arc<MotionTable>) -> Self {
         let mut animator =
-            Self { sequence: Sequence::new(&table), pending: Pending::default(), table };
-        animator.add_pending(stop(false), animator.sequence.queue.len().saturating_sub(1) as u32);
+            Self { selector: Selector::new(&table), pending: Pending::default(), table };
+        animator.add_pending(stop(false), animator.selector.queue.len().saturating_sub(1) as u32);
         animator
     }
 
@@ -39,35 +39,35 @@ impl Animator {
     /// Whether the table took the command.
     pub fn play(&mut self, command: Command) -> bool {
         self.limit_backlog();
-        let clips = self.sequence.play(&self.table, command.motion, command.speed);
+        let clips = self.selector.play(&self.table, command.motion, command.speed);
         clips.map(|clips| self.add_pending(command, clips)).is_some()
     }
 
     /// Whether the motion was playing.
     pub fn stop(&mut self, motion: Motion) -> bool {
-        let clips = self.sequence.stop(&self.table, motion);
+        let clips = self.selector.stop(&self.table, motion);
         clips.map(|clips| self.add_pending(stop(false), clips)).is_some()
     }
 
     pub fn stop_all(&mut self, bans_jump: bool) {
-        let clips = self.sequence.stop_all(&self.table);
+        let clips = self.selector.stop_all(&self.table);
         self.add_pending(stop(bans_jump), clips);
     }
 
     fn add_pending(&mut self, command: Command, clips: u32) {
         let needless = self.pending.push(command, clips);
-        self.sequence.queue.drop_one_shots(&self.table.segments, needless as usize);
+        self.selector.queue.drop_one_shots(&self.table.segments, needless as usize);
     }
 
     fn limit_backlog(&mut self) {
-        if self.sequence.queue.len().max(self.pending().len()) > MAX_WAITING {
+        if self.selector.queue.len().max(self.pending().len()) > MAX_WAITING {
             self.drop_links();
         }
     }
 
     /// Drops the one-shot clips and completes every pending command.
     pub fn drop_links(&mut self) {
-        self.sequence.queue.drop_one_shots(&self.table.segments, usize::MAX);
+        self.selector.queue.drop_one_shots(&self.table.segments, usize::MAX);
         self.pending.complete_all();
     }
 
@@ -91,7 +91,7 @@ impl Animator {
     /// Plays `dt` seconds, and returns the root motion if there was any.
     #[inline(always)]
     pub fn advance(&mut self, dt: f32, mut fire: impl FnMut(&Hook)) -> Option<Frame> {
-        self.sequence.queue.advance(&self.table.segments, dt, |hook| {
+        self.selector.queue.advance(&self.table.segments, dt, |hook| {
             if matches!(hook.kind, HookKind::AnimationDone) {
                 self.pending.clip_ended();
             }
@@ -100,26 +100,26 @@ impl Animator {
     }
 
     pub fn scale_cycle(&mut self, factor: f32) {
-        self.sequence.scale_cycle(&self.table, factor);
+        self.selector.scale_cycle(&self.table, factor);
     }
 
     pub fn stance(&self) -> Motion {
-        self.sequence.stance
+        self.selector.stance
     }
 
     /// The cycle that is playing, or that will once the one-shot clips have, and its speed.
     pub fn cycle(&self) -> (Motion, f32) {
-        (self.sequence.cycle, self.sequence.speed)
+        (self.selector.cycle, self.selector.speed)
     }
 
     /// The velocity and the spin that the table gives the cycle and the modifiers, in body axes.
     pub fn drift(&self) -> (Vec3, Vec3) {
-        (self.sequence.queue.velocity(), self.sequence.queue.spin())
+        (self.selector.queue.velocity(), self.selector.queue.spin())
     }
 
     /// The queue, from the clip that is playing to the loop.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = Clip> {
-        self.sequence.queue.clips(&self.table.segments).map(|(segment, rate)| Clip {
+        self.selector.queue.clips(&self.table.segments).map(|(segment, rate)| Clip {
             animation: segment.animation.id,
             low: segment.low,
             high: segment.high,
@@ -135,8 +135,8 @@ impl Animator {
 
     #[inline]
     pub(super) fn head(&self) -> Option<(&Segment, f64)> {
-        let (segment, _) = self.sequence.queue.clips(&self.table.segments).next()?;
-        Some((segment, self.sequence.queue.cursor()))
+        let (segment, _) = self.selector.queue.clips(&self.table.segments).next()?;
+        Some((segment, self.selector.queue.cursor()))
     }
 
     /// One part in the key frame under the cursor, unscaled, if a clip is playing that has it.
@@ -159,7 +159,7 @@ impl Animator {
     pub fn pose(&self, rest: &[Frame], scale: f32, out: &mut [Frame]) {
         let count = rest.len().min(out.len());
         let posed = self.head().map_or(0, |(segment, cursor)| {
-            let span = Span::new(segment, self.sequence.queue.len() == 1);
+            let span = Span::new(segment, self.selector.queue.len() == 1);
             span.pose(&segment.animation, cursor, scale, &mut out[..count])
         });
         for part in posed..count {
@@ -170,7 +170,7 @@ impl Animator {
     /// Feeds the animator's state to the world's hash.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
         feed(self.table.id().map_or(0, |id| id.0));
-        self.sequence.hash(feed);
+        self.selector.hash(feed);
         self.pending.hash(feed);
     }
 }

@@ -5,7 +5,7 @@
 //! animations. What changes is a [`Animator`], one for each figure, made of three parts:
 //!
 //! - `queue`: the clips and the cursor, which yield root motion and hooks;
-//! - `sequence`: the stance, cycle and modifiers, which decide what a motion queues;
+//! - `selector`: the stance, cycle and modifiers, which decide what a motion queues;
 //! - `pending`: the commands whose clips have not ended.
 
 mod animation;
@@ -20,7 +20,7 @@ mod pending;
 mod playhead;
 mod queue;
 mod rig;
-mod sequence;
+mod selector;
 mod table;
 
 pub(crate) use animation::{Animation, checked_frame};

@@ -57,8 +57,8 @@ pub struct Body {
     awaits_room: bool,
     /// Whether it is in portal space, where its animation and its velocity wait.
     pub(crate) is_hidden: bool,
-    /// How far its last step really took it, in m/s. Kept only while it is steered or followed.
-    progress: Vec3,
+    /// Its last step's displacement over its time. Kept only while it is steered or followed.
+    real_velocity: Vec3,
     /// Whether its last move was bent along an obstacle. It has no say in any result.
     was_sliding: bool,
     /// For a model with meshes.
@@ -262,7 +262,7 @@ impl Body {
             position: self.position(),
             size: self.size(),
             in_contact,
-            velocity: self.progress,
+            velocity: self.real_velocity,
             now,
         }
     }
@@ -273,7 +273,7 @@ impl Body {
         self.steering.hash(feed);
         hash_all!(feed; self.physics, self.material, self.mover.filter, self.has_gravity());
         hash_all!(feed; self.model.id, self.scale, self.gathered, self.is_hidden, self.awaits_room);
-        hash_all!(feed; self.progress);
+        hash_all!(feed; self.real_velocity);
         self.effects.hash(feed);
         if self.placement != Rig::RESTING {
             feed(self.placement);

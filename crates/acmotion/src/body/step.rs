@@ -6,6 +6,7 @@
 //! 4. [`Body::apply_sweep`] takes the result: the body lands, takes off or bounces.
 //! 5. [`Body::steer`] chooses the motions of the next step.
 //!
+//! The third calls the fourth, unless the body is on open ground and so has met nothing.
 //! Only the first reads nothing of other bodies, so threads run it apart from the rest.
 
 use super::{Body, Event, EventKind, Physics, StepContext};
@@ -79,7 +80,8 @@ impl Body {
         if self.steering.is_idle() {
             self.interpreter.check_completed();
         } else {
-            self.progress = start.offset_to(&self.position()) / animated.dt.max(f32::MIN_POSITIVE);
+            self.real_velocity =
+                start.offset_to(&self.position()) / animated.dt.max(f32::MIN_POSITIVE);
             self.steer(target, cx);
         }
     }

@@ -89,6 +89,7 @@ impl Plane {
 
     /// Backs a `sphere` that has sunk into the plane out along its `movement`, which is `share` of
     /// a whole step. `None` if it has not sunk, or would end over half a step behind its start.
+    /// That half is why a foot can climb 1.5 times its step-up height.
     #[inline]
     pub fn land(&self, sphere: Sphere, movement: Vec3, share: f32) -> Option<Landing> {
         let (distance, closing) = (self.distance(sphere.center), self.normal.dot(movement));

@@ -14,6 +14,8 @@ use crate::{BodyId, Hold, Motion, Position};
 
 /// A walker that is more than this many degrees off turns as it goes.
 const MAX_HEADING_ERROR: f32 = 20.0;
+/// Just under and just over its tangent. Outside these, the answer needs no arctangent.
+const TANGENT_BOUNDS: (f32, f32) = (0.36, 0.368);
 
 #[derive(Clone, Copy, Debug)]
 enum Leg {
@@ -275,13 +277,13 @@ impl MoveTo {
     }
 
     fn needed_course_turn(&self, me: &SteeredBody) -> Option<Motion> {
-        // tan(MAX_HEADING_ERROR) is 0.364. Well clear of that, the answer needs no arctangent.
         let toward = me.position.offset_to(&self.goal).with_z(0.0);
         let course = if self.direction == Direction::Flee { -toward } else { toward };
         let facing = me.position.rotation * Vec3::Y;
         let (ahead, left) = (facing.dot(course), facing.cross(course).z);
-        let is_on_course = left.abs() < 0.36 * ahead;
-        let is_off_course = left.abs() > 0.368 * ahead && left.abs() > -0.01 * ahead;
+        let is_on_course = left.abs() < TANGENT_BOUNDS.0 * ahead;
+        // Nearly straight behind, rounding decides the side, so that is left to the exact path.
+        let is_off_course = left.abs() > TANGENT_BOUNDS.1 * ahead && left.abs() > -0.01 * ahead;
         if Shortcut::PlainBearing
             .is_taken_if((is_on_course || is_off_course) && ahead.abs() + left.abs() > 0.01)
         {

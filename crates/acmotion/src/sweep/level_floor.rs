@@ -5,7 +5,7 @@
 //! height that they began with, they will do so on every polygon of that plane.
 
 use super::hits::Owner;
-use super::substep::Step;
+use super::substep::GroundSearch;
 use super::{Contact, Mover, Surface, Sweep};
 use crate::geometry::PolygonSet;
 use crate::map::{CellRef, Room};
@@ -52,7 +52,7 @@ impl Sweep<'_> {
     /// As [`Self::step_down`], at the end of a substep that has touched nothing. A body of round
     /// shapes that the substep did not touch has no say at the same height.
     #[inline]
-    pub(super) fn keeps_to_ground(&mut self, step: Step) -> bool {
+    pub(super) fn keeps_to_ground(&mut self, search: GroundSearch) -> bool {
         let Self { scene, near, trial, hits } = self;
         let (mover, origin) = (scene.mover, trial.at.origin);
         let bare = near.bare_floors(&trial.at).and_then(|(cell, floors)| {
@@ -62,7 +62,7 @@ impl Sweep<'_> {
             (is_plain && stands_on(room, floors, mover, room.axes.point_in(foot)))
                 .then_some((cell, room, floors))
         });
-        let Some((cell, room, floors)) = bare else { return self.step_down(step) };
+        let Some((cell, room, floors)) = bare else { return self.step_down(search) };
         if let Some(floor) = &scene.level_floor
             && floor.is_under(cell, origin)
             && floor.polygons.has_all(floors)
@@ -72,7 +72,7 @@ impl Sweep<'_> {
             return true;
         }
 
-        let is_found = self.step_down(step);
+        let is_found = self.step_down(search);
         if let Some(contact) = self.trial.contact
             && is_found
             && self.trial.at.origin == origin

@@ -46,7 +46,7 @@ impl<'a> Sweep<'a> {
     pub(super) fn test_mesh(&mut self, probe: &mut Probe<'a>, placed: &PlacedMesh<'a>) -> Verdict {
         let (foot, axes) = (placed.sphere_in(self.trial.at.foot(self.scene.mover)), placed.axes);
         match probe {
-            Probe::Step => self.move_into(probe, placed, foot),
+            Probe::Move => self.move_into(probe, placed, foot),
             Probe::Land { descent, .. } => {
                 // Backing out of a fall goes sideways too, and so can leave what was gathered.
                 self.set_down(descent, placed, (foot, PolygonSet::ANY), self.movement_in(placed))

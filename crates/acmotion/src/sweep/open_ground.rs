@@ -1,8 +1,9 @@
 //! The one early exit from a sweep: a walker that has nothing in reach but its ground.
 //!
 //! Most steps are such, and setting up a [`Sweep`](super::Sweep) would cost more than the step. The
-//! exit has no rules of its own. It asks [`aim`] and the terrain what a sweep would ask them, or takes
-//! what a sweep has found about a [`LevelFloor`], and gives up as soon as anything else has a say.
+//! exit asks [`aim`] and the terrain what a sweep would ask them, or takes what a sweep has found about
+//! a [`LevelFloor`], and gives up as soon as anything else has a say. `rest_on_terrain` asks in the
+//! order of `step_down` and `test_patch`; the short cuts' property test fails if they part.
 
 use super::advance::{aim, substeps};
 use super::level_floor::stands_on;

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::hits::Touched;
-use super::substep::Step;
+use super::substep::GroundSearch;
 use super::{GroundState, Place, Probe, Sweep, SweepResult, Verdict};
 use crate::geometry::Plane;
 use crate::map::{CellRef, Map};
@@ -50,9 +50,11 @@ impl<'a> Sweep<'a> {
         if !rings(mover.foot.radius).any(|offset| self.has_room_at(offset)) {
             return None;
         }
-        let (free, step) =
-            (self.trial.at.place(), Step { height: mover.step_down, least_up: Plane::LANDABLE_Z });
-        if !mover.filter.is_missile && !self.step_down(step) {
+        let (free, search) = (
+            self.trial.at.place(),
+            GroundSearch { height: mover.step_down, least_up: Plane::LANDABLE_Z },
+        );
+        if !mover.filter.is_missile && !self.step_down(search) {
             self.trial.restore(free);
         }
         self.trial.from = self.trial.at;
@@ -76,7 +78,7 @@ impl<'a> Sweep<'a> {
         let is_found = [NEAR, self.scene.mover.foot.radius].into_iter().any(|height| {
             self.trial.restore(before);
             self.trial.at.origin.z -= height;
-            self.finds_ground(Step { height, least_up: Plane::LANDABLE_Z })
+            self.finds_ground(GroundSearch { height, least_up: Plane::LANDABLE_Z })
                 && self.trial.at.origin.z >= before.origin.z - NEAR
         });
         let trial = &mut self.trial;

@@ -8,11 +8,12 @@ use super::hits::Struck;
 #[repr(u8)]
 pub(super) enum Probe<'a> {
     /// Did the move to this pose run into the obstacle?
-    Step,
+    Move,
     /// Can a falling foot, backed out along its move, rest on the obstacle? `struck` is what the foot
     /// first hit, and `hit_at` where.
     Land { descent: Descent, struck: Struck<'a>, hit_at: Place<'a> },
-    /// Can the foot, lifted by as much as `height`, rest on the obstacle?
+    /// Can the foot, lifted by as much as `height`, rest on the obstacle? Stepping up asks this where
+    /// the foot is, and stepping down lowers the foot first.
     Down { descent: Descent, height: f32 },
     /// Is the obstacle under the middle of the foot, with a normal whose z is above `least_up`?
     Footing { least_up: f32 },

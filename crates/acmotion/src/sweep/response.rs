@@ -26,12 +26,14 @@ impl<'a> Sweep<'a> {
     /// The step-up rule. A foot that has run into something is lifted by as much as the mover's
     /// step-up height. If it then rests on walkable ground and the body fits, the hit is no obstacle.
     ///
+    /// The height is `Mover::step_up`, or less off walkable ground: see `ground_search`.
     /// A polygon lifts the foot by up to 1.5 times that height, in [`Plane::land`]. A round shape
     /// that is higher than the step is not tried at all.
     pub(super) fn step_up_or_slide(&mut self, struck: &Struck) -> Verdict {
-        let (step, before) = (self.step_of(self.scene.mover.step_up), self.trial.at.place());
+        let (search, before) =
+            (self.ground_search(self.scene.mover.step_up), self.trial.at.place());
         self.trial.contact = None;
-        let has_climbed = !self.has_only_level_floor() && self.finds_ground(step) && self.fits();
+        let has_climbed = !self.has_only_level_floor() && self.finds_ground(search) && self.fits();
         self.trial.rest = None;
         if has_climbed {
             self.note(struck, Response::SteppedUp);

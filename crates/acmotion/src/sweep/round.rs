@@ -45,7 +45,7 @@ impl<'a> Sweep<'a> {
             Probe::Down { .. } | Probe::Land { .. } if !bears => Verdict::Clear,
             Probe::Down { descent, height } => self.lift_onto_sphere(descent, *height, ball, owner),
             Probe::Land { descent, .. } => self.land_on_sphere(descent, ball, owner),
-            Probe::Step => {
+            Probe::Move => {
                 let normal = (self.trial.from.point(by) - ball.center).try_normalize();
                 let climb = ball.radius + foot.radius - (foot.center.z - ball.center.z);
                 self.run_into(probe, owner, RoundHit { by, normal, climb, turn: Quat::IDENTITY })
@@ -84,7 +84,7 @@ impl<'a> Sweep<'a> {
             Probe::Land { descent, .. } => {
                 (self.trial.from.point(Point::Foot) - foot.center, descent)
             }
-            Probe::Step => {
+            Probe::Move => {
                 let (before, now) = (self.trial.from.point(by), self.trial.at.point(by));
                 let end = if now.z <= before.z { Vec3::Z } else { -Vec3::Z };
                 let normal = beside(before).unwrap_or(end).try_normalize();

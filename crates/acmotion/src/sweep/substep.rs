@@ -12,7 +12,7 @@ const TRIES: u32 = 3;
 
 /// A search for ground above or below.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct GroundSearch {
     pub(super) height: f32,
     /// The least z of the ground's normal.
     pub(super) least_up: f32,
@@ -31,7 +31,7 @@ impl<'a> Sweep<'a> {
     #[inline]
     pub(super) fn resolve_substep(&mut self) -> Verdict {
         (self.hits.crowding, self.trial.has_ignored_graze) = (None, false);
-        let (mut probe, mut verdict) = (Probe::Step, Verdict::Clear);
+        let (mut probe, mut verdict) = (Probe::Move, Verdict::Clear);
         for _ in 0..TRIES {
             verdict = self.test_pose(&mut probe, TRIES);
             match verdict {
@@ -58,11 +58,13 @@ impl<'a> Sweep<'a> {
                 return Verdict::Clear;
             }
 
-            let (step, before) = (self.step_of(self.scene.mover.step_down), self.trial.at.place());
-            if self.keeps_to_ground(step) {
+            let (search, before) =
+                (self.ground_search(self.scene.mover.step_down), self.trial.at.place());
+            // This is `step_down`, behind a short cut for level floors.
+            if self.keeps_to_ground(search) {
                 return Verdict::Clear;
             }
-            match self.meet_edge(before, step) {
+            match self.meet_edge(before, search) {
                 EdgeVerdict::Ends(last) => return last,
                 EdgeVerdict::Bends(next) => verdict = next,
             }
@@ -70,12 +72,12 @@ impl<'a> Sweep<'a> {
         verdict
     }
 
-    /// The step that the mover can take now, if from walkable ground it can take one of `height`.
+    /// A search of `height` for a mover on walkable ground, and of `OFF_GROUND_STEP` for any other.
     #[inline]
-    pub(super) fn step_of(&self, height: f32) -> Step {
+    pub(super) fn ground_search(&self, height: f32) -> GroundSearch {
         match self.trial.is_standing() {
-            true => Step { height, least_up: Plane::WALKABLE_Z },
-            false => Step { height: OFF_GROUND_STEP, least_up: Plane::LANDABLE_Z },
+            true => GroundSearch { height, least_up: Plane::WALKABLE_Z },
+            false => GroundSearch { height: OFF_GROUND_STEP, least_up: Plane::LANDABLE_Z },
         }
     }
 
@@ -98,9 +100,9 @@ impl<'a> Sweep<'a> {
 
     /// Lowers the mover onto ground on which it stands and fits. Returns whether there is any.
     #[inline(never)]
-    pub(super) fn step_down(&mut self, step: Step) -> bool {
-        let (height, times) = self.scene.mover.drops(step.height);
-        let is_found = (0..times).any(|_| self.drop_by(Step { height, ..step }));
+    pub(super) fn step_down(&mut self, search: GroundSearch) -> bool {
+        let (height, times) = self.scene.mover.drops(search.height);
+        let is_found = (0..times).any(|_| self.drop_by(GroundSearch { height, ..search }));
         if is_found {
             self.trial.rest = None;
         }
@@ -108,14 +110,14 @@ impl<'a> Sweep<'a> {
     }
 
     #[inline]
-    fn drop_by(&mut self, step: Step) -> bool {
-        self.trial.at.origin.z -= step.height;
-        self.finds_ground(step) && self.has_footing(step.least_up) && self.fits()
+    fn drop_by(&mut self, search: GroundSearch) -> bool {
+        self.trial.at.origin.z -= search.height;
+        self.finds_ground(search) && self.has_footing(search.least_up) && self.fits()
     }
 
     /// Lifts the foot by as much as the step's height, onto ground that it can rest on.
     #[inline(never)]
-    pub(super) fn finds_ground(&mut self, Step { height, least_up }: Step) -> bool {
+    pub(super) fn finds_ground(&mut self, GroundSearch { height, least_up }: GroundSearch) -> bool {
         self.trial.graze = None;
         self.ask(&mut Probe::Down { descent: Descent::new(least_up), height }, 5) == Verdict::Clear
             && self.trial.contact.is_some_and(|contact| contact.plane.normal.z >= least_up)
@@ -147,10 +149,10 @@ impl<'a> Sweep<'a> {
 
     /// The substep to `before` has no ground within a `step` below it.
     #[cold]
-    fn meet_edge(&mut self, before: Place<'a>, step: Step) -> EdgeVerdict {
+    fn meet_edge(&mut self, before: Place<'a>, search: GroundSearch) -> EdgeVerdict {
         let (mover, lowered, found) = (self.scene.mover, self.trial.at, self.trial.contact);
         self.trial.restore(before);
-        let steep = found.map(|contact| contact.plane.normal).filter(|n| n.z < step.least_up);
+        let steep = found.map(|contact| contact.plane.normal).filter(|n| n.z < search.least_up);
         let holds = match mover.edges {
             _ if !self.trial.is_standing() => false,
             Edges::Hold => true,
@@ -173,7 +175,7 @@ impl<'a> Sweep<'a> {
         let rest = rest.or_else(|| {
             let back = self.trial.from.point(Point::Foot) - lowered.point(Point::Foot);
             self.trial.at.go_to(Place { cell: lowered.cell, origin: lowered.origin + back });
-            self.drop_by(Step { height: mover.drops(step.height).0, ..step });
+            self.drop_by(GroundSearch { height: mover.drops(search.height).0, ..search });
             self.trial.restore(before);
             let rest = self.trial.rest.take()?;
             Some(Rest { foot: rest.face.outward().sphere_in(self.trial.at.foot(mover)), ..rest })

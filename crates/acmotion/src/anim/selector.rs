@@ -16,7 +16,7 @@ const MAX_DEPTH: u8 = 3;
 /// A method that takes a motion returns how many one-shot clips must end before that motion is
 /// complete, or `None` if the table lacks it, and then nothing has changed.
 #[derive(Clone, Debug)]
-pub(super) struct Sequence {
+pub(super) struct Selector {
     pub queue: Queue,
     pub stance: Motion,
     pub cycle: Motion,
@@ -29,10 +29,10 @@ pub(super) struct Sequence {
     depth: u8,
 }
 
-/// The stance of a sequence whose table has no cycle to start in, and which takes no motion.
+/// The stance of a selector whose table has no cycle to start in, and which takes no motion.
 const NONE: Motion = Motion(0);
 
-impl Sequence {
+impl Selector {
     /// At rest in the table's default stance.
     pub fn new(table: &MotionTable) -> Self {
         Self::resting(table, table.default_stance())
@@ -40,7 +40,7 @@ impl Sequence {
 
     /// At the start of a stance's default cycle.
     pub fn resting(table: &MotionTable, stance: Motion) -> Self {
-        let mut sequence = Self {
+        let mut selector = Self {
             queue: Queue::default(),
             stance: NONE,
             cycle: NONE,
@@ -52,13 +52,13 @@ impl Sequence {
         if let Some(rest) = table.rest(stance)
             && let Some(cycle) = table.cycle(stance, rest)
         {
-            (sequence.stance, sequence.cycle, sequence.rest) = (stance, rest, rest);
-            sequence.switch(table, &[], cycle, 1.0);
+            (selector.stance, selector.cycle, selector.rest) = (stance, rest, rest);
+            selector.switch(table, &[], cycle, 1.0);
         } else if table.id().is_none() && !table.segments.is_empty() {
             // A setup's default animation.
-            sequence.queue.push(&table.segments, 0, 1.0);
+            selector.queue.push(&table.segments, 0, 1.0);
         }
-        sequence
+        selector
     }
 
     pub fn play(&mut self, table: &MotionTable, motion: Motion, speed: f32) -> Option<u32> {
