@@ -8,14 +8,13 @@ use crate::area::{Area, EVERY_STOREY};
 use crate::canvas::{Canvas, Font, Pixel, rectangle};
 use crate::overlay::{self, Ink};
 use crate::plot::{GAP, HEADER, MARGIN};
+use crate::structures::STOREY;
 use crate::viewport::{Viewport, bounds};
 use crate::{Colour, Mark, Plot, Result, ground, map, structures};
 
 const WIDTH: u32 = 1600;
 /// Panels that would start lower than this on the page are left out.
 const TALLEST: u32 = 16_000;
-/// A floor that is this many metres above a storey's lowest starts the next storey.
-const STOREY: f32 = 2.0;
 /// A mark further than this from a panel's subject, in metres, is drawn at the panel's edge.
 const FURTHEST: f32 = 48.0;
 /// Under a panel, so many lines list the marks that had no room for their labels.
