@@ -93,7 +93,8 @@ impl World {
     /// default is 1, and 0 means one for each core. Clones share the threads.
     ///
     /// The result is the same bit for bit, events and their order included. The other threads are
-    /// used only while a few hundred bodies are on the move, since fewer step faster on one.
+    /// used only while a few hundred bodies are on the move, since fewer step faster on one. Even
+    /// then the gain depends on the machine and can be a loss, so measure it.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = Threads::new(threads);
     }
