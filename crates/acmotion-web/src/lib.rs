@@ -1,0 +1,3 @@
+//! The viewer as a static web page. Internal to acmotion.
+
+pub mod jobs;
