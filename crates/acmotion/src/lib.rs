@@ -28,6 +28,8 @@
 //! | check a move that a client reports | [`World::check_move`] |
 //! | ask about the map | [`World::cell_at`], [`World::floor_below`], [`World::cast`], [`World::line_of_sight`], [`World::free_place`], [`World::arc`], [`World::landblock`] |
 //! | simulate bodies | [`World::spawn`], commands on a [`BodyMut`], [`World::tick`], then [`Body`] and [`World::events`] |
+//! | serve players: who is near, in sight or in touch | [`World::bodies_near`], [`BodyMut::set_observer`], [`BodyMut::set_reports_touches`] |
+//! | aim a missile, or time a blow | [`Shot::solve`], [`Assets::time_motion`] |
 //! | draw them smoothly, with what they hold | [`Poses`], [`BodyMut::attach`] |
 //! | learn why something stopped | [`World::explain`], [`BodyMut::explain`] |
 //! | read or print a location | [`Location`], [`Position`] |
@@ -85,8 +87,9 @@ pub use error::{Error, Result};
 pub use map::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
 pub use motion::{Action, Hold, Inputs, Key, KeyState, Motion, MotionState, Skills};
 pub use query::{Flight, FlightEnd, Floor, Hit, MoveCheck, Resolved};
+pub use query::{Nearby, Shot, Trajectory};
 pub use sequencer::{Animations, Sequencer};
 pub use space::*;
 pub use steer::{Goal, MoveFailure, MoveParams};
 pub use sweep::{Mover, Obstacle, Response, Surface, SweepStep};
-pub use world::{BodyMut, HoldingLocation, World};
+pub use world::{BodyMut, HoldingLocation, Sighting, World};

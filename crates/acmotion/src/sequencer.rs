@@ -269,10 +269,10 @@ impl Sequencer {
     }
 
     /// The seconds that `motion` takes at speed 1, when given in `stance` while `from` is the cycle:
-    /// an action with its way there and back, or the links into a cycle or a stance. Divide by the
-    /// speed for another. `None` if the table lacks any of the three.
+    /// an action with its way there and back, or the links into a cycle or a stance. `None` if the
+    /// table lacks any of the three. [`Assets::time_motion`] takes a speed, and gives the hooks too.
     pub fn motion_length(&self, stance: Motion, from: Motion, motion: Motion) -> Option<f32> {
-        self.interpreter.animator().table().motion_length(stance, from, motion)
+        self.interpreter.animator().table().time_motion((stance, from), (motion, 1.0), |_, _| {})
     }
 
     /// The seconds that one lap of a cycle's loop takes at speed 1: infinite for one that holds a

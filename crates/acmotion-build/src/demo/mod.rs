@@ -17,6 +17,7 @@ pub(crate) mod scenery;
 pub(crate) mod textures;
 
 use acmotion_dat::RecordSet;
+use acmotion_dat::records::EnvCell;
 
 pub use level_ground::LevelGround;
 
@@ -31,6 +32,9 @@ const MOTION_TABLE: u32 = 0x0900_0001;
 
 /// The setup of a sword, for the figure to hold. Its blade runs 0.9 m along its +y.
 pub const SWORD: u32 = 0x0200_0002;
+
+/// The id of the house object that guards the rooms of the house.
+pub const HOUSE: u32 = 0x7A9B_4000;
 
 /// Places to stand, each with its name and its location as the game's `/loc` prints it.
 ///
@@ -64,7 +68,17 @@ pub fn place(name: &str) -> Option<&'static str> {
 pub fn world() -> RecordSet {
     let mut landblocks = land::landblocks();
     landblocks.push(dungeon::landblock());
-    furnished(figure(), &landblocks).expect("the demo world is sound, as its tests show")
+    let records = furnished(figure(), &landblocks).and_then(with_guarded_house);
+    records.expect("the demo world is sound, as its tests show")
+}
+
+fn with_guarded_house(mut records: RecordSet) -> Result<RecordSet> {
+    let mut id = 0xA9B4_0100;
+    while let Some(room) = records.get::<EnvCell>(id)? {
+        records.insert(&EnvCell { restriction: Some(HOUSE), ..room })?;
+        id += 1;
+    }
+    Ok(records)
 }
 
 /// The figure alone: its setup of 15 parts, their meshes, its motion table and its [`SWORD`].

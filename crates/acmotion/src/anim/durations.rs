@@ -1,21 +1,40 @@
-//! How long a table's motions take, found by playing them on a selector of their own.
+//! How long a table's motions take and when their hooks fire, found on a selector of their own.
 
+use super::animation::Direction;
 use super::selector::Selector;
-use super::{Motion, MotionTable};
+use super::{Hook, Motion, MotionTable};
 
 impl MotionTable {
-    /// The seconds of the one-shot clips that `motion` queues in `stance` while `from` is the cycle.
-    pub(crate) fn motion_length(
+    /// The seconds of the one-shot clips that `motion` queues at `speed`, in `stance` while `from` is
+    /// the cycle. `fire` gets each hook that they pass, with its time.
+    pub(crate) fn time_motion(
         &self,
-        stance: Motion,
-        from: Motion,
-        motion: Motion,
+        (stance, from): (Motion, Motion),
+        (motion, speed): (Motion, f32),
+        mut fire: impl FnMut(f32, Hook),
     ) -> Option<f32> {
         let mut selector = self.in_loop(stance, from)?;
-        let (motion, speed) = motion.mirrored(1.0);
+        let (motion, speed) = motion.mirrored(speed);
         let count = selector.play(self, motion, speed)?;
-        let clips = selector.queue.clips(&self.segments).take(count as usize);
-        Some(clips.fold(0.0, |sum, (segment, rate)| sum + segment.seconds(rate)) as f32)
+        let mut start = 0.0;
+        for (segment, rate) in selector.queue.clips(&self.segments).take(count as usize) {
+            if rate == 0.0 {
+                return Some(f32::INFINITY);
+            }
+            // A hook fires as the cursor leaves its frame, which it never does the clip's last.
+            for passed in 1..segment.frame_count() {
+                let (frame, direction) = match rate > 0.0 {
+                    true => (segment.low + passed - 1, Direction::Forward),
+                    false => (segment.high + 1 - passed, Direction::Reverse),
+                };
+                let seconds = start + f64::from(passed) / f64::from(rate.abs());
+                let frame = &segment.animation.frames[frame as usize];
+                segment.animation.hooks(frame, direction).for_each(|&it| fire(seconds as f32, it));
+            }
+            start += segment.seconds(rate);
+            fire(start as f32, Hook::DONE);
+        }
+        Some(start as f32)
     }
 
     /// The seconds of one lap of a cycle's loop.

@@ -6,7 +6,8 @@ use acmotion_dat::records;
 
 use super::Assets;
 use crate::anim::{Animation, MotionTable, Rig};
-use crate::{AnimationId, MotionTableId, Result, SetupId};
+use crate::error::within;
+use crate::{AnimationId, Hook, Motion, MotionTableId, Result, SetupId};
 
 impl Assets {
     /// A setup's placements and default animation. An animation or a placement that is bad is left
@@ -18,6 +19,36 @@ impl Assets {
             let table = animation.map(MotionTable::looping).unwrap_or_default();
             Rig::bake(&setup, table, |fault| self.add_fault(fault))
         })
+    }
+
+    /// The seconds that `motion` takes at `speed` (0.001 to 1,000), when a body with this table is
+    /// given it in `stance` while `from` is its cycle. That is an action with its way there and back,
+    /// or the links into a cycle or a stance. `None` if the table lacks any of the three.
+    ///
+    /// `hook` gets each hook that playing it would fire, in order, with its seconds from the start.
+    ///
+    /// ```
+    /// # use acmotion::*;
+    /// # let assets = Assets::new(acmotion_build::demo::world());
+    /// let (table, stance) = (MotionTableId::HUMAN, Motion::NON_COMBAT);
+    /// let mut blows = Vec::new();
+    /// let length = assets.time_motion(table, stance, Motion::READY, Motion::WAVE, 1.5, |at, hook| {
+    ///     blows.extend(matches!(hook.kind, HookKind::Attack(_)).then_some(at));
+    /// })?;
+    /// assert!(length.is_some() && blows.is_empty());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn time_motion(
+        &self,
+        table: MotionTableId,
+        stance: Motion,
+        from: Motion,
+        motion: Motion,
+        speed: f32,
+        hook: impl FnMut(f32, Hook),
+    ) -> Result<Option<f32>> {
+        let speed = within("speed", speed, 0.001..=1000.0)?;
+        Ok(self.motion_table(table)?.time_motion((stance, from), (motion, speed), hook))
     }
 
     /// A table is baked with all of its animations, so that playing it never reads a file or takes

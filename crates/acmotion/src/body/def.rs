@@ -220,6 +220,7 @@ impl BodyDef {
             can_move: !model.spheres.is_empty(),
             awaits_room: false,
             is_hidden: false,
+            sleep: Default::default(),
             real_velocity: Vec3::ZERO,
             collision_pose: model.has_mesh.then(Box::default),
             model,

@@ -62,6 +62,45 @@ pub enum EventKind {
     /// and the body keeps trying. With [`BodyMut::explain`](crate::BodyMut::explain) on,
     /// [`Body::last_sweep`](crate::Body::last_sweep) says what is in the way.
     NoProgress,
+    /// It is in touch with another body. Only a body that
+    /// [reports touches](crate::BodyMut::set_reports_touches) gets this and the next.
+    #[non_exhaustive]
+    TouchBegan {
+        /// That body.
+        other: BodyId,
+    },
+    /// It is no longer in touch with that body, which may have been removed. Between solid bodies
+    /// this comes once they have moved 2 m, or have moved at all and not hit for a second.
+    #[non_exhaustive]
+    TouchEnded {
+        /// That body.
+        other: BodyId,
+    },
+    /// It sees a body that it did not know of. Only an [observer](crate::BodyMut::set_observer) gets
+    /// this and the next three.
+    #[non_exhaustive]
+    Saw {
+        /// That body.
+        other: BodyId,
+    },
+    /// It no longer sees a body, but still knows of it.
+    #[non_exhaustive]
+    LostSight {
+        /// That body.
+        other: BodyId,
+    },
+    /// It sees a body that it had lost sight of and not yet forgotten.
+    #[non_exhaustive]
+    SawAgain {
+        /// That body.
+        other: BodyId,
+    },
+    /// It has forgotten a body, which has been out of sight for 25 seconds or was removed.
+    #[non_exhaustive]
+    Forgot {
+        /// That body.
+        other: BodyId,
+    },
 }
 
 impl From<MoveStatus> for EventKind {

@@ -1,5 +1,6 @@
 //! One body: what it is, how it steps, and what it is told.
 
+mod activity;
 mod context;
 mod def;
 mod event;
@@ -8,6 +9,7 @@ mod physics;
 mod placing;
 mod proxy;
 mod reach;
+mod sleep;
 mod step;
 
 use std::sync::Arc;
@@ -17,8 +19,9 @@ pub(crate) use self::def::checked_scale;
 pub use self::def::{BodyDef, BodyKind};
 pub use self::event::{Event, EventKind};
 use self::hooks::HookEffects;
-pub(crate) use self::physics::{Material, Physics};
+pub(crate) use self::physics::{GRAVITY, Material, Physics, TOP_SPEED};
 use self::proxy::CollisionPose;
+pub(crate) use self::sleep::Sleep;
 use self::step::Animated;
 use crate::anim::{Clip, Rig};
 use crate::assets::Model;
@@ -57,6 +60,7 @@ pub struct Body {
     awaits_room: bool,
     /// Whether it is in portal space, where its animation and its velocity wait.
     pub(crate) is_hidden: bool,
+    pub(crate) sleep: Sleep,
     /// Its last step's displacement over its time. Kept only while it is steered or followed.
     real_velocity: Vec3,
     /// Whether its last move was bent along an obstacle. It has no say in any result.
@@ -277,6 +281,9 @@ impl Body {
         self.effects.hash(feed);
         if self.placement != Rig::RESTING {
             feed(self.placement);
+        }
+        if !self.takes_steps() {
+            feed(self.sleep.0.into());
         }
     }
 }

@@ -4,8 +4,8 @@ use crate::hash::{Hashed, hash_all};
 use crate::space::{EPSILON, Frame, Position, Quat, Vec3};
 use crate::sweep::{Contact, ContactState, GroundState, Mover, SweepResult};
 
-const GRAVITY: f32 = -9.8;
-const TOP_SPEED: f32 = 50.0;
+pub(crate) const GRAVITY: f32 = -9.8;
+pub(crate) const TOP_SPEED: f32 = 50.0;
 /// Anything slower stops.
 const REST_SPEED: f32 = 0.25;
 

@@ -4,7 +4,6 @@ use super::{Body, StepContext};
 use crate::broad_phase::{CollisionFilter, Meeting};
 use crate::map::Footprint;
 use crate::space::{AnimationId, CellId, Frame, Quat};
-use crate::sweep::{Mover, Sweep};
 
 /// The key frame that others collide with.
 #[derive(Clone, Debug, Default)]
@@ -103,12 +102,7 @@ impl Body {
         let Some(own) = cx.broad_phase.get(self.id) else { return false };
         let solid = CollisionFilter { is_ethereal: false, ..self.mover.filter };
         cx.broad_phase.any_in(own.disc(), &solid, |other| {
-            other.filter.meeting(&solid) == Meeting::Block
-                && other.cells.iter().any(|&cell| own.is_in(cell))
-                && cx.map.cell(other.position.cell).is_some_and(|cell| {
-                    let mover = Mover::HUMAN.shaped_as(&other.model, other.scale);
-                    Sweep::new(cx.map, &mover, &other.position, cell).overlaps(own)
-                })
+            other.filter.meeting(&solid) == Meeting::Block && other.reaches_into(own, cx.map)
         })
     }
 }

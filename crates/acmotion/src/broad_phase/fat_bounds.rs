@@ -125,6 +125,11 @@ impl FatBounds {
         found
     }
 
+    /// Visits every slot whose bounds overlap `disc`.
+    pub(super) fn visit(&self, disc: Disc, mut visit: impl FnMut(u32)) {
+        self.grids.iter().for_each(|grid| grid.search(&self.links, disc, &mut visit));
+    }
+
     #[cold]
     fn search(&self, disc: Disc, own: Option<u32>, is_peaceful: bool, found: &mut Slots) {
         found.clear();

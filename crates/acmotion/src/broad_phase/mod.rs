@@ -118,6 +118,12 @@ impl BroadPhase {
         });
     }
 
+    /// Visits, in no set order, every body in `disc` and perhaps others. However many there are, it
+    /// allocates nothing.
+    pub(crate) fn search<'a>(&'a self, disc: Disc, mut visit: impl FnMut(&'a Proxy)) {
+        self.bounds.visit(disc, |slot| self.at(slot).into_iter().for_each(&mut visit));
+    }
+
     /// Feeds in the cells that each body is in, and the order in which cells test them.
     pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
         let mut in_order: Vec<_> = self.proxies.iter().flatten().collect();

@@ -42,6 +42,11 @@ pub(super) fn bake(map: &Map, id: LandblockId) -> Result<Option<Block>> {
     let elements = &mut ElementLimit::new(id);
     let furniture = add_rooms(&mut block, assets, &info, elements)?;
     add_buildings(&mut block, assets, &info);
+    for &(cell, house) in info.restrictions.iter().flat_map(|table| &table.cells) {
+        if let Some(at) = block.position_of(cell as u16).filter(|&at| at < Block::OUTDOOR_CELLS) {
+            block.cells[at].house = house;
+        }
+    }
     let mut things: Vec<_> = outdoor_statics(assets, id, &info).collect();
     things.extend(scenery::generate(&block, assets, &region, elements)?);
     things.extend(furniture.iter().filter_map(|(room, stored)| {

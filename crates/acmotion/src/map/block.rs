@@ -33,6 +33,8 @@ pub(crate) struct Block {
 pub(crate) struct Cell {
     pub(crate) kind: CellKind,
     pub(crate) id: CellId,
+    /// The id of the house object that guards it, or 0.
+    pub(crate) house: u32,
     /// The shapes of the statics that reach in, in the order in which they are tested.
     pub(crate) solids: Vec<Solid>,
     /// Around each of `solids`, and apart from them so that a scan stays in the cache.
@@ -156,7 +158,7 @@ impl Block {
 
 impl Cell {
     pub(super) fn new(id: CellId, kind: CellKind) -> Self {
-        Self { id, kind, solids: Vec::new(), bounds: Vec::new() }
+        Self { id, kind, house: 0, solids: Vec::new(), bounds: Vec::new() }
     }
 
     #[inline]

@@ -47,10 +47,15 @@ impl Map {
         let under = cell.landblock().outdoor_cell(origin.x, origin.y);
         self.try_cell(under.ok_or(Error::NoSuchCell(cell))?).map(Some)
     }
+
+    /// Whether a cell is outdoors or a room of a building.
+    pub(crate) fn is_seen_outside(&self, id: CellId) -> bool {
+        !id.is_indoors() || self.cell(id).is_some_and(|cell| cell.is_seen_outside())
+    }
 }
 
 impl CellRef<'_> {
-    fn is_seen_outside(&self) -> bool {
+    pub(crate) fn is_seen_outside(&self) -> bool {
         self.room().is_none_or(|room| room.is_seen_outside)
     }
 }

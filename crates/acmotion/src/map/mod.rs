@@ -9,6 +9,7 @@
 //! - Until then, queries use an overflow map, which is replaced whenever it fills.
 
 mod bake;
+mod barriers;
 mod block;
 mod cell_list;
 mod element_limit;
@@ -25,6 +26,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use acmotion_dat::Source;
 
+use self::barriers::Barriers;
 pub(crate) use self::block::{Block, Building, Cell, CellKind, CellRef, Room, Solid};
 pub(crate) use self::cell_list::CellList;
 pub(crate) use self::footprint::Footprint;
@@ -42,6 +44,7 @@ pub(crate) struct Map {
     edits: Arc<Edits>,
     blocks: Arc<LoadedBlocks>,
     overflow: Arc<RwLock<Option<Arc<Map>>>>,
+    barriers: Arc<Barriers>,
 }
 
 /// How a world differs from its assets.
@@ -73,7 +76,8 @@ impl Deref for QueryMap<'_> {
 
 impl Map {
     pub(crate) fn new(assets: Assets) -> Self {
-        Self { assets, edits: Arc::default(), blocks: Arc::default(), overflow: Arc::default() }
+        let (edits, blocks, overflow, barriers) = Default::default();
+        Self { assets, edits, blocks, overflow, barriers }
     }
 
     pub(crate) fn assets(&self) -> &Assets {

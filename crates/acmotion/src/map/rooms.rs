@@ -29,7 +29,8 @@ pub(super) fn add_rooms(
             Ok((room, stored)) => {
                 let corners = room.portals.iter().map(|portal| portal.corners.len());
                 elements.add(room.hull.plane_count() + corners.sum::<usize>())?;
-                block.cells.push(Cell::new(id, CellKind::Room(Box::new(room))));
+                let house = stored.restriction.unwrap_or(0);
+                block.cells.push(Cell { house, ..Cell::new(id, CellKind::Room(Box::new(room))) });
                 furniture.extend(stored.statics.into_iter().flatten().map(|thing| (id, thing)));
                 exits.push(stored.portals);
             }

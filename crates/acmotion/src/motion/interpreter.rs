@@ -150,7 +150,7 @@ impl MotionInterpreter {
         self.keys.state(self.run_key)
     }
 
-    fn actions(&self) -> impl Iterator<Item = &Command> {
+    pub fn actions(&self) -> impl Iterator<Item = &Command> {
         self.animator.pending().filter(|command| command.motion.is_action())
     }
 

@@ -4,11 +4,16 @@ mod arc;
 mod blockers;
 mod cast;
 mod check;
+mod near;
+mod overlap;
 mod place;
 mod resolve;
+mod shot;
 
 pub use arc::{Flight, FlightEnd};
 pub use cast::Hit;
 pub use check::MoveCheck;
+pub use near::Nearby;
 pub use place::Floor;
 pub use resolve::Resolved;
+pub use shot::{Shot, Trajectory};

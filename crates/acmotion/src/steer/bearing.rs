@@ -12,7 +12,7 @@ pub(crate) struct Size {
 
 /// The gap between two cylinders, which is negative where they overlap. Retail takes the distance
 /// of their origins, height included, for the horizontal one.
-pub(super) fn gap(from: &Position, from_size: Size, to: &Position, to_size: Size) -> f32 {
+pub(crate) fn gap(from: &Position, from_size: Size, to: &Position, to_size: Size) -> f32 {
     let offset = from.offset_to(to);
     let across = offset.length() - (from_size.radius + to_size.radius);
     let up = if offset.z >= 0.0 { offset.z - from_size.height } else { -offset.z - to_size.height };

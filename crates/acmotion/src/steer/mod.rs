@@ -9,6 +9,7 @@
 //! | a key, a stop or a jump | `cancel` first; `jump` in place of `MotionInterpreter::jump` |
 //! | a server state, a new table | `release` first |
 //! | a move-to, turn-to or stick | `release` first, to learn whether one was cancelled; then the order; `be_followed` on a target's steering |
+//! | falling asleep, waking | `interrupt` |
 //! | a teleport | `reset`; `release` on each body whose `target` it is, as on its removal |
 
 mod bearing;
@@ -22,7 +23,7 @@ mod steering;
 mod stick;
 mod target;
 
-pub(crate) use bearing::Size;
+pub(crate) use bearing::{Size, gap};
 pub use goal::{Goal, MoveFailure};
 pub use params::MoveParams;
 pub(crate) use steering::{MoveStatus, ResolvedGoal, SteeredBody, Steering};

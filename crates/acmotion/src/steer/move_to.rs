@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::bearing::{bearing, clockwise, gap, wrapped};
 use super::progress::Progress;
 use super::target::TargetTracker;
-use super::{MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
+use super::{Goal, MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
 use crate::hash::{Hashed, hash_all};
 use crate::motion::MotionInterpreter;
 use crate::shortcuts::Shortcut;
@@ -111,6 +111,18 @@ impl MoveTo {
 
     pub fn target(&self) -> Option<BodyId> {
         self.tracker.map(|tracker| tracker.id)
+    }
+
+    /// `None` for a turn that follows no body, whose `goal` is its start.
+    pub fn goal(&self) -> Option<Goal> {
+        let place = (self.goal != self.start).then_some(Goal::Place(self.goal));
+        self.target().map(Goal::Body).or(place)
+    }
+
+    pub fn restart_progress(&mut self, me: &SteeredBody) {
+        let is_walking = matches!(self.legs.first(), Some(Leg::Walk));
+        let value = if is_walking { self.distance(me) } else { me.position.heading() };
+        self.progress = Progress::new(value, me.now);
     }
 
     /// The body to stick to on arrival.

@@ -6,7 +6,7 @@ use super::leash::Leash;
 use super::move_to::MoveTo;
 use super::stick::Stick;
 use super::target::Report;
-use super::{MoveFailure, MoveParams, Size, Target};
+use super::{Goal, MoveFailure, MoveParams, Size, Target};
 use crate::hash::hash_all;
 use crate::motion::MotionInterpreter;
 use crate::{BodyId, Frame, Position, Quat, Vec3};
@@ -147,6 +147,23 @@ impl Steering {
             Task::None => None,
             Task::MoveTo(move_to) => move_to.target(),
             Task::Stick(stick) => Some(stick.target),
+        }
+    }
+
+    pub fn goal(&self) -> Option<Goal> {
+        let Task::MoveTo(move_to) = &self.0.as_deref()?.task else { return None };
+        move_to.goal()
+    }
+
+    /// The body stops taking steps, or starts again. Its followers learn where it is, and the time
+    /// between does not count against its progress.
+    pub fn interrupt(&mut self, me: &SteeredBody) {
+        let Some(state) = self.0.as_deref_mut() else { return };
+        if state.report.take().is_some() {
+            Report::renew(&mut state.report, me);
+        }
+        if let Task::MoveTo(move_to) = &mut state.task {
+            move_to.restart_progress(me);
         }
     }
 

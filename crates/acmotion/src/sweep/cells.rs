@@ -68,6 +68,9 @@ impl<'a> Sweep<'a> {
         while let Some(cell) = self.near.listed_cell(next) {
             next += 1;
             if Some(cell) != tested {
+                if cell.house != 0 && self.test_barrier(probe, cell, holder) == Verdict::Blocked {
+                    return Verdict::Blocked;
+                }
                 let verdict = self.test_cell(probe, cell);
                 if verdict != Verdict::Clear {
                     return verdict;

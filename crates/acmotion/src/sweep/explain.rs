@@ -43,6 +43,12 @@ pub enum Surface {
     Body(BodyId),
     /// A place that is in no cell, such as a landblock that the files lack.
     Void,
+    /// The barrier of a house that is [closed](crate::World::set_house_guests) to the mover.
+    #[non_exhaustive]
+    Barrier {
+        /// The id of the house's object.
+        house: u32,
+    },
 }
 
 /// What a sweep did.
@@ -100,6 +106,7 @@ impl fmt::Display for Surface {
             }
             Self::Body(id) => write!(f, "{id}"),
             Self::Void => f.write_str("the end of the world"),
+            Self::Barrier { house } => write!(f, "the barrier of house 0x{house:08X}"),
         }
     }
 }

@@ -6,7 +6,7 @@
 //! | [`advance`] | cuts the move into substeps, and keeps or undoes each |
 //! | [`substep`] | resolves one substep: tests its end, then steps down, lands or holds to an edge |
 //! | [`cells`] | tests one pose with one [`Probe`], against each cell that it reaches |
-//! | [`terrain`], [`mesh`], [`round`], [`bodies`] | each kind of obstacle's [`Verdict`] on that pose |
+//! | [`terrain`], [`mesh`], [`round`], [`bodies`], [`barrier`] | each kind of obstacle's [`Verdict`] on that pose |
 //! | [`response`] | what a hit leads to: **stepping up**, sliding, landing or stopping |
 //! | [`place`] | finds room for a body that has no start |
 //! | [`open_ground`], [`level_floor`] | results that are known without all of that |
@@ -15,6 +15,7 @@
 //! [`Trial`] is the pose under test, and the [`Hits`] are what has been met.
 
 mod advance;
+mod barrier;
 mod bodies;
 mod cells;
 mod explain;

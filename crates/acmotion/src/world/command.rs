@@ -263,7 +263,9 @@ impl<'w> BodyMut<'w> {
             body.id,
             ended.then_some(EventKind::MoveFailed { reason: MoveFailure::Teleported }),
         );
-        body.place(&to, &mut cx)
+        body.place(&to, &mut cx)?;
+        self.world.track_teleport(self.id);
+        Ok(())
     }
 
     /// Puts the body exactly there, whatever is in the way, and changes nothing else. One that
@@ -324,6 +326,15 @@ impl<'w> BodyMut<'w> {
         let (body, mut cx) = self.split();
         let filter = body.mover.filter;
         body.set_filter(CollisionFilter { pk: filter.pk.and(Some(pk)), ..filter }, &mut cx);
+        Ok(())
+    }
+
+    /// Gives a missile another [target](crate::BodyDef::aimed_at), or none, even in flight. Its course
+    /// stays: to change that, give it the velocity of a [`Shot`](crate::Shot).
+    pub fn set_aimed_at(&mut self, aimed_at: Option<BodyId>) -> Result<()> {
+        aimed_at.map(|target| self.world.body(target)).transpose()?;
+        let (body, mut cx) = self.split();
+        body.set_filter(CollisionFilter { aimed_at, ..body.mover.filter }, &mut cx);
         Ok(())
     }
 

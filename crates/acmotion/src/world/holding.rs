@@ -186,5 +186,6 @@ impl BodyMut<'_> {
     fn set_held(&mut self, is_held: bool) {
         let (body, mut cx) = self.split();
         body.set_filter(CollisionFilter { is_held, ..body.mover.filter }, &mut cx);
+        self.world.track_arrival(self.id);
     }
 }

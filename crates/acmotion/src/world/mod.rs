@@ -5,12 +5,14 @@ mod attachments;
 mod command;
 mod followers;
 mod holding;
+mod houses;
 mod invariants;
 mod islands;
 mod landblocks;
 mod share;
 mod threads;
 mod tick;
+mod tracking;
 mod workers;
 
 use std::fmt;
@@ -22,6 +24,8 @@ use self::followers::Followers;
 pub use self::holding::HoldingLocation;
 use self::threads::Threads;
 pub(crate) use self::tick::SHORTEST_STEP;
+pub use self::tracking::Sighting;
+use self::tracking::Tracking;
 use crate::assets::Assets;
 use crate::body::{Body, BodyDef, Event, StepContext};
 use crate::broad_phase::BroadPhase;
@@ -51,6 +55,7 @@ pub struct World {
     /// Those of the commands since the last tick.
     coming_events: Vec<Event>,
     threads: Threads,
+    tracking: Option<Box<Tracking>>,
 }
 
 impl World {
@@ -67,6 +72,7 @@ impl World {
             events: Vec::new(),
             coming_events: Vec::new(),
             threads: Threads::default(),
+            tracking: None,
         }
     }
 
@@ -96,6 +102,7 @@ impl World {
         )?;
         self.order = order;
         self.arena.add(body);
+        self.track_arrival(id);
         Ok(id)
     }
 
@@ -105,6 +112,7 @@ impl World {
         self.body(id)?;
         self.lose_followers(id);
         self.end_holds(id);
+        self.track_removal(id);
         self.arena.remove(id);
         self.broad_phase.remove(id.index);
         Ok(())
@@ -152,6 +160,8 @@ impl World {
         self.bodies().for_each(|body| body.hash(feed));
         self.broad_phase.hash(feed);
         self.hash_holds(feed);
+        self.hash_houses(feed);
+        self.hash_tracking(feed);
         hasher.digest()
     }
 }

@@ -103,7 +103,9 @@ impl Share {
             let Some(proxy) = &proxies[slot as usize] else { continue };
             body.forget_last_sweep();
             let mut disc = proxy.disc();
-            if let Some(dt) = pace.steps(&mut body.gathered).next() {
+            if body.takes_steps()
+                && let Some(dt) = pace.steps(&mut body.gathered).next()
+            {
                 match body.begin_step(dt, proxy.extent(), hooks) {
                     Some(reach) => disc = reach,
                     None => *is_unbounded = true,

@@ -101,6 +101,7 @@ impl World {
 
     fn run(&mut self, seconds: f64, pace: Pace) {
         self.keep_to_memory_budget();
+        self.track_commands();
         self.time += seconds;
         self.events.clear();
         self.events.append(&mut self.coming_events);
@@ -109,6 +110,7 @@ impl World {
         }
         self.order += self.arena.order.len() as u64;
         self.carry();
+        self.track_steps();
         if cfg!(debug_assertions) {
             self.check_invariants();
         }
@@ -122,6 +124,9 @@ impl World {
             cx.order += 1;
             let Some((body, target)) = arena.bodies.with_target(slot) else { continue };
             body.forget_last_sweep();
+            if !body.takes_steps() {
+                continue;
+            }
             for dt in pace.steps(&mut body.gathered) {
                 body.step(dt, target, cx);
             }
