@@ -40,4 +40,4 @@ pub use kind::{AnyRecord, Record, RecordKind};
 pub use numbering::MotionNumbering;
 pub use record_set::RecordSet;
 pub use source::Source;
-pub use verify::{Contents, FaultKind, Report, Tally, Verification};
+pub use verify::{Contents, FaultKind, Report, Tally, Verification, Verifier, VerifyProgress};

@@ -1,5 +1,6 @@
 //! The B-tree that maps ids to chains.
 
+use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -139,52 +140,68 @@ impl NodeCache {
 }
 
 /// Every entry that a look-up can find, by ascending id, and what hides the others.
-#[derive(Default)]
 pub(crate) struct Walk {
     pub entries: Vec<Entry>,
     pub faults: Vec<Error>,
     seen: FxHashSet<u32>,
+    /// The next is last.
+    pending: Vec<Subtree>,
+}
+
+/// A node that is yet to be read.
+struct Subtree {
+    /// The entry that comes just before all of its own.
+    after: Option<Entry>,
+    offset: u32,
+    /// Where its ids must lie.
+    ids: Range<u64>,
+    depth: usize,
 }
 
 impl Walk {
     pub(super) fn of(file: &DatFile) -> Self {
-        let mut walk = Self::default();
-        walk.visit(file, &mut ChainReader::new(file), file.header.root, 0..1 << 32, 1);
+        let (mut walk, mut reader) = (Self::start(file), ChainReader::new(file));
+        while walk.step(file, &mut reader) {}
         walk
     }
 
-    /// Visits a node whose ids must lie in `ids`. [`MAX_DEPTH`] bounds the recursion.
-    fn visit(
-        &mut self,
-        file: &DatFile,
-        reader: &mut ChainReader,
-        offset: u32,
-        ids: std::ops::Range<u64>,
-        depth: usize,
-    ) {
-        let node = if !self.seen.insert(offset) {
-            Err(damaged(file, offset, "the tree has a cycle, or reaches it twice"))
-        } else if depth > MAX_DEPTH {
-            Err(damaged(file, offset, "the tree is over 32 levels deep"))
-        } else {
-            Node::read(file, reader, offset)
-        };
-        let node = match node {
-            Ok(node) => node,
-            Err(fault) => return self.faults.push(fault),
-        };
-        if !node.entries.iter().all(|entry| ids.contains(&entry.id.into())) {
-            return self.faults.push(damaged(file, offset, "its ids do not fit its parent's"));
+    pub fn start(file: &DatFile) -> Self {
+        let root = Subtree { after: None, offset: file.header.root, ids: 0..1 << 32, depth: 1 };
+        let (entries, faults, seen) = Default::default();
+        Self { entries, faults, seen, pending: vec![root] }
+    }
+
+    /// Reads one node. False if none was left.
+    pub fn step(&mut self, file: &DatFile, reader: &mut ChainReader) -> bool {
+        let Some(subtree) = self.pending.pop() else { return false };
+        self.entries.extend(subtree.after);
+        if let Err(fault) = self.visit(file, reader, subtree) {
+            self.faults.push(fault);
         }
-        let Some(&last_child) = node.children.last() else {
-            return self.entries.extend(node.entries);
-        };
-        let mut low = ids.start;
-        for (entry, &child) in node.entries.iter().zip(&node.children) {
-            self.visit(file, reader, child, low..entry.id.into(), depth + 1);
-            self.entries.push(*entry);
-            low = u64::from(entry.id) + 1;
+        true
+    }
+
+    fn visit(&mut self, file: &DatFile, reader: &mut ChainReader, subtree: Subtree) -> Result<()> {
+        let Subtree { offset, ids, depth, .. } = subtree;
+        if !self.seen.insert(offset) {
+            return Err(damaged(file, offset, "the tree has a cycle, or reaches it twice"));
         }
-        self.visit(file, reader, last_child, low..ids.end, depth + 1);
+        if depth > MAX_DEPTH {
+            return Err(damaged(file, offset, "the tree is over 32 levels deep"));
+        }
+        let Node { entries, children } = Node::read(file, reader, offset)?;
+        if !entries.iter().all(|entry| ids.contains(&entry.id.into())) {
+            return Err(damaged(file, offset, "its ids do not fit its parent's"));
+        }
+        for (index, &offset) in children.iter().enumerate().rev() {
+            let after = index.checked_sub(1).map(|before| entries[before]);
+            let low = after.map_or(ids.start, |entry| u64::from(entry.id) + 1);
+            let high = entries.get(index).map_or(ids.end, |entry| entry.id.into());
+            self.pending.push(Subtree { after, offset, ids: low..high, depth: depth + 1 });
+        }
+        if children.is_empty() {
+            self.entries.extend(entries);
+        }
+        Ok(())
     }
 }

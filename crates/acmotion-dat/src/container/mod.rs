@@ -9,6 +9,7 @@ mod writer;
 
 pub(crate) use chain::ChainReader;
 pub use directory::Entry;
+pub(crate) use directory::Walk;
 pub use file::DatFile;
 pub use header::FileKind;
 pub use writer::DatWriter;

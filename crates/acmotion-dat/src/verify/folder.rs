@@ -26,7 +26,7 @@ pub struct Verification {
 
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-struct FileFindings {
+pub(super) struct FileFindings {
     name: String,
     #[cfg_attr(feature = "serde", serde(skip))]
     era: Era,
@@ -62,13 +62,16 @@ impl Dats {
     pub fn verify(&self, threads: usize, progress: impl Fn(&str, u64, u64) + Sync) -> Verification {
         let check = |&kind: &FileKind| match self.file(kind).transpose()? {
             Ok(file) => {
-                let name = file.name().rsplit(['/', '\\']).next().unwrap_or_default();
+                let name = bare_name(file);
                 let report = file.verify(threads, |done, total| progress(name, done, total));
-                Some(FileFindings::of(name, kind, file, &report))
+                Some(FileFindings::of(kind, file, &report))
             }
             Err(error) => Some(FileFindings::unopened(kind, &error)),
         };
-        let files: Vec<_> = FileKind::ALL.iter().filter_map(check).collect();
+        self.verification(FileKind::ALL.iter().filter_map(check).collect())
+    }
+
+    pub(super) fn verification(&self, files: Vec<FileFindings>) -> Verification {
         Verification {
             version: env!("CARGO_PKG_VERSION"),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH).trim().into(),
@@ -79,6 +82,10 @@ impl Dats {
             files,
         }
     }
+}
+
+pub(super) fn bare_name(file: &DatFile) -> &str {
+    file.name().rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 impl Verification {
@@ -94,7 +101,7 @@ impl Verification {
 }
 
 impl FileFindings {
-    fn of(name: &str, kind: FileKind, file: &DatFile, report: &Report) -> Self {
+    pub fn of(kind: FileKind, file: &DatFile, report: &Report) -> Self {
         let count = |record: Option<RecordKind>| {
             let tally = report.tallies.iter().find(|tally| tally.kind == record);
             let retail = record.and_then(|record| census::records_of(file.era(), kind, record));
@@ -111,7 +118,7 @@ impl FileFindings {
         let agrees = |found, retail: Option<u64>| retail.is_none_or(|retail| retail == found);
         let kinds = report.fault_kinds.iter();
         Self {
-            name: name.into(),
+            name: bare_name(file).into(),
             era: file.era(),
             records: report.records(),
             matches_retail: types.iter().all(|count| agrees(count.found, count.retail))
@@ -126,7 +133,7 @@ impl FileFindings {
         }
     }
 
-    fn unopened(kind: FileKind, error: &Error) -> Self {
+    pub fn unopened(kind: FileKind, error: &Error) -> Self {
         Self {
             name: kind.file_name().into(),
             fault_count: 1,

@@ -3,6 +3,7 @@
 mod census;
 mod faults;
 mod folder;
+mod steps;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -12,8 +13,8 @@ use rustc_hash::FxHashSet;
 pub use self::faults::FaultKind;
 use self::faults::FaultKinds;
 pub use self::folder::Verification;
-use crate::container::ChainReader;
-use crate::container::MAX_RECORD_BYTES;
+pub use self::steps::{Verifier, VerifyProgress};
+use crate::container::{ChainReader, MAX_RECORD_BYTES, Walk};
 use crate::{AnyRecord, DatFile, Entry, Error, RecordKind};
 
 /// Records that a thread takes at a time.
@@ -84,6 +85,19 @@ impl Report {
     }
 }
 
+/// A file's entries, in the order of their offsets, and the faults of its directory.
+struct Directory {
+    entries: Vec<Entry>,
+    faults: Vec<Error>,
+    is_readable: bool,
+}
+
+impl Directory {
+    fn to_read(&self) -> &[Entry] {
+        if self.is_readable { &self.entries } else { &[] }
+    }
+}
+
 /// What one thread found.
 #[derive(Default)]
 struct Findings {
@@ -135,17 +149,24 @@ impl DatFile {
     /// It runs on `threads` threads, or on every core if that is 0. They call `progress` with the
     /// records done and the total.
     pub fn verify(&self, threads: usize, progress: impl Fn(u64, u64) + Sync) -> Report {
-        let walk = self.walk();
-        let (mut entries, mut faults) = (walk.entries, walk.faults);
+        let directory = self.directory_to_check(self.walk());
+        let findings = self.check_all(directory.to_read(), threads, &progress);
+        self.report(directory, findings)
+    }
+
+    fn directory_to_check(&self, Walk { mut entries, mut faults, .. }: Walk) -> Directory {
         entries.sort_unstable_by_key(|entry| entry.offset);
-        let mut findings = if self.has_room_for(&entries) {
-            self.check_all(&entries, threads, &progress)
-        } else {
+        let is_readable = self.has_room_for(&entries);
+        if !is_readable {
             let cause =
                 "the directory lists far more bytes than the file has, so no record was read";
             faults.push(Error::bad_file(self.name(), cause));
-            Findings::default()
-        };
+        }
+        Directory { entries, faults, is_readable }
+    }
+
+    fn report(&self, directory: Directory, mut findings: Findings) -> Report {
+        let Directory { entries, mut faults, .. } = directory;
         findings.damaged.sort_unstable();
 
         let fault_count = (faults.len() + findings.damaged.len()) as u64;
@@ -191,17 +212,7 @@ impl DatFile {
             let (mut reader, mut bytes) = (ChainReader::new(self), Vec::new());
             while let Some(batch) = entries.chunks(BATCH).nth(next.fetch_add(1, Ordering::Relaxed))
             {
-                for entry in batch {
-                    reader.read_ahead(entry.offset);
-                    match self.check(&mut reader, entry, &mut bytes) {
-                        Ok(Some(record)) => findings.note(&record),
-                        Ok(None) => {}
-                        Err(fault) => {
-                            findings.damaged.push(entry.id);
-                            findings.kinds.add(fault);
-                        }
-                    }
-                }
+                self.check_batch(batch, &mut reader, &mut bytes, &mut findings);
                 let before = done.fetch_add(batch.len(), Ordering::Relaxed);
                 progress((before + batch.len()) as u64, entries.len() as u64);
             }
@@ -220,6 +231,26 @@ impl DatFile {
             }
             all
         })
+    }
+
+    fn check_batch(
+        &self,
+        batch: &[Entry],
+        reader: &mut ChainReader,
+        bytes: &mut Vec<u8>,
+        findings: &mut Findings,
+    ) {
+        for entry in batch {
+            reader.read_ahead(entry.offset);
+            match self.check(reader, entry, bytes) {
+                Ok(Some(record)) => findings.note(&record),
+                Ok(None) => {}
+                Err(fault) => {
+                    findings.damaged.push(entry.id);
+                    findings.kinds.add(fault);
+                }
+            }
+        }
     }
 
     fn check(

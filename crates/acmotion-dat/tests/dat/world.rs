@@ -1,6 +1,10 @@
 //! Files that another program wrote.
 
-use acmotion_dat::{AnyRecord, DatFile, Dats, FileKind, RecordKind, Source};
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use acmotion_dat::{AnyRecord, DatFile, DatWriter, Dats, FileKind, RecordKind, Source};
 
 use crate::{WORLD, assert_fails};
 
@@ -92,4 +96,30 @@ fn verify_and_look_ups_agree_on_a_damaged_file() {
             Err(error) => assert_eq!(faults[0], error),
         }
     }
+}
+
+#[test]
+fn verify_in_steps_finds_the_same_and_reads_little_in_each() {
+    let mut made = DatWriter::new(Cursor::new(Vec::new()), FileKind::Portal).unwrap();
+    for n in 0..3000 {
+        made.insert_bytes(0x0400_0000 + n, &vec![1; if n % 100 == 0 { 200_000 } else { 9 }])
+            .unwrap();
+    }
+    let portal = made.finish().unwrap().into_inner();
+    let (length, read) = (portal.len() as u64, Arc::new(AtomicUsize::new(0)));
+    let counter = Arc::clone(&read);
+    let portal = DatFile::from_reader("portal", length, move |at, into| {
+        counter.fetch_add(into.len(), Ordering::Relaxed);
+        (&portal[at as usize..]).read_exact(into)
+    });
+    let cell = DatFile::open(format!("{WORLD}/client_cell_1.dat"));
+    let dats = Dats::from_files(portal.unwrap(), cell.unwrap()).unwrap();
+
+    let mut verifier = dats.verifier();
+    while verifier.step().is_some_and(|it| it.total != Some(it.done)) {
+        assert!(read.swap(0, Ordering::Relaxed) < 2 << 20);
+    }
+    let found = verifier.finish();
+    assert_eq!(found.fault_count(), 3000);
+    assert_eq!(format!("{found:?}"), format!("{:?}", dats.verify(2, |_, _, _| {})));
 }
