@@ -1,13 +1,15 @@
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use acmotion_text::Decoded;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::database::schema::Layouts;
 use crate::database::{Change, Database, Source};
 use crate::error::{Error, Result};
-use crate::files::{self, ContentFile};
+use crate::files::{self, ContentFile, LARGEST_FILE};
 use crate::placement::Placement;
 use crate::sheet::{Note, Sheet};
 use crate::warning::Warning;
@@ -15,6 +17,9 @@ use crate::{lint, placing};
 
 /// So many files are parsed side by side, and then applied in order.
 const BATCH: usize = 256;
+
+type ReadText<'a> = dyn Fn(&Path) -> Result<Decoded, acmotion_text::Error> + Sync + 'a;
+type Loaded = (Content, Database, Vec<Error>);
 
 /// The spawns, portal drops and encounters that a server holds after loading some files, each with
 /// the name and body of its weenie.
@@ -43,9 +48,26 @@ impl Content {
         paths: &[impl AsRef<Path>],
         progress: impl Fn(usize, usize) + Sync,
     ) -> (Self, Vec<Error>) {
-        let (mut content, database, errors) = Self::load(paths, Database::new(false), progress);
-        content.warnings = lint::warnings(&database, &content.files, &mut content.placements);
-        (content, errors)
+        Self::linted(Self::load_paths(paths, Database::new(false), progress))
+    }
+
+    /// As [`Self::read_all`], for files that are not on a disk. `open` gives the contents of each of
+    /// `names`, which stand for no folders.
+    ///
+    /// ```
+    /// # use acmotion_audit::Content;
+    /// let json = br#"{"wcid": 7, "stringStats": [{"key": 1, "value": "Drudge"}]}"#;
+    /// let (content, broken) = Content::read_with(&["7.json"], |_| Ok(&json[..]), |_, _| {});
+    /// assert_eq!((content.files().len(), broken.len()), (1, 0));
+    /// ```
+    pub fn read_with<R: Read>(
+        names: &[impl AsRef<Path>],
+        open: impl Fn(&Path) -> io::Result<R> + Sync,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> (Self, Vec<Error>) {
+        let found: Vec<_> = names.iter().map(|name| files::named(name.as_ref())).collect();
+        let read = |name: &Path| acmotion_text::read_from(open(name)?, LARGEST_FILE);
+        Self::linted(Self::load(&found, &read, Database::new(false), &progress))
     }
 
     /// As [`Self::read_all`], but with every placement as it is written, even if a later statement
@@ -54,7 +76,7 @@ impl Content {
         paths: &[impl AsRef<Path>],
         progress: impl Fn(usize, usize) + Sync,
     ) -> (Self, Vec<Error>) {
-        let (content, _, errors) = Self::load(paths, Database::new(true), progress);
+        let (content, _, errors) = Self::load_paths(paths, Database::new(true), progress);
         (content, errors)
     }
 
@@ -80,19 +102,37 @@ impl Content {
         &self.warnings
     }
 
-    fn load(
+    fn linted((mut content, database, errors): Loaded) -> (Self, Vec<Error>) {
+        content.warnings = lint::warnings(&database, &content.files, &mut content.placements);
+        (content, errors)
+    }
+
+    fn load_paths(
         paths: &[impl AsRef<Path>],
-        mut database: Database,
+        database: Database,
         progress: impl Fn(usize, usize) + Sync,
-    ) -> (Self, Database, Vec<Error>) {
+    ) -> Loaded {
         let mut errors = Vec::new();
-        let (found, done) = (files::find(paths, &mut errors), AtomicUsize::new(0));
+        let found = files::find(paths, &mut errors);
+        let read = |path: &Path| acmotion_text::read(path, LARGEST_FILE);
+        let (content, database, broken) = Self::load(&found, &read, database, &progress);
+        errors.extend(broken);
+        (content, database, errors)
+    }
+
+    fn load(
+        found: &[ContentFile],
+        read: &ReadText,
+        mut database: Database,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Loaded {
+        let (mut errors, done) = (Vec::new(), AtomicUsize::new(0));
         let (mut files, mut fingerprints, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for batch in found.chunks(BATCH) {
             let layouts = database.layouts.clone();
             let drafts: Vec<_> = batch
                 .par_iter()
-                .map(|file| Draft::read(&file.path, &layouts))
+                .map(|file| Draft::read(&file.path, read, &layouts))
                 .inspect(|_| progress(done.fetch_add(1, Ordering::Relaxed) + 1, found.len()))
                 .collect();
             for (file, Draft { mut sheet, text }) in batch.iter().zip(drafts) {
@@ -123,10 +163,10 @@ struct Draft {
 }
 
 impl Draft {
-    fn read(path: &Path, layouts: &Layouts) -> Self {
-        let text = match files::read(path) {
+    fn read(path: &Path, read: &ReadText, layouts: &Layouts) -> Self {
+        let text = match read(path) {
             Ok(file) => file.text,
-            Err(error) => return Self { sheet: Err(error), text: None },
+            Err(error) => return Self { sheet: Err(Error::new(path, None, error)), text: None },
         };
         let sheet = Sheet::parse(path, &text, layouts);
         let is_final = sheet.as_ref().is_ok_and(|sheet| !sheet.uses_layouts);

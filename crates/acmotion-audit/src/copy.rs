@@ -18,9 +18,20 @@ pub fn corrected_copy(
     placements: &[Placement],
     findings: &[Finding],
 ) -> Result<Vec<u8>> {
-    let failed = |cause| Error::new(path, None, cause);
-    let bytes = acmotion_text::read_bytes(path, LARGEST_FILE).map_err(failed)?;
-    let text = acmotion_text::decode(bytes.clone()).map_err(failed)?.text;
+    let bytes = acmotion_text::read_bytes(path, LARGEST_FILE);
+    let bytes = bytes.map_err(|cause| Error::new(path, None, cause))?;
+    corrected_bytes(path, &bytes, placements, findings)
+}
+
+/// As [`corrected_copy`], from the file's `bytes`. Errors call it `path`.
+pub fn corrected_bytes(
+    path: &Path,
+    bytes: &[u8],
+    placements: &[Placement],
+    findings: &[Finding],
+) -> Result<Vec<u8>> {
+    let text = acmotion_text::decode(bytes.to_vec());
+    let text = text.map_err(|cause| Error::new(path, None, cause))?.text;
     let own = fingerprint(&text);
     if placements.iter().any(|placement| placement.written.fingerprint != own) {
         return Err(Error::new(path, None, "the file has changed since it was audited"));
@@ -43,7 +54,7 @@ pub fn corrected_copy(
         }
     }
     edits.sort_by_key(|(span, _)| span.start);
-    acmotion_text::splice(&bytes, &edits)
+    acmotion_text::splice(bytes, &edits)
         .ok_or_else(|| Error::new(path, None, "its encoding cannot be kept"))
 }
 

@@ -1,14 +1,13 @@
-//! Finds the files that paths name, and reads their text.
+//! Finds the files that paths name.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use acmotion_text::Decoded;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 
 /// The largest file, in MiB. A dump of a whole world is about a fifth of this.
 pub(crate) const LARGEST_FILE: u64 = 1024;
@@ -102,6 +101,7 @@ fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-pub(crate) fn read(path: &Path) -> Result<Decoded> {
-    acmotion_text::read(path, LARGEST_FILE).map_err(|error| Error::new(path, None, error))
+/// A file that is known only by its name.
+pub(crate) fn named(name: &Path) -> ContentFile {
+    ContentFile { path: name.into(), relative: name.into(), real: name.into(), placements: 0..0 }
 }

@@ -125,7 +125,7 @@ pub fn judge_all(
     let findings = findings.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
     // Unlike `flatten`, this reuses the list's memory.
     let mut findings: Vec<_> = findings.into_iter().map_while(|finding| finding).collect();
-    stacking::rejudge(world, placements, &mut findings)?;
+    stacking::judge_stacked(world, placements, &mut findings)?;
     Ok(findings)
 }
 

@@ -38,11 +38,12 @@ mod warning;
 mod weenie;
 
 pub use content::Content;
-pub use copy::corrected_copy;
+pub use copy::{corrected_bytes, corrected_copy};
 pub use error::{Error, Result};
 pub use files::ContentFile;
 pub use finding::{Finding, judge, judge_all, warnings};
 pub use placement::{Class, Figure, Placement, PlacementKind};
 pub use site::Site;
+pub use stacking::judge_stacked;
 pub use verdict::Verdict;
 pub use warning::{Warning, WarningKind};

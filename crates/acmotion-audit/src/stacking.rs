@@ -28,11 +28,16 @@ struct Support {
 }
 
 /// Judges again each placement that lacks a floor in the map and has one in a spawn.
-pub(crate) fn rejudge(
+///
+/// After [`judge`](crate::judge) has given each placement its finding, this makes them those of
+/// [`judge_all`](crate::judge_all). So a caller can spread the work over its frames.
+pub fn judge_stacked(
     world: &World,
     placements: &[Placement],
     findings: &mut [Finding],
 ) -> Result<()> {
+    let judged = findings.len().min(placements.len());
+    let findings = &mut findings[..judged];
     let lacks_floor = |it: &Finding| {
         matches!(it.verdict, Verdict::InAir | Verdict::Steep) || it.odd_height() > Some(0.0)
     };

@@ -1,5 +1,6 @@
 //! A run in plain words: what each body met, and what it did about it.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use acmotion::{Event, EventKind, Obstacle, Position, Response, Surface, SweepStep, Vec3};
@@ -17,6 +18,39 @@ const PAUSE: f64 = 0.5;
 pub struct Explainer {
     /// For each body, what its sweeps have met of late.
     ongoing: Vec<Vec<Told>>,
+}
+
+/// One thing that an [`Explainer`] tells. It prints as a line of `sim --explain`.
+#[derive(Debug, Clone, Copy)]
+pub struct Sentence<'a> {
+    /// When it happened.
+    pub tick: u32,
+    /// The name of the body that it happened to.
+    pub body: &'a str,
+    /// Where.
+    pub at: Position,
+    /// What.
+    pub words: &'a str,
+}
+
+/// Whom an [`Explainer`] tells. A writer takes each sentence as a line.
+pub trait Listener {
+    /// Takes the next sentence.
+    fn hear(&mut self, sentence: Sentence) -> io::Result<()>;
+}
+
+impl<W: Write> Listener for W {
+    fn hear(&mut self, sentence: Sentence) -> io::Result<()> {
+        writeln!(self, "{sentence}")
+    }
+}
+
+impl fmt::Display for Sentence<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tick, name, words) = (self.tick, printable(self.body), printable(self.words));
+        let Vec3 { x, y, z } = self.at.origin;
+        write!(f, "tick {tick}, {name} at {} [{x:.2} {y:.2} {z:.2}]: {words}", self.at.cell)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -47,7 +81,7 @@ impl Explainer {
     }
 
     /// Writes a line for each new thing in the tick just played.
-    pub fn write_tick(&mut self, runner: &mut Runner, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_tick(&mut self, runner: &mut Runner, out: &mut impl Listener) -> io::Result<()> {
         self.take_in_bodies(runner);
         let pause = (PAUSE / runner.scenario().dt).ceil() as u32;
         for ongoing in &mut self.ongoing {
@@ -80,7 +114,7 @@ impl Explainer {
     }
 
     /// Writes where each body ended, and what was still in its way.
-    pub fn finish(self, runner: &Runner, out: &mut impl Write) -> io::Result<()> {
+    pub fn finish(self, runner: &Runner, out: &mut impl Listener) -> io::Result<()> {
         for ((index, body), ongoing) in runner.bodies().enumerate().zip(self.ongoing) {
             let footing = if body.on_ground() { "on the ground" } else { "off the ground" };
             let hindrances = ongoing.iter().filter(|told| told.in_the_way.is_some());
@@ -103,7 +137,7 @@ impl Explainer {
         runner: &Runner,
         index: usize,
         events: &[&Event],
-        out: &mut impl Write,
+        out: &mut impl Listener,
     ) -> io::Result<()> {
         let body = runner.body(index);
         // The sweep knows what a body landed on and the event how fast: they make one line.
@@ -128,7 +162,7 @@ impl Explainer {
         runner: &Runner,
         index: usize,
         step: &SweepStep,
-        out: &mut impl Write,
+        out: &mut impl Listener,
     ) -> io::Result<()> {
         use Response::{Blocked, Clear, HeldAtEdge, Slid, TooSteep};
         if step.response == Clear {
@@ -186,9 +220,7 @@ fn write_line(
     index: usize,
     at: Position,
     words: &str,
-    out: &mut impl Write,
+    out: &mut impl Listener,
 ) -> io::Result<()> {
-    let (tick, name, words) = (runner.tick(), printable(runner.name(index)), printable(words));
-    let Vec3 { x, y, z } = at.origin;
-    writeln!(out, "tick {tick}, {name} at {} [{x:.2} {y:.2} {z:.2}]: {words}", at.cell)
+    out.hear(Sentence { tick: runner.tick(), body: runner.name(index), at, words })
 }

@@ -27,7 +27,7 @@ mod trace;
 mod write;
 
 pub use error::{Error, Result};
-pub use explain::Explainer;
+pub use explain::{Explainer, Listener, Sentence};
 pub use runner::Runner;
 pub use scenario::*;
 pub use summary::Summary;

@@ -1,10 +1,12 @@
 //! Reads a scenario's file, and checks every field.
 
 use std::collections::HashSet;
+use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 use acmotion::{Action, Hold, MotionState, MoveParams, Skills, Vec3};
+use acmotion_text::Decoded;
 
 use crate::json::{Object, Parsed, Places, Value};
 use crate::{Actor, Command, Error, HOLD_NAMES, Kind, Result, Scenario, Step, Target};
@@ -21,9 +23,13 @@ impl Scenario {
 
     /// The same, and the name of one of `places` may stand for its location.
     pub fn load_with(path: &Path, places: Places) -> Result<Self> {
-        let file = acmotion_text::read(path, Self::MAX_MEBIBYTES);
-        let scenario = file.map_err(|error| Error::new(String::new(), error));
-        scenario.and_then(|file| parse(&file.text, places)).map_err(|error| error.in_file(path))
+        parse_file(acmotion_text::read(path, Self::MAX_MEBIBYTES), places)
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// The same, from a file's contents.
+    pub fn read(file: impl Read, places: Places) -> Result<Self> {
+        parse_file(acmotion_text::read_from(file, Self::MAX_MEBIBYTES), places)
     }
 }
 
@@ -33,6 +39,10 @@ impl FromStr for Scenario {
     fn from_str(text: &str) -> Result<Self> {
         parse(text, &[])
     }
+}
+
+fn parse_file(file: Result<Decoded, acmotion_text::Error>, places: Places) -> Result<Scenario> {
+    parse(&file.map_err(|error| Error::new(String::new(), error))?.text, places)
 }
 
 fn parse(text: &str, places: Places) -> Result<Scenario> {
