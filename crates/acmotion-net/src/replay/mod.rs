@@ -7,7 +7,7 @@ mod survey;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use acmotion::{Assets, BodyId, Position, Response, SweepStep, World};
+use acmotion::{Assets, BodyId, MotionNumbering, Position, Response, SweepStep, World};
 use level::Leveller;
 use score::Tally;
 pub use score::{Comparison, Errors, Score};
@@ -45,11 +45,15 @@ pub struct ReplayOptions {
     pub tolerance: f32,
     /// Reports before this many seconds are applied but not compared. By default all are.
     pub scored_from: f64,
+    /// How the capture's server numbered the motions: as its game files do. The default is the last
+    /// client's numbering.
+    pub numbering: MotionNumbering,
 }
 
 impl Default for ReplayOptions {
     fn default() -> Self {
-        Self { ground: Ground::Map, player: None, tolerance: 0.5, scored_from: f64::MIN }
+        let numbering = MotionNumbering::Last;
+        Self { ground: Ground::Map, player: None, tolerance: 0.5, scored_from: f64::MIN, numbering }
     }
 }
 
@@ -110,6 +114,11 @@ impl Replay {
 
     /// Prepares to play `messages`, which are in the capture's order.
     pub fn new(assets: Assets, mut messages: Vec<Captured>, options: ReplayOptions) -> Self {
+        if options.numbering != MotionNumbering::Last {
+            for Captured { message, .. } in &mut messages {
+                message.renumber(options.numbering, MotionNumbering::Last);
+            }
+        }
         let other_clients = survey::keep_one_client(&mut messages, options.player);
         let recorder = survey::find_recorder(&messages, options.player);
         let run_rates = survey::run_rates(&messages, recorder.object());

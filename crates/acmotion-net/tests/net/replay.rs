@@ -1,6 +1,6 @@
 //! Captures that are written here, read back and replayed.
 
-use acmotion::{Assets, CellId, EventKind, Hold, Motion, Position, Skills, Vec3};
+use acmotion::{Assets, CellId, EventKind, Hold, Motion, MotionNumbering, Position, Skills, Vec3};
 use acmotion_build::Landblock;
 use acmotion_net::*;
 
@@ -285,4 +285,27 @@ fn a_stand_in_runs_at_the_humans_speed_whatever_its_scale() {
         (2.0, place(OTHER, update(1, at(60.0, 17.8)))),
     ])));
     assert_near(scores[0].all.worst, 0.0, 0.3);
+}
+
+#[test]
+fn an_old_servers_motions_are_renumbered() {
+    let sit = Motion(0x4300_013D);
+    let old = MotionNumbering::Last.translate(sit.0, MotionNumbering::Before2014).unwrap();
+    let state = InterpretedState {
+        forward_command: Some(Motion(old).into()),
+        ..InterpretedState::default()
+    };
+    let messages = captured(&[
+        (0.0, create(OTHER, human(at(60.0, 10.0)))),
+        (0.1, echo(OTHER, 1, MovementKind::Interpreted(state))),
+    ]);
+    let forward = |numbering| {
+        let mut options = ReplayOptions::default();
+        (options.ground, options.numbering) = (Ground::Level, numbering);
+        let mut replay = Replay::new(level_ground(), messages.clone(), options);
+        while replay.step().unwrap() {}
+        replay.world().bodies().next().unwrap().motion_state().forward
+    };
+    assert_eq!(forward(MotionNumbering::Before2014), sit);
+    assert_ne!(forward(MotionNumbering::Last), sit);
 }
