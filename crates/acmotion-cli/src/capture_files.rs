@@ -1,33 +1,28 @@
 //! The captures that a command is given: files, folders, zips or standard input.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use acmotion_report::capture::{Archive, Input, keep_captures};
+use acmotion_report::is_hidden;
 use acmotion_text::printable;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use walkdir::WalkDir;
-use zip::ZipArchive;
 
-use crate::capture_arg::CaptureInput;
-use crate::output::{self, counted};
-
-const ENDINGS: [&str; 4] = ["pcap", "pcapng", "cap", "zip"];
-/// A zip may unpack to 64 MiB and so many times its size. Retail captures pack to about a quarter.
-const MOST_GROWTH: u64 = 100;
-const ALWAYS_UNPACKED: u64 = 64 << 20;
+use crate::{capture_arg, output};
 
 /// Gives `visit` each capture in turn, and is told whether all was well with it. One that cannot be
 /// read is named, and the others are still visited. `before_waiting` is called before each read.
 pub fn visit_all(
     paths: &[PathBuf],
     before_waiting: &dyn Fn() -> io::Result<()>,
-    visit: &mut dyn FnMut(CaptureInput) -> Result<bool>,
+    visit: &mut dyn FnMut(Input) -> Result<bool>,
 ) -> Result<ExitCode> {
     let is_single = |path: &PathBuf| !path.is_dir() && !is_zip(path);
     if paths.len() <= 1 && paths.iter().all(is_single) {
-        let input = CaptureInput::open(paths.first().map(PathBuf::as_path), before_waiting)?;
+        let input = capture_arg::open(paths.first().map(PathBuf::as_path), before_waiting)?;
         return visit(input).map(output::status);
     }
     let mut tour = Tour { before_waiting, visit, status: 0 };
@@ -40,7 +35,7 @@ pub fn visit_all(
 
 struct Tour<'a> {
     before_waiting: &'a dyn Fn() -> io::Result<()>,
-    visit: &'a mut dyn FnMut(CaptureInput) -> Result<bool>,
+    visit: &'a mut dyn FnMut(Input) -> Result<bool>,
     status: u8,
 }
 
@@ -57,7 +52,7 @@ impl Tour<'_> {
         }
     }
 
-    fn capture(&mut self, mut input: CaptureInput) -> Result<()> {
+    fn capture(&mut self, mut input: Input) -> Result<()> {
         input.is_one_of_many = true;
         self.status = self.status.max(u8::from(!(self.visit)(input)?));
         Ok(())
@@ -74,7 +69,8 @@ impl Tour<'_> {
                 Err(error) => self.settle(Err(error.into()))?,
             }
         }
-        for file in captures_among(folder, files, |path| path)? {
+        keep_captures(folder, &mut files, |path| path, note)?;
+        for file in files {
             let outcome = self.file(&file);
             self.settle(outcome)?;
         }
@@ -85,74 +81,23 @@ impl Tour<'_> {
         if is_zip(path) {
             return self.zip(path).with_context(|| printable(path.display()).to_string());
         }
-        self.capture(CaptureInput::open(Some(path), self.before_waiting)?)
+        self.capture(capture_arg::open(Some(path), self.before_waiting)?)
     }
 
     fn zip(&mut self, path: &Path) -> Result<()> {
-        let file = File::open(path)?;
-        let limit = file.metadata()?.len().saturating_mul(MOST_GROWTH).max(ALWAYS_UNPACKED);
-        let mut archive = ZipArchive::new(BufReader::new(file))?;
-        let mut members = Vec::new();
-        for index in 0..archive.len() {
-            let member = archive.by_index_raw(index)?;
-            let name = PathBuf::from(String::from_utf8_lossy(member.name_raw()).into_owned());
-            if !member.is_dir() && !name.iter().any(|part| is_hidden(part.as_ref())) {
-                members.push((name, index, member.size()));
-            }
-        }
-        members.sort();
-        let members = captures_among(path, members, |(name, ..)| name)?;
-        let size = members.iter().fold(0_u64, |sum, (.., size)| sum.saturating_add(*size));
-        ensure!(
-            size <= limit,
-            "it unpacks to over {MOST_GROWTH} times its size, which is the limit"
-        );
-
-        for (name, index, size) in members {
-            let name = printable(format_args!("{}/{}", path.display(), name.display())).to_string();
-            let mut read = || {
-                let member = archive.by_index(index).with_context(|| name.clone())?;
-                // One more byte lets the member's checksum be reached and checked.
-                let mut member = BufReader::new(member.take(size + 1));
-                // Its contents would escape the limit.
-                let is_packed =
-                    member.fill_buf().with_context(|| name.clone())?.starts_with(b"\x1F\x8B");
-                ensure!(!is_packed, "{name}: it is gzipped inside a zip; unpack the zip first");
-                self.capture(CaptureInput::new(name.clone(), member, self.before_waiting)?)
-            };
-            let outcome = read();
+        let mut archive = Archive::open(path, BufReader::new(File::open(path)?), note)?;
+        for index in 0..archive.capture_count() {
+            let outcome = archive.capture(index).and_then(|(name, member)| {
+                self.capture(capture_arg::read(name, member, self.before_waiting)?)
+            });
             self.settle(outcome)?;
         }
         Ok(())
     }
 }
 
-/// Those of a folder's or a zip's `files` that are named as captures are. The others are counted.
-fn captures_among<T>(
-    holder: &Path,
-    mut files: Vec<T>,
-    name: impl Fn(&T) -> &PathBuf,
-) -> Result<Vec<T>> {
-    let (all, holder) = (files.len(), printable(holder.display()));
-    files.retain(|file| {
-        let name = name(file);
-        let is_gzipped = output::has_extension(name, &["gz"]);
-        output::has_extension(
-            &if is_gzipped { name.with_extension("") } else { name.clone() },
-            &ENDINGS,
-        )
-    });
-    ensure!(!files.is_empty(), "{holder} holds no .pcap, .pcapng or .cap file");
-    if let others @ 1.. = all - files.len() {
-        let others = counted(others, "file");
-        output::note(format_args!("note: {holder}: passed over {others} not named as a capture"));
-    }
-    Ok(files)
-}
-
-/// Also the folder in which macOS keeps each zipped file's attributes.
-fn is_hidden(name: &Path) -> bool {
-    name.as_os_str().as_encoded_bytes().starts_with(b".") && name != "." || name == "__MACOSX"
+fn note(note: String) {
+    output::note(format_args!("note: {note}"));
 }
 
 /// A pipe is not looked at, since that would take its first bytes.

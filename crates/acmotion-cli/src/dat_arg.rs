@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use acmotion_dat::{Dats, FileKind};
+use acmotion_report::Places;
 use anyhow::{Context, Result};
-
-/// Names, each with the location that it stands for.
-pub type Places = &'static [(&'static str, &'static str)];
 
 pub fn places(is_demo: bool) -> Places {
     if is_demo { acmotion_build::demo::PLACES } else { &[] }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use acmotion::Assets;
+pub use acmotion_report::{counted, has_extension};
 use acmotion_text::printable;
 use anyhow::{Context, Result, bail, ensure};
 
@@ -29,11 +30,6 @@ pub fn status(is_well: bool) -> ExitCode {
     ExitCode::from(u8::from(!is_well))
 }
 
-/// `1 file`, `2 files`
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Writes `value` as one line of JSON, which no text in it can make drive a terminal.
 pub fn json_line(out: &mut (impl Write + ?Sized), value: &impl serde::Serialize) -> io::Result<()> {
     writeln!(out, "{}", acmotion_text::printable_json(&serde_json::to_string(value)?))
@@ -45,10 +41,14 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
+pub fn warn_of(warnings: impl IntoIterator<Item: Display>) {
+    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
 /// Warns of each bad record that the engine did without. True if there was none.
 pub fn warn_of_faults(assets: &Assets) -> bool {
-    let faults = assets.faults();
-    faults.iter().for_each(|fault| note(format_args!("warning: left out of the world: {fault}")));
+    let faults = acmotion_report::left_out(assets);
+    warn_of(&faults);
     faults.is_empty()
 }
 
@@ -58,10 +58,6 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .chain()
         .filter_map(|cause| cause.downcast_ref::<io::Error>())
         .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-pub fn has_extension(path: &Path, kinds: &[&str]) -> bool {
-    path.extension().is_some_and(|own| kinds.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
 }
 
 /// Refuses, before the work begins, a file for `flag` that is of another kind or in no folder.

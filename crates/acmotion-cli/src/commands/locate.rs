@@ -4,15 +4,12 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use acmotion::{Assets, CellId, Location, Position, World};
-use acmotion_audit::Site;
+use acmotion_report::place::{Ground, LARGEST_LIST, NO_CELL, look_up, numbered_lines};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::dat_arg::OptionalDatArg;
 use crate::output;
-
-/// The largest list, in MiB.
-const LARGEST_LIST: u64 = 64;
 
 /// Read a location in any spelling, and print it in the others
 ///
@@ -52,14 +49,6 @@ struct Line {
 #[derive(Serialize)]
 struct GroundFields {
     true_cell: Option<String>,
-    floor: Option<f32>,
-}
-
-/// What the game's files say of a location.
-#[derive(Default)]
-struct Ground {
-    /// In the true cell, and on the terrain if no height was given.
-    position: Option<Position>,
     floor: Option<f32>,
 }
 
@@ -107,31 +96,6 @@ fn read_list() -> Result<String> {
     Ok(acmotion_text::read_from(io::stdin(), LARGEST_LIST).context("standard input")?.text)
 }
 
-/// The lines that are not blank, counted from 1.
-fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    (1..).zip(text.split(line_end)).filter(|(_, line)| !line.trim().is_empty())
-}
-
-fn look_up(world: &World, location: &Location) -> Result<Ground> {
-    if let Some(written) = location.position() {
-        // Map coordinates may name a dungeon of another landblock, which only the world can tell.
-        let position = world.locate(*location).unwrap_or(written);
-        return Ok(Site::of(world, position)?.map_or_else(Ground::default, |site| Ground {
-            position: Some(site.position),
-            floor: site.floor.map(|floor| floor.z),
-        }));
-    }
-    let Ok(outdoors) = Location::from_map(location.east(), location.north(), None) else {
-        return Ok(Ground::default());
-    };
-    let terrain = world.terrain_at(outdoors.cell().landblock(), outdoors.x(), outdoors.y())?;
-    let floor = terrain.map(|terrain| terrain.z);
-    // As content does: 5 mm above the ground, to the millimetre.
-    let standing = |z: f32| outdoors.at_height((z * 1e3 + 5.0).round() / 1e3);
-    Ok(Ground { position: floor.map(standing), floor })
-}
-
 fn line(line: Option<usize>, location: &Location, ground: Option<Ground>) -> Line {
     Line {
         line,
@@ -162,9 +126,7 @@ fn print_table(out: &mut dyn Write, location: &Location, ground: Option<Ground>)
     if let Some(Ground { position, floor }) = ground {
         match position {
             Some(Position { cell, .. }) => writeln!(out, "true cell  {cell}, {}", describe(cell))?,
-            None => {
-                writeln!(out, "true cell  none: solid rock, or a landblock that the files lack")?
-            }
+            None => writeln!(out, "true cell  {NO_CELL}")?,
         }
         // Rounding leaves some floors a hair below zero, which would print as -0.000.
         match (floor.map(|z| if z.abs() < 0.0005 { 0.0 } else { z }), location.z()) {

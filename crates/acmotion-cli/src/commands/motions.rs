@@ -7,10 +7,10 @@ use acmotion::{Assets, Motion, Vec3};
 use acmotion_dat::records::{HookKind, MotionTable, Setup};
 use acmotion_dat::{FileKind, RecordKind};
 use acmotion_mesh::{Keys, Library, Track};
+use acmotion_report::{Wanted, parse_id};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
-use super::inspect::{Wanted, parse_id};
 use crate::dat_arg::DatArg;
 use crate::output;
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use acmotion::{BodyDef, BodyId, Hold, LandblockId, Motion, Position, World};
+use acmotion::{BodyId, Hold, LandblockId, Motion, Position, World};
+pub use acmotion_report::content::Spawn;
 
 use super::{Moment, Run, Session};
 use crate::streamer::steps_between;
@@ -11,21 +12,6 @@ use crate::streamer::steps_between;
 const MOST_BODIES: usize = 2000;
 /// The player can use a door from so many metres.
 const REACH: f32 = 4.0;
-
-/// One thing that content places.
-#[derive(Clone, Debug)]
-pub struct Spawn {
-    /// What is written over it.
-    pub name: String,
-    /// Where it is written.
-    pub position: Position,
-    /// `None` for what shows only as a mark.
-    pub body: Option<BodyDef>,
-    /// Whether the player can open and shut it.
-    pub is_door: bool,
-    /// What is wrong with it, if anything.
-    pub finding: Option<String>,
-}
 
 #[derive(Default)]
 pub(crate) struct Spawns {

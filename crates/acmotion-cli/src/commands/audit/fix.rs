@@ -5,14 +5,14 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use acmotion_audit::{Content, ContentFile, Verdict};
+use acmotion_audit::{Content, ContentFile};
+use acmotion_report::content::Report;
 use acmotion_text::printable;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::progress;
-use super::report::Report;
 use crate::output::{self, counted};
 
 /// Where each file's copy goes.
@@ -66,13 +66,11 @@ impl<'a> Plan<'a> {
         })?;
         drop(progress);
 
-        let faults = report.judged().filter(|(_, finding)| finding.verdict != Verdict::Ok).count();
-        let corrected = report.judged().filter(|(_, finding)| finding.corrected.is_some()).count();
         output::note(format_args!(
-            "Copied {} to {}, with {corrected} of {} corrected.",
+            "Copied {} to {}, with {}.",
             counted(files.len(), "file"),
             printable(self.folder.display()),
-            counted(faults, "fault"),
+            report.corrections(),
         ));
         Ok(())
     }

@@ -4,17 +4,16 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use acmotion_audit::{Error, Verdict};
+use acmotion_report::Frontend;
+use acmotion_report::content::{Report, words};
 use acmotion_text::printable;
-
-use super::report::Report;
-use super::words;
 
 pub fn print(out: &mut dyn Write, report: &Report, broken: &[Error]) -> io::Result<()> {
     for Error { path, line, cause, .. } in broken {
         annotate(out, "error", (path, *line), "broken file", cause)?;
     }
     for (placement, finding) in report.judged().filter(|(_, it)| it.verdict != Verdict::Ok) {
-        let details = words::details(placement, finding).join("; ");
+        let details = words::details(placement, finding, Frontend::Command).join("; ");
         let message = format!("{}: {details}", words::subject(placement));
         let place = (&*placement.file, Some(placement.line));
         annotate(out, "error", place, finding.verdict.name(), &message)?;

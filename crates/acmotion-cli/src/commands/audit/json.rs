@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use acmotion_audit::{Finding, Placement, PlacementKind, Warning};
+use acmotion_report::content::Report;
 use serde::Serialize;
 
-use super::report::Report;
 use crate::output;
 
 #[derive(Serialize)]

@@ -4,19 +4,18 @@ mod fix;
 mod github;
 mod json;
 pub mod picture;
-mod report;
-mod table;
-pub mod words;
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use acmotion::{Assets, World};
-use acmotion_audit::{Content, Error};
+use acmotion_audit::{Content, ContentFile, Error};
+use acmotion_report::Frontend::Command;
+use acmotion_report::content::{Report, text};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use report::Report;
 
 use crate::dat_arg::DatArg;
 use crate::output;
@@ -80,7 +79,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         true => Content::list_all(&paths, progress("reading files")),
         false => Content::read_all(&paths, progress("reading files")),
     };
-    content.skipped().iter().for_each(|skipped| output::note(format_args!("warning: {skipped}")));
+    output::warn_of(content.skipped());
 
     let is_well = match content.files().is_empty() && !args.github {
         true => Ok(true),
@@ -98,14 +97,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
 /// Reads another command's `--content`, and names what it skips. False if a file is broken.
 pub fn read_content(paths: &[PathBuf]) -> (Content, bool) {
     let (content, broken) = Content::read_all(paths, progress("reading files"));
-    content.skipped().iter().for_each(|skipped| output::note(format_args!("warning: {skipped}")));
+    output::warn_of(content.skipped());
     broken.iter().for_each(|error| output::note(format_args!("error: {error}")));
     (content, broken.is_empty())
 }
 
 /// True if all is well.
 fn audit(args: &Args, world: Option<&World>, content: &Content, broken: &[Error]) -> Result<bool> {
-    let files = report::files_under(content, (!args.base.is_empty()).then_some(&args.paths));
+    let files = files_under(content, (!args.base.is_empty()).then_some(&args.paths));
     let folder = args.fix.as_deref().filter(|_| broken.is_empty());
     let plan = folder.map(|folder| fix::Plan::new(content, &files, folder)).transpose()?;
     let findings = match world {
@@ -120,9 +119,12 @@ fn audit(args: &Args, world: Option<&World>, content: &Content, broken: &[Error]
     output::print(|out| match (args.json, args.github) {
         (true, _) if args.no_dat => json::print_warnings(out, &report),
         (true, _) => json::print_placements(out, &report),
-        _ if args.list => table::print_list(out, &report),
-        (_, true) => github::print(out, &report, broken).and(table::print_counts(out, &report)),
-        _ => table::print_findings(out, &report, args.all).and(table::print_counts(out, &report)),
+        _ if args.list => text::write_list(out, &report),
+        (_, true) => {
+            github::print(out, &report, broken).and(text::write_counts(out, &report, Command))
+        }
+        _ => text::write_findings(out, &report, args.all, Command)
+            .and(text::write_counts(out, &report, Command)),
     })?;
     if let Some((world, target)) = world.zip(args.plot.as_deref()) {
         picture::write_all(world, &report, target)?;
@@ -133,6 +135,15 @@ fn audit(args: &Args, world: Option<&World>, content: &Content, broken: &[Error]
     let fails_on_warnings = (args.strict || args.no_dat) && !report.warnings.is_empty();
     let fails_on_gaps = args.strict && report.has_gaps();
     Ok(is_map_whole && !(report.has_faults() || fails_on_warnings || fails_on_gaps))
+}
+
+/// The files that `paths` name or hold. With no base, those are all.
+fn files_under<'a>(content: &'a Content, paths: Option<&[PathBuf]>) -> Vec<&'a ContentFile> {
+    let Some(paths) = paths else { return content.files().iter().collect() };
+    let real = paths.iter().filter_map(|path| path.canonicalize().ok());
+    let roots: HashSet<_> = real.chain(paths.iter().cloned()).collect();
+    let is_under = |path: &Path| path.ancestors().any(|folder| roots.contains(folder));
+    content.files().iter().filter(|file| is_under(&file.real) || is_under(&file.path)).collect()
 }
 
 /// A bar on standard error, if that is a terminal. It goes when the function that moves it does.

@@ -6,10 +6,9 @@ use std::path::Path;
 use acmotion::{Landblock, LandblockId, World};
 use acmotion_audit::{Finding, Placement, Verdict};
 use acmotion_plot::{Colour, Mark, Plot, Symbol};
+use acmotion_report::content::{Report, text, words};
 use anyhow::{Context, Result};
 
-use super::report::Report;
-use super::{table, words};
 use crate::output::{self, counted};
 
 /// `--plot` draws only so many landblocks, those with the most findings.
@@ -59,7 +58,7 @@ pub fn png(world: &World, landblock: &Landblock, mut spawns: Vec<Spawn>) -> Resu
     let mut plot = Plot::new(format!("Landblock {}", landblock.id()));
     let mut subtitle = "Each cell is marked with the last four digits of its id".to_owned();
     if !spawns.is_empty() {
-        let tally = table::tally(spawns.iter().map(|spawn| (spawn.style().0, spawn.style().1)));
+        let tally = text::tally(spawns.iter().map(|spawn| (spawn.style().0, spawn.style().1)));
         subtitle = format!("{}{tally}. {subtitle}", counted(spawns.len(), "placement"));
     }
     plot.subtitle(subtitle);

@@ -9,8 +9,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use acmotion::CellId;
 use acmotion_dat::{AnyRecord, DatFile, FileKind, RecordKind};
+use acmotion_report::{Wanted, parse_id};
 use acmotion_text::printable;
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
@@ -47,12 +47,6 @@ pub struct Args {
     file: Option<File>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Wanted {
-    Record(u32),
-    Landblock(u32),
-}
-
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum File {
@@ -84,12 +78,6 @@ struct Found {
     names: BTreeMap<String, String>,
     #[serde(skip)]
     lines: Vec<summary::Line>,
-}
-
-pub fn parse_id(text: &str) -> Result<Wanted> {
-    let CellId(id) = text.parse()?;
-    let digits = text.trim().trim_start_matches("0x").trim_start_matches("0X").len();
-    Ok(if digits == 4 { Wanted::Landblock(id << 16) } else { Wanted::Record(id) })
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {

@@ -7,18 +7,17 @@ use acmotion::{Assets, Location, MotionTableId, SetupId, World};
 use acmotion_build::demo;
 use acmotion_dat::records::Setup;
 use acmotion_mesh::Library;
-use acmotion_net::{Capture, Ground, Replay, ReplayOptions};
+use acmotion_net::{Capture, Ground, Replay};
+use acmotion_report::capture;
+use acmotion_report::export::find_track;
 use acmotion_scenario::{Actor, Runner, Scenario};
 use acmotion_text::printable;
 use acmotion_view::Session;
 use anyhow::{Context, Result, ensure};
 
 use super::{Args, content};
-use crate::capture_arg::{self, CaptureInput};
-use crate::commands::export::find_track;
-use crate::commands::replay::read_messages;
 use crate::dat_arg::OptionalDatArg;
-use crate::output;
+use crate::{capture_arg, output};
 
 /// Where play starts in game files: Holtburg, on the ground.
 const HOLTBURG: &str = "42.1N, 33.6E";
@@ -80,9 +79,9 @@ fn scenario(args: &Args, file: &Path) -> Result<Session> {
 }
 
 fn capture(args: &Args, file: &Path) -> Result<Session> {
-    let mut input = CaptureInput::open(Some(file), || Ok(()))?;
+    let mut input = capture_arg::open(Some(file), || Ok(()))?;
     ensure!(!args.trace, "--trace is not for a capture: use `acmotion replay --trace`");
-    let messages = read_messages(&mut input, f64::MAX)?;
+    let messages = capture_arg::messages(&mut input, f64::MAX)?;
     ensure!(!messages.is_empty(), input.why_empty());
     let followed = args.follow.as_deref().map(capture_arg::object_id).transpose();
     let followed = followed.map_err(anyhow::Error::msg).context("--follow")?;
@@ -90,16 +89,11 @@ fn capture(args: &Args, file: &Path) -> Result<Session> {
         let is_known = messages.iter().any(|it| it.message.object() == Some(id));
         ensure!(is_known, "{} has no object {id}", input.name);
     }
-    let mut options = ReplayOptions::default();
+    let (assets, mut options) = capture::prepare(args.dat.open()?.map(Assets::new))?;
     options.player = args.player;
-    let assets = match args.dat.open()? {
-        Some(dats) => Assets::new(dats),
-        None => {
-            output::note("note: no game files found, so each object is a stand-in on level ground");
-            options.ground = Ground::Level;
-            Assets::new(demo::LevelGround::new(0.0)?)
-        }
-    };
+    if options.ground == Ground::Level {
+        output::note("note: no game files found, so each object is a stand-in on level ground");
+    }
     let mut session = Session::capture(Replay::new(assets, messages, options), options.ground);
     if let Some(id) = followed {
         session.follow(id.to_string());

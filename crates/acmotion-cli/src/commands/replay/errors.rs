@@ -1,4 +1,4 @@
-//! The errors of a replay, report by report: the worst of them, and their course over time.
+//! The picture of a replay's errors over time.
 
 use std::collections::BTreeMap;
 
@@ -10,28 +10,18 @@ use anyhow::Result;
 const MOST_NAMED: usize = 4;
 
 pub struct Errors {
-    /// At most `count`, the largest first.
-    pub worst: Vec<Comparison>,
-    count: usize,
     tolerance: f32,
     /// Seconds and metres.
     courses: BTreeMap<ObjectId, Vec<[f32; 2]>>,
 }
 
 impl Errors {
-    /// Keeps the `count` worst partings.
-    pub fn new(count: usize, options: &ReplayOptions) -> Self {
-        Self { worst: Vec::new(), count, tolerance: options.tolerance, courses: BTreeMap::new() }
+    pub fn new(options: &ReplayOptions) -> Self {
+        Self { tolerance: options.tolerance, courses: BTreeMap::new() }
     }
 
-    pub fn record(&mut self, comparison: &Comparison) {
-        let Comparison { time, object, error, .. } = *comparison;
+    pub fn record(&mut self, &Comparison { time, object, error, .. }: &Comparison) {
         self.courses.entry(object).or_default().push([time as f32, error]);
-        let rank = self.worst.partition_point(|other| other.error >= error);
-        if error > self.tolerance && rank < self.count {
-            self.worst.insert(rank, comparison.clone());
-            self.worst.truncate(self.count);
-        }
     }
 
     /// Draws the objects that have a score, the first of them on top.

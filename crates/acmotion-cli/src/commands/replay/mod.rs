@@ -3,29 +3,22 @@
 mod errors;
 mod lines;
 mod paths;
-mod table;
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use acmotion::Assets;
-use acmotion_build::demo::LevelGround;
-use acmotion_net::{Captured, Ground, ObjectId, Recorder, Refusal, Replay, ReplayOptions};
+use acmotion_net::{Captured, Ground, ObjectId, Replay, ReplayOptions};
+use acmotion_report::Frontend::Command;
+use acmotion_report::capture::{self, Input, Scoring, text};
 use anyhow::{Result, bail, ensure};
 use errors::Errors;
 use paths::Paths;
 
-use crate::capture_arg::{self, CaptureInput};
 use crate::dat_arg::OptionalDatArg;
-use crate::{capture_files, output};
-
-/// Days of play. They are all held in memory, at under 200 bytes each.
-const MAX_MESSAGES: usize = 1_000_000;
-/// After so many, refused messages are only counted.
-const MAX_REFUSALS_SHOWN: usize = 10;
+use crate::{capture_arg, capture_files, output};
 
 /// Run a capture through the engine, and measure its predictions against the reported positions
 ///
@@ -92,17 +85,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         file.iter().try_for_each(|file| output::check_target(flag, file, &["png"]))?;
     }
     let dats = if args.stand_in { None } else { args.dat.open()? };
-    let mut options = ReplayOptions::default();
+    let (assets, mut options) = capture::prepare(dats.map(Assets::new))?;
     (options.player, options.tolerance) = (args.player, args.tolerance);
-    options.ground = if dats.is_some() { Ground::Map } else { Ground::Level };
     options.scored_from = *span.start();
-    let assets = match dats {
-        Some(dats) => Assets::new(dats),
-        None => Assets::new(LevelGround::new(0.0)?),
-    };
     let mut count = 0;
     let status = capture_files::visit_all(&args.captures, &|| Ok(()), &mut |mut input| {
-        let messages = read_messages(&mut input, *span.end())?;
+        let messages = capture_arg::messages(&mut input, *span.end())?;
         if let Err(lack) = check_wanted(&args, &span, &input, &messages) {
             ensure!(input.is_one_of_many, lack);
             output::note(format_args!("note: {lack}"));
@@ -121,7 +109,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn check_wanted(
     args: &Args,
     span: &RangeInclusive<f64>,
-    input: &CaptureInput,
+    input: &Input,
     messages: &[Captured],
 ) -> Result<()> {
     if !messages.iter().any(|it| span.contains(&it.time)) {
@@ -144,23 +132,18 @@ fn check_wanted(
 /// Plays one capture, which has this number among all, and prints its results.
 fn play(
     args: &Args,
-    (input, number): (&CaptureInput, usize),
+    (input, number): (&Input, usize),
     mut replay: Replay,
     options: &ReplayOptions,
 ) -> Result<()> {
     introduce(&replay, options, (input, number));
     let mut out = output::stdout();
     let mut paths = args.plot.as_ref().map(|_| Paths::default());
-    let mut errors = Errors::new(args.worst.map_or(0, usize::from), options);
-    let (mut players, mut refused) = (BTreeSet::new(), 0);
+    let mut errors = Errors::new(options);
+    let mut scoring = Scoring::new(*options, args.worst.map_or(0, usize::from));
+    let warn = |warning| output::note(format_args!("warning: {}: {warning}", input.name));
     while replay.step()? {
-        players.extend(replay.mirror().player());
-        for refusal in replay.refusals() {
-            refused += 1;
-            if refused <= MAX_REFUSALS_SHOWN {
-                warn(&input.name, refusal);
-            }
-        }
+        scoring.record(&replay, |object| args.shows(object)).into_iter().for_each(warn);
         if replay.time() + Replay::TICK / 2.0 < options.scored_from {
             continue;
         }
@@ -176,18 +159,15 @@ fn play(
             paths.record(&replay, |object| args.shows(object));
         }
     }
-    if refused > MAX_REFUSALS_SHOWN {
-        output::note(format_args!("warning: {}: skipped {refused} messages in all", input.name));
-        if options.ground == Ground::Map {
-            output::note("note: if these are not that server's game files, try --stand-in");
-        }
+    if let Some((warning, advice)) = scoring.many_refused(Command) {
+        warn(warning);
+        advice.iter().for_each(|advice| output::note(format_args!("note: {advice}")));
     }
 
     out.flush()?;
 
-    let mut scores = replay.scores();
+    let (mut scores, players) = (scoring.scores(&replay), &scoring.players);
     scores.retain(|score| args.shows(score.object));
-    scores.sort_by_key(|it| (!players.contains(&it.object), std::cmp::Reverse(it.all.reports)));
     let name = input.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let ground = match options.ground {
         Ground::Map => "On the game's map",
@@ -205,31 +185,16 @@ fn play(
     }
     output::print(|out| {
         if args.json || args.trace {
-            lines::write_scores(out, input.label(), &scores, &players, options.ground)?;
-            return lines::write_partings(out, input.label(), &errors.worst);
+            lines::write_scores(out, input.label(), &scores, players, options.ground)?;
+            return lines::write_partings(out, input.label(), &scoring.worst);
         }
         input.label().map_or(Ok(()), |name| writeln!(out, "{number}: {name}"))?;
-        table::write(out, &scores, &players, options)?;
+        text::write_scores(out, &scores, players, options)?;
         if args.worst.is_some() {
-            table::write_partings(out, &errors.worst, options)?;
+            text::write_partings(out, &scoring.worst, options)?;
         }
         input.label().map_or(Ok(()), |_| writeln!(out))
     })
-}
-
-pub(super) fn read_messages(input: &mut CaptureInput, until: f64) -> Result<Vec<Captured>> {
-    let mut messages = Vec::new();
-    while let Some(found) = input.next_message()? {
-        if found.time <= until {
-            let name = &input.name;
-            ensure!(
-                messages.len() < MAX_MESSAGES,
-                "{name} has over a million messages: split it, or use `replay --to`"
-            );
-            messages.push(found);
-        }
-    }
-    Ok(messages)
 }
 
 /// Whether only the client's messages were captured, which name no object.
@@ -238,40 +203,14 @@ fn is_one_sided(messages: &[Captured]) -> bool {
 }
 
 /// Says what the replay assumes.
-fn introduce(replay: &Replay, options: &ReplayOptions, (input, number): (&CaptureInput, usize)) {
-    let name = input.label().map(|name| format!("{name}: ")).unwrap_or_default();
+fn introduce(replay: &Replay, options: &ReplayOptions, (input, number): (&Input, usize)) {
     if options.ground == Ground::Level && number == 1 {
-        output::note(
-            "note: without game files, each object is a stand-in human with retail's measured \
-             speeds, on level ground. Errors are horizontal. Give --dat DIR for the real map",
-        );
+        output::note(format_args!("note: {}", capture::stand_in_note(Command)));
     }
-    let who = match replay.recorder() {
-        Recorder::Named(id) if options.player.is_some_and(|given| given != id) => {
-            format!("the server names {id} as the player at login, so --player is not used")
-        }
-        Recorder::Echoed(id) => format!("the player is {id}, going by the server's echoes"),
-        Recorder::Unknown => "nothing shows who the player is: give --player ID".into(),
-        Recorder::Silent => "the client's own messages are missing, so there is no player".into(),
-        _ => String::new(),
-    };
-    if !who.is_empty() {
-        output::note(format_args!("note: {name}{who}"));
+    let name = input.label().map(|name| format!("{name}: ")).unwrap_or_default();
+    for assumption in capture::assumptions(replay, options, Command) {
+        output::note(format_args!("note: {name}{assumption}"));
     }
-    if let others @ 1.. = replay.other_clients() {
-        output::note(format_args!(
-            "note: {name}left out other clients that were captured at the same time ({others}): \
-             choose one with --player ID"
-        ));
-    }
-}
-
-fn warn(name: &str, Refusal { captured, error, .. }: &Refusal) {
-    let (kind, time) = (captured.message.message_type(), captured.time);
-    let whose = captured.message.object().map_or("the player".into(), |it| it.to_string());
-    output::note(format_args!(
-        "warning: {name}: skipped {kind} of {whose} at {time:.6} s: {error}"
-    ));
 }
 
 fn metres(text: &str) -> Result<f32, &'static str> {

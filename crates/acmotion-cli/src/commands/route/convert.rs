@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use acmotion_nav::{Format, Route, RouteFile};
+use acmotion_report::route::save::{Names, file_name};
 use acmotion_text::printable;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
-use super::save::{Names, Target, without_extension};
+use super::save::Target;
 use super::sources::{self, Choice, Source};
 use super::{Common, shown};
 use crate::output::{self, counted, json_line, print};
@@ -133,14 +134,6 @@ fn jobs_in_folder(
         (args.target.join(names.unique(&format!("{folder}/{name}")) + ".nav"), vec![route])
     };
     routes.into_iter().map(job).collect()
-}
-
-/// The nearest name that any system allows, and that cannot lead out of its folder.
-fn file_name(name: &str) -> String {
-    let is_allowed = |c: char| c.is_alphanumeric() || " _-+()[]'&,".contains(c);
-    let letters = without_extension(name).trim().chars().take(60);
-    let name: String = letters.map(|c| if is_allowed(c) { c } else { '_' }).collect();
-    if name.is_empty() { "unnamed".into() } else { name }
 }
 
 fn write(args: &Args, (path, routes): &Job, inputs: &HashSet<PathBuf>) -> Result<()> {

@@ -3,15 +3,18 @@
 use std::io::{self, Write};
 
 use acmotion::Position;
-use acmotion_nav::{Action, Leap, MapPoint, Moves, Navigator, Path, Route, Search, Via, Waypoint};
+use acmotion_nav::{Leap, MapPoint, Moves, Navigator, Path, Route, Search, Via};
 use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
+use acmotion_report::Frontend;
+use acmotion_report::route::Setting;
+use acmotion_report::route::find::{self, portal_of, summary};
 use anyhow::Result;
 use serde::Serialize;
 
 use super::outputs::{Out, Outputs};
-use super::setting::{self, Setting, Spawn, note_shift};
-use super::{Common, location, show};
-use crate::output::{self, counted, json_line, print};
+use super::setting::{self, Spawn, note_shift};
+use super::{Common, show};
+use crate::output::{self, json_line, print};
 
 /// Find a short route that the engine has walked
 ///
@@ -69,14 +72,15 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let moves =
         Moves::default().with_jumps(args.jumps).with_drop(args.drop).with_portals(args.portals);
     let mut setting = args.setting.open_for(common, moves)?;
-    let outputs = Outputs::new(Some(&args.out), common.plot.as_deref(), &setting.inputs())?;
+    let outputs =
+        Outputs::new(Some(&args.out), common.plot.as_deref(), &setting::inputs(&setting))?;
     let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
     setting.navigator.set_budget(args.budget);
     let search = setting.navigator.find(from, to)?;
-    let is_whole = setting.warn();
+    let is_whole = setting::warn(&setting);
 
     let Search::Found(path) = search else {
-        let why = why_not(&search, args);
+        let why = find::why_not(&search, moves, args.budget, Frontend::Command);
         output::note(&why);
         outputs.save(None)?;
         outputs.draw(Some(&setting.world), || Ok(plot_ends(why, from, to)))?;
@@ -86,58 +90,18 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
         note_shift("FROM", &from, &first.position);
         note_shift("TO", &to, &last.position);
     }
-    outputs.save(Some(route(&setting, &path)))?;
+    outputs.save(Some(find::route(&setting, &path)))?;
     outputs.draw(Some(&setting.world), || Ok(plot(&setting, &path)))?;
     print(|out| match common.json {
         true => print_json(out, &setting, &path),
-        false => print_table(out, &setting, &path),
+        false => find::write_table(out, &setting, &path),
     })?;
     Ok(is_whole)
 }
 
-fn why_not(search: &Search, args: &Args) -> String {
-    let budget = args.budget;
-    match search {
-        Search::OutOfBudget => format!(
-            "out of budget: there may be a way, but {budget} places were not enough to tell; raise \
-             --budget, or go in stages"
-        ),
-        Search::NoFooting(end) => format!("no way: the walker cannot stand at {}", location(end)),
-        Search::Unwalkable(near) => {
-            format!("gave up: there may be a way, but the walker sticks near {}", location(near))
-        }
-        _ if args.jumps || args.drop > 0.0 || args.portals => {
-            "no way: there is none, even with the moves that are allowed".into()
-        }
-        _ => "no way: there is none without a jump, a portal or a long fall".into(),
-    }
-}
-
-fn portal_of(waypoint: &Waypoint) -> Option<usize> {
-    if let Via::Portal(fixture) = waypoint.via { Some(fixture) } else { None }
-}
-
-/// The path's route, with each portal's own name and place, by which a bot finds it.
-fn route(setting: &Setting, path: &Path) -> Route {
-    let (mut route, mut portals) = (path.route(), path.waypoints.iter().filter_map(portal_of));
-    for node in &mut route.nodes {
-        if let Action::Use(sought) = &mut node.action
-            && let Some(portal) = portals.next().map(|fixture| setting.placement(fixture))
-        {
-            sought.at = portal.position.into();
-            sought.name = portal.name.as_deref().unwrap_or_default().into();
-        }
-    }
-    route
-}
-
-fn summary(path: &Path) -> String {
-    format!("{}, {:.1} m", counted(path.waypoints.len(), "waypoint"), path.length())
-}
-
 fn print_json(out: &mut dyn Write, setting: &Setting, path: &Path) -> io::Result<()> {
     path.waypoints.iter().try_for_each(|waypoint| {
-        let (position, doors) = (waypoint.position, setting.spawns(&waypoint.doors));
+        let (position, doors) = (waypoint.position, Spawn::all(setting, &waypoint.doors));
         let MapPoint { east, north, .. } = position.into();
         let (cell, pos) = (position.cell.to_string(), position.origin.into());
         let jump = match waypoint.via {
@@ -146,29 +110,9 @@ fn print_json(out: &mut dyn Write, setting: &Setting, path: &Path) -> io::Result
             }
             _ => None,
         };
-        let portal = portal_of(waypoint).map(|fixture| setting.spawn(fixture));
+        let portal = portal_of(waypoint).map(|fixture| Spawn::of(setting, fixture));
         json_line(out, &Row { cell, pos, east, north, doors, jump, portal })
     })
-}
-
-fn print_table(out: &mut dyn Write, setting: &Setting, path: &Path) -> io::Result<()> {
-    writeln!(out, "node   metres  location")?;
-    let (mut last, mut metres) = (None, 0.0);
-    for (number, waypoint) in (1..).zip(&path.waypoints) {
-        let position = waypoint.position;
-        let last = last.replace(position).filter(|_| portal_of(waypoint).is_none());
-        metres += last.map_or(0.0, |last| last.distance_to(&position));
-        let how = match waypoint.via {
-            Via::Jump(Leap { heading, gait, ms, .. }) => {
-                Some(format!("by a jump at a {}, heading {heading}°, {ms} ms", gait.name()))
-            }
-            Via::Portal(fixture) => Some(format!("by {}", setting.name(fixture))),
-            _ => setting.doors(&waypoint.doors),
-        };
-        let how = how.map_or(String::new(), |it| format!(", {it}"));
-        writeln!(out, "{number:4}  {metres:7.1}  {}{how}", location(&position))?;
-    }
-    writeln!(out, "\n{}", summary(path))
 }
 
 fn plot(setting: &Setting, path: &Path) -> Plot {
@@ -186,7 +130,8 @@ fn plot(setting: &Setting, path: &Path) -> Plot {
         let along = move |metres: u32| from.origin + way * (metres as f32 / way.length().max(1.0));
         (0..=way.length() as u32).map(move |metres| Position { origin: along(metres), ..from })
     });
-    setting.mark_fixtures(
+    setting::mark_fixtures(
+        setting,
         &mut plot,
         &doors,
         &each_metre.chain(places.last().copied()).collect::<Vec<_>>(),

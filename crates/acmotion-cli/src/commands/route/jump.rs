@@ -3,14 +3,17 @@
 use std::io::{self, Write};
 
 use acmotion::Position;
-use acmotion_nav::{Action, Jump, Jumps, Miss, Mode, Node, Route, Slack};
+use acmotion_nav::{Jump, Jumps, Slack};
 use acmotion_plot::{Colour, Line, Mark, Plot, SideView, Symbol};
+use acmotion_report::route::Setting;
+use acmotion_report::route::jump::{chat_route, describe, tries, why_not};
+use acmotion_report::{location, millimetres};
 use anyhow::Result;
 use serde::Serialize;
 
+use super::Common;
 use super::outputs::{Out, Outputs};
-use super::setting::{self, Setting, note_shift};
-use super::{Common, location, millimetres};
+use super::setting::{self, note_shift};
 use crate::output::{self, json_line, print};
 
 /// Find the heading, gait and charge of a jump that lands on a target
@@ -53,16 +56,17 @@ struct Row {
 
 pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let mut setting = args.setting.open(common)?;
-    let outputs = Outputs::new(Some(&args.out), common.plot.as_deref(), &setting.inputs())?;
+    let outputs =
+        Outputs::new(Some(&args.out), common.plot.as_deref(), &setting::inputs(&setting))?;
     let (from, to) = (setting.place("FROM", &args.from)?, setting.place("TO", &args.to)?);
     let jumps = setting.navigator.jump(from, to)?;
     let miss =
         jumps.hits.is_empty().then(|| setting.navigator.explain_miss(from, to)).transpose()?;
-    let is_whole = setting.warn();
+    let is_whole = setting::warn(&setting);
     if let Some(start) = tries(&jumps).next().and_then(|jump| jump.flight.first()) {
         note_shift("FROM", &from, start);
     }
-    let why_not = miss.map(|miss| why_not(&setting, &jumps, miss, common));
+    let why_not = miss.map(|miss| why_not(&setting, &jumps, miss, common.skills()));
     why_not.iter().for_each(output::note);
     outputs.save(jumps.hits.iter().find_map(if args.chat { chat_route } else { Jump::route }))?;
     let subtitle = why_not.or(jumps.hits.first().map(describe)).unwrap_or_default();
@@ -73,39 +77,6 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
         false => print_table(out, &rows, args.chat),
     })?;
     Ok(is_whole && !rows.is_empty())
-}
-
-fn tries(jumps: &Jumps) -> impl Iterator<Item = &Jump> {
-    jumps.hits.iter().chain(&jumps.nearest_miss)
-}
-
-fn describe(jump: &Jump) -> String {
-    format!("{}, {} ms, heading {}°", jump.gait.name(), jump.ms, jump.heading)
-}
-
-/// Goes to the take-off, types the jump, and goes on to where it lands.
-fn chat_route(jump: &Jump) -> Option<Route> {
-    let (from, to) = ((*jump.flight.first()?).into(), jump.lands.into());
-    let nodes = [(from, Action::Point), (from, Action::Chat(jump.chat()?)), (to, Action::Point)];
-    Some(Route::new(Mode::Once, nodes.map(|(at, action)| Node::new(at, action))))
-}
-
-fn why_not(setting: &Setting, jumps: &Jumps, miss: Miss, common: &Common) -> String {
-    let Some(jump) = &jumps.nearest_miss else {
-        return match common.skills().can_jump() {
-            true => "no jump: the walker cannot stand at FROM, or cannot take off there".into(),
-            false => "no jump: a burden of 200% forbids one".into(),
-        };
-    };
-    let remedy = match miss.needs {
-        _ if miss.has_no_footing => "the walker cannot stand at TO".into(),
-        Some(it) if it.run == common.run_skill => format!("it takes a jump skill of {}", it.jump),
-        Some(it) => format!("it takes a run skill of {} and a jump skill of {}", it.run, it.jump),
-        None => "no skills of up to 1000 land there".into(),
-    };
-    let obstacle = miss.obstacle.map_or(String::new(), |it| format!(", {}", setting.cause(it)));
-    let (how, off, lands) = (describe(jump), jump.miss, location(&jump.lands));
-    format!("no jump: the nearest ({how}) lands {off:.1} m off, at {lands}{obstacle}; {remedy}")
 }
 
 fn row(jump: &Jump) -> Option<Row> {
@@ -159,6 +130,6 @@ fn plot(setting: &Setting, jumps: &Jumps, [from, to]: [Position; 2], subtitle: S
     side.lines.iter().for_each(|line| _ = plot.line(line.clone()));
     side.marks.iter().for_each(|mark| _ = plot.mark(mark.clone()));
     plot.subtitle(subtitle).side_view(side);
-    setting.mark_fixtures(&mut plot, &[], &[from, to]);
+    setting::mark_fixtures(setting, &mut plot, &[], &[from, to]);
     plot
 }

@@ -13,12 +13,11 @@ mod sources;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use acmotion::{Position, Skills};
-use acmotion_nav::Route;
+use acmotion::Skills;
 use acmotion_text::printable;
 use anyhow::Result;
 
-use crate::output::{self, counted};
+use crate::output;
 
 /// Show, check, find and convert a bot's routes, and aim its jumps
 ///
@@ -101,21 +100,4 @@ fn title(path: &Path) -> String {
 
 fn shown(path: &Path) -> String {
     printable(path.display()).to_string()
-}
-
-/// A route's name, mode and size, to head its table.
-fn heading(route: &Route) -> String {
-    let name = route.name.as_ref().map_or(String::new(), |name| format!("{}: ", printable(name)));
-    format!("{name}{}, {}", route.mode.name(), counted(route.nodes.len(), "node"))
-}
-
-fn millimetres(metres: f32) -> f32 {
-    // Adding zero turns -0 into 0.
-    (metres * 1e3).round() / 1e3 + 0.0
-}
-
-/// As `/loc` gives it, without the rotation.
-fn location(position: &Position) -> String {
-    let [x, y, z] = <[f32; 3]>::from(position.origin).map(millimetres);
-    format!("{} [{x} {y} {z}]", position.cell)
 }

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use acmotion::{Assets, Position, World};
-use acmotion_nav::{Action, JumpCommand, Navigator, Node, Route, RouteFile, Walker};
+use acmotion_nav::{Action, Navigator, Route, RouteFile, Walker};
 use acmotion_plot::{Colour, Line, Mark, Plot, Symbol};
-use acmotion_text::printable;
+use acmotion_report::route::{detail, heading, jump_node};
 use anyhow::Result;
 use serde::Serialize;
 
 use super::outputs::Outputs;
 use super::sources::{self, Choice};
-use super::{Common, heading, shown, title};
+use super::{Common, shown, title};
 use crate::dat_arg::OptionalDatArg;
 use crate::output::{self, counted, json_line, print};
 
@@ -101,11 +101,6 @@ fn row(route: &Route, index: usize) -> Row<'_> {
     }
 }
 
-/// A chat line is shown as its text, even if it is a jump.
-fn jump_node(node: &Node) -> Option<JumpCommand> {
-    node.action.jump().filter(|_| matches!(node.action, Action::Jump { .. }))
-}
-
 fn print_table(out: &mut dyn Write, route: &Route) -> io::Result<()> {
     if !route.nodes.is_empty() {
         writeln!(out, "node  type            north        east         z")?;
@@ -122,22 +117,6 @@ fn print_table(out: &mut dyn Write, route: &Route) -> io::Result<()> {
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
-}
-
-pub fn detail(node: &Node) -> String {
-    if let Some(jump @ JumpCommand { heading: Some(heading), shift, ms, .. }) = jump_node(node) {
-        let side =
-            jump.sidestep.map_or(String::new(), |_| format!(", to the {}", jump.direction()));
-        return format!(
-            "heading {heading}°, {ms} ms{side}{}",
-            if shift { ", with shift" } else { "" }
-        );
-    }
-    match node.action {
-        Action::Portal(id) => format!("0x{id:08X}"),
-        Action::Pause(ms) => format!("{ms} ms"),
-        _ => printable(node.action.text().unwrap_or_default()).to_string(),
-    }
 }
 
 fn plot(args: &Args, routes: &[Route], world: Option<&World>) -> Result<Plot> {

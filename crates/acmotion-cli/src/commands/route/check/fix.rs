@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use acmotion_nav::{Route, RouteFile};
+use acmotion_report::route::check::added_points;
 use anyhow::{Context, Result, ensure};
 
 use super::super::shown;
@@ -22,8 +23,7 @@ pub fn target(args: &Args, source: &Source) -> Result<PathBuf> {
 }
 
 pub fn save(target: &Path, source: &Source, file: &RouteFile, routes: &[Route]) -> Result<()> {
-    let count = |routes: &[Route]| routes.iter().map(|route| route.nodes.len()).sum::<usize>();
-    let added = count(routes) - count(file.routes());
+    let added = added_points(file, routes);
     let is_source = target.canonicalize().ok() == source.path.canonicalize().ok();
     if is_source && added == 0 {
         return Ok(());

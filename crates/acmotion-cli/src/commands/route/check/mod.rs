@@ -6,15 +6,16 @@ mod report;
 
 use std::path::PathBuf;
 
-use acmotion_nav::{Leg, Navigator, Route, RouteFile, Unjudged};
-use acmotion_text::printable;
-use anyhow::{Context, Result, ensure};
+use acmotion_nav::{Navigator, RouteFile};
+use acmotion_report::route::Setting;
+use acmotion_report::route::check::Checked;
+use anyhow::{Result, ensure};
 
 use self::report::Report;
+use super::Common;
 use super::outputs::Outputs;
-use super::setting::{self, Setting};
+use super::setting;
 use super::sources::{self, Choice, Source};
-use super::{Common, shown};
 use crate::output::{self, counted, print};
 
 /// Walk each leg of a route in the engine, and say where it sticks and on what
@@ -48,18 +49,11 @@ pub struct Args {
     setting: setting::Args,
 }
 
-/// A route, and what became of each of its legs.
-struct Checked {
-    route: Route,
-    legs: Vec<Leg>,
-    unjudged: Vec<Unjudged>,
-}
-
 pub fn run(args: &Args, common: &Common) -> Result<bool> {
     let (files, mut failed) = sources::read_all(&args.paths, &args.choice)?;
     let mut setting = args.setting.open(common)?;
     setting.navigator.set_budget(args.budget);
-    let inputs = files.iter().map(|(source, _)| &*source.path).chain(setting.inputs());
+    let inputs = files.iter().map(|(source, _)| &*source.path).chain(setting::inputs(&setting));
     let outputs = Outputs::new(None, common.plot.as_deref(), &inputs.collect::<Vec<_>>())?;
     let is_many = sources::are_many(&args.paths);
     let mut report = Report::new(common.json, args.strict, is_many);
@@ -81,7 +75,7 @@ pub fn run(args: &Args, common: &Common) -> Result<bool> {
             print(|out| out.write_all(&std::mem::take(&mut text)))?;
         }
     }
-    let is_whole = setting.warn();
+    let is_whole = setting::warn(&setting);
     let title = super::title(&args.paths[0]);
     outputs.draw(Some(&setting.world), || picture::plot(&setting, title, &report, &plotted))?;
     report.finish(&mut text)?;
@@ -99,16 +93,12 @@ fn check_file(
     let (mut routes, mut checked) = (file.routes().to_vec(), Vec::new());
     let target = args.fix.then(|| fix::target(args, source)).transpose()?;
     for route in routes.iter_mut().filter(|route| args.choice.takes(route)) {
-        let place = match &route.name {
-            Some(name) => format!("{}: route {}", shown(&source.path), printable(name)),
-            None => shown(&source.path),
-        };
-        let mut legs = setting.navigator.check(route).context(place.clone())?;
-        if args.fix && legs.iter().any(|leg| leg.stuck.is_some()) {
-            *route = setting.navigator.repair(route).context(place.clone())?;
-            legs = setting.navigator.check(route).context(place)?;
+        let mut own = Checked::new(setting, &source.path, route.clone())?;
+        if args.fix && own.sticks() {
+            own = own.repaired(setting, &source.path)?;
+            route.clone_from(&own.route);
         }
-        checked.push(Checked { route: route.clone(), legs, unjudged: route.unjudged() });
+        checked.push(own);
     }
     if let Some(target) = target {
         fix::save(&target, source, file, &routes)?;

@@ -2,15 +2,16 @@
 
 use acmotion_nav::{Leg, Stuck};
 use acmotion_plot::{Colour, Line, Mark, Plot, SideView, Symbol};
+use acmotion_report::route::Setting;
+use acmotion_report::route::check::Checked;
 use anyhow::Result;
 
-use super::super::setting::Setting;
-use super::super::show;
-use super::{Checked, Report};
+use super::super::{setting, show};
+use super::Report;
 
 pub fn plot(setting: &Setting, title: String, report: &Report, all: &[Checked]) -> Result<Plot> {
     let (mut plot, mut side_views) = (Plot::new(title), Vec::new());
-    plot.subtitle(report.to_string());
+    plot.subtitle(report.totals.to_string());
     for Checked { route, legs, unjudged } in all {
         let places = setting.navigator.locate(route)?;
         for leg in legs {
@@ -46,7 +47,7 @@ pub fn plot(setting: &Setting, title: String, report: &Report, all: &[Checked]) 
     let legs = || all.iter().flat_map(|checked| &checked.legs);
     let doors: Vec<_> = legs().flat_map(|leg| leg.doors.iter().copied()).collect();
     let trail: Vec<_> = legs().flat_map(|leg| leg.trail.iter().copied()).collect();
-    setting.mark_fixtures(&mut plot, &doors, &trail);
+    setting::mark_fixtures(setting, &mut plot, &doors, &trail);
     Ok(plot)
 }
 

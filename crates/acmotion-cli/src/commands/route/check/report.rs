@@ -1,27 +1,25 @@
 //! The table and the JSON of `route check`.
 
-use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
-use acmotion_nav::{Leg, Route, RouteFile, Skipped, Unjudged};
+use acmotion_nav::{RouteFile, Skipped};
+use acmotion_report::location;
+use acmotion_report::route::Setting;
+use acmotion_report::route::check::{self, Checked, Totals, landings, why_unjudged};
 use serde::Serialize;
 
-use super::super::setting::{Setting, Spawn};
-use super::super::{heading, location, show, shown};
-use super::Checked;
-use crate::output::{self, counted, json_line};
+use super::super::setting::Spawn;
+use super::super::shown;
+use crate::output::{self, json_line};
 
-/// Writes each file's part, and keeps the totals. It prints as its last line.
+/// Writes each file's part, and keeps the totals.
 #[derive(Default)]
 pub struct Report {
     is_json: bool,
     is_strict: bool,
     names_files: bool,
-    legs: usize,
-    stuck: usize,
-    unjudged: usize,
-    skipped: usize,
+    pub totals: Totals,
 }
 
 #[derive(Default, Serialize)]
@@ -51,7 +49,7 @@ impl Report {
     }
 
     pub fn passes(&self) -> bool {
-        self.stuck == 0 && !(self.is_strict && self.unjudged + self.skipped > 0)
+        self.totals.stuck == 0 && !(self.is_strict && self.totals.has_gaps())
     }
 
     pub fn add(
@@ -62,26 +60,27 @@ impl Report {
         file: &RouteFile,
         checked: &[Checked],
     ) -> io::Result<()> {
-        for Checked { legs, unjudged, .. } in checked {
-            self.legs += legs.len();
-            self.stuck += legs.iter().filter(|leg| leg.stuck.is_some()).count();
-            self.unjudged += unjudged.len();
-        }
-        self.skipped += file.skipped().len();
+        self.totals.add(file, checked);
         if file.routes().is_empty() {
             output::note(format_args!("note: {} is a meta without routes", shown(path)));
         }
         match self.is_json {
             true => self.write_json(out, setting, path, file.skipped(), checked),
-            false => self.write_table(out, setting, path, file.skipped(), checked),
+            false => check::write_table(
+                out,
+                setting,
+                self.names_files.then_some(path),
+                file.skipped(),
+                checked,
+            ),
         }
     }
 
     pub fn finish(&self, out: &mut dyn Write) -> io::Result<()> {
         if !self.is_json {
-            writeln!(out, "{self}")?;
-        } else if self.unjudged + self.skipped > 0 {
-            output::note(format_args!("note: {self}"));
+            writeln!(out, "{}", self.totals)?;
+        } else if self.totals.has_gaps() {
+            output::note(format_args!("note: {}", self.totals));
         }
         Ok(())
     }
@@ -119,7 +118,7 @@ impl Report {
                 let row = Row {
                     reached: leg.trail.last().map(location),
                     cause: leg.stuck.map(|stuck| setting.cause(stuck.cause)),
-                    doors: setting.spawns(&leg.doors),
+                    doors: Spawn::all(setting, &leg.doors),
                     lands: landings(leg),
                     ..row(Some(leg.from), Some(leg.to), verdict)
                 };
@@ -139,71 +138,4 @@ impl Report {
         }
         Ok(())
     }
-
-    fn write_table(
-        &self,
-        out: &mut dyn Write,
-        setting: &Setting,
-        path: &Path,
-        skipped: &[Skipped],
-        checked: &[Checked],
-    ) -> io::Result<()> {
-        let file = if self.names_files { format!("{}: ", shown(path)) } else { String::new() };
-        for Checked { route, legs, unjudged } in checked {
-            writeln!(out, "{file}{}", heading(route))?;
-            if legs.len() + unjudged.len() > 0 {
-                writeln!(out, "from    to  verdict")?;
-            }
-            for leg in legs {
-                writeln!(out, "{:4}  {:4}  {}", leg.from + 1, leg.to + 1, verdict(setting, leg))?;
-            }
-            for leg in unjudged {
-                let [from, to] =
-                    [leg.from, leg.to].map(|it| it.map_or("-".into(), |it| (it + 1).to_string()));
-                writeln!(out, "{from:>4}  {to:>4}  NOT JUDGED: {}", why_unjudged(route, leg))?;
-            }
-            writeln!(out)?;
-        }
-        for Skipped { line, cause, .. } in skipped {
-            writeln!(out, "{file}line {line}: NOT UNDERSTOOD: {cause}")?;
-        }
-        if skipped.is_empty() { Ok(()) } else { writeln!(out) }
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {} stuck", counted(self.legs, "leg"), self.stuck)?;
-        if self.unjudged > 0 {
-            write!(f, ", and {} more not judged", self.unjudged)?;
-        }
-        if self.skipped > 0 {
-            write!(f, "; {} not understood", counted(self.skipped, "part"))?;
-        }
-        Ok(())
-    }
-}
-
-fn landings(leg: &Leg) -> Vec<String> {
-    leg.flights.iter().filter_map(|flight| flight.last()).map(location).collect()
-}
-
-fn verdict(setting: &Setting, leg: &Leg) -> String {
-    let outcome = leg.stuck.map_or("ok".into(), |stuck| {
-        let (place, cause) = (location(&stuck.reached), setting.cause(stuck.cause));
-        format!("STUCK at {place}, {:.1} m short: {cause}", stuck.gap)
-    });
-    let jumps = landings(leg).into_iter().map(|place| format!("after a jump to {place}"));
-    [outcome]
-        .into_iter()
-        .chain(jumps)
-        .chain(setting.doors(&leg.doors))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn why_unjudged(route: &Route, leg: &Unjudged) -> String {
-    let node = &route.nodes[leg.node];
-    let (kind, detail) = (node.action.name(), show::detail(node));
-    format!("node {} ({kind} {detail:.60}): {}", leg.node + 1, leg.doubt)
 }

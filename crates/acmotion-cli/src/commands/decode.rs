@@ -1,7 +1,5 @@
 //! `acmotion decode`: the movement messages of a capture, as lines of JSON.
 
-mod players;
-
 use std::cell::RefCell;
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -9,12 +7,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use acmotion_net::{Captured, Message, MessageType, ObjectId};
+use acmotion_report::capture::{Input, Players};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use players::Players;
 
-use crate::capture_arg::{self, CaptureInput};
-use crate::{capture_files, output};
+use crate::{capture_arg, capture_files, output};
 
 /// Print the movement messages of a packet capture, one line of JSON each
 ///
@@ -89,7 +86,7 @@ fn decode_captures(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
     let span = capture_arg::span(args.from, args.to)?;
     // Lines from a running `tcpdump` come out as its packets come in.
     let out = RefCell::new(out);
-    let mut decode = |input: CaptureInput| decode_capture(args, &span, input, &out);
+    let mut decode = |input: Input| decode_capture(args, &span, input, &out);
     capture_files::visit_all(&args.captures, &|| out.borrow_mut().flush(), &mut decode)
 }
 
@@ -97,7 +94,7 @@ fn decode_captures(args: &Args, out: &mut impl Write) -> Result<ExitCode> {
 fn decode_capture(
     args: &Args,
     span: &RangeInclusive<f64>,
-    mut input: CaptureInput,
+    mut input: Input,
     out: &RefCell<impl Write>,
 ) -> Result<bool> {
     let file = input.label().map(serde_json::to_string).transpose()?;

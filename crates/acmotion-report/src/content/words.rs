@@ -3,6 +3,8 @@
 use acmotion_audit::{Finding, Placement, PlacementKind, Verdict};
 use acmotion_text::printable;
 
+use crate::Frontend;
+
 /// The verdict's name, but never `ok` for what had no body to judge.
 pub fn verdict(finding: &Finding) -> &'static str {
     match finding.verdict {
@@ -28,7 +30,7 @@ pub fn subject(placement: &Placement) -> String {
 }
 
 /// The cause of a fault, and a line that takes an admin to the corrected place.
-pub fn details(placement: &Placement, finding: &Finding) -> Vec<String> {
+pub fn details(placement: &Placement, finding: &Finding, frontend: Frontend) -> Vec<String> {
     if finding.verdict == Verdict::Ok {
         return Vec::new();
     }
@@ -45,12 +47,14 @@ pub fn details(placement: &Placement, finding: &Finding) -> Vec<String> {
             "that is in landblock {landblock}: move the row to its file, with a new guid"
         ));
     } else if finding.corrected.is_none() {
-        details.push("--fix leaves it: the row has a warning too, or an UPDATE places it".into());
+        let fix = frontend.says("--fix", "the corrected file");
+        details.push(format!("{fix} leaves it: the row has a warning too, or an UPDATE places it"));
     }
     details
 }
 
-fn cause(placement: &Placement, finding: &Finding) -> String {
+/// Why the verdict is a fault.
+pub fn cause(placement: &Placement, finding: &Finding) -> String {
     let written = placement.position.cell;
     match (finding.verdict, finding.site) {
         (Verdict::NoSuchCell, _) => format!("the game files have no cell {written}"),

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use acmotion_audit::{Placement, PlacementKind, Verdict};
+use acmotion_audit::{Placement, PlacementKind};
 use acmotion_text::printable;
 
-use super::report::Report;
-use super::words;
-use crate::output::counted;
+use super::{Report, words};
+use crate::{Frontend, counted};
 
 /// The width of the column of verdicts.
 const INDENT: usize = 14;
 /// With the wrong game files every weenie lacks its Setup, and naming them all would bury the counts.
 const MOST_NAMED: usize = 10;
 
-pub fn print_list(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+/// Every placement as it is written.
+pub fn write_list(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for file in report.files.iter().filter(|file| !file.placements.is_empty()) {
         let placements = &report.content.placements()[file.placements.clone()];
         let name =
@@ -56,15 +56,18 @@ fn on_the_terrain(placement: &Placement) -> String {
 }
 
 /// The faults, the gravest kind first, then the rest if `all`, then the warnings.
-pub fn print_findings(out: &mut dyn Write, report: &Report, all: bool) -> io::Result<()> {
-    let mut shown: Vec<_> =
-        report.judged().filter(|(_, finding)| all || finding.verdict != Verdict::Ok).collect();
-    shown.sort_by_key(|(_, finding)| (finding.verdict, finding.is_sound()));
+pub fn write_findings(
+    out: &mut dyn Write,
+    report: &Report,
+    all: bool,
+    frontend: Frontend,
+) -> io::Result<()> {
+    let shown = report.by_gravity(all);
     for &(placement, finding) in &shown {
         let (file, line) = (printable(placement.file.display()), placement.line);
         let (verdict, subject) = (words::verdict(finding), words::subject(placement));
         writeln!(out, "{verdict:INDENT$}{file}:{line}  {subject}")?;
-        for detail in words::details(placement, finding) {
+        for detail in words::details(placement, finding, frontend) {
             writeln!(out, "{:INDENT$}{detail}", "")?;
         }
     }
@@ -81,7 +84,8 @@ pub fn print_findings(out: &mut dyn Write, report: &Report, all: bool) -> io::Re
     Ok(())
 }
 
-pub fn print_counts(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+/// The totals, and what was not judged.
+pub fn write_counts(out: &mut dyn Write, report: &Report, frontend: Frontend) -> io::Result<()> {
     let verdicts =
         report.judged().map(|(_, it)| ((it.verdict, !it.is_sound()), words::verdict(it)));
     writeln!(out, "{}{}", totals(report), tally(verdicts))?;
@@ -90,12 +94,13 @@ pub fn print_counts(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         writeln!(out, "{}{kinds}", counted(report.warnings.len(), "warning"))?;
     }
     if let count @ 1.. = report.content.skipped().len() {
-        writeln!(out, "Not understood, and named on standard error: {}.", counted(count, "thing"))?;
+        let named = frontend.says("on standard error", "in the warnings");
+        writeln!(out, "Not understood, and named {named}: {}.", counted(count, "thing"))?;
     }
     if report.findings.is_empty() && report.placements().next().is_some() {
         return writeln!(out, "No place was judged: that takes the game files.");
     }
-    print_unjudged(out, report)
+    write_unjudged(out, report, frontend)
 }
 
 /// `: 2 in_air, 1 ok`, in the order of the keys.
@@ -108,7 +113,7 @@ pub fn tally<K: Ord>(items: impl Iterator<Item = (K, &'static str)>) -> String {
 }
 
 /// Says what had no body to judge, and why.
-fn print_unjudged(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+fn write_unjudged(out: &mut dyn Write, report: &Report, frontend: Frontend) -> io::Result<()> {
     let (mut unseen, mut missing, mut left_out) = (0, BTreeMap::new(), BTreeMap::new());
     for (placement, finding) in report.judged().filter(|(_, finding)| !finding.has_body) {
         match &finding.body_left_out {
@@ -135,7 +140,8 @@ fn print_unjudged(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     }
     if left_out.len() > MOST_NAMED {
         let more = counted(left_out.len() - MOST_NAMED, "more weenie");
-        writeln!(out, "The same holds for {more}, which --json names in `body_left_out`.")?;
+        let named = frontend.says(", which --json names in `body_left_out`", "");
+        writeln!(out, "The same holds for {more}{named}.")?;
     }
     Ok(())
 }

@@ -5,14 +5,18 @@ use std::io::{self, Write};
 
 use acmotion_net::{Comparison, Errors, ObjectId, ReplayOptions, Score};
 
-pub fn write(
+/// What there is to say of a replay with no scores.
+pub const NO_SCORES: &str = "Nothing to compare: no object in the world was reported twice.";
+
+/// A row for each object.
+pub fn write_scores(
     out: &mut dyn Write,
     scores: &[Score],
     players: &BTreeSet<ObjectId>,
     options: &ReplayOptions,
 ) -> io::Result<()> {
     if scores.is_empty() {
-        return writeln!(out, "Nothing to compare: no object in the world was reported twice.");
+        return writeln!(out, "{NO_SCORES}");
     }
     let heads = format!("{:>7} {:>7} {:>7} {:>7}", "reports", "median", "95%", "worst");
     writeln!(out, "{:17}  {:>31}  {:>31}", "error in metres", "all reports", "while moving")?;
@@ -21,14 +25,20 @@ pub fn write(
         let role = if players.contains(&score.object) { "player" } else { "" };
         let (all, moving) = (columns(Some(score.all)), columns(score.moving));
         write!(out, "{} {role:6}  {all}  {moving}  ", score.object)?;
-        match &score.parting {
-            Some(it) => writeln!(out, "{:.2} s, by {:.2} m: {}", it.time, it.error, it.reason())?,
-            None => writeln!(out, "never")?,
-        }
+        writeln!(out, "{}", first_parting(score))?;
     }
     Ok(())
 }
 
+/// When an object's error was first over the tolerance, and why.
+pub fn first_parting(score: &Score) -> String {
+    match &score.parting {
+        Some(it) => format!("{:.2} s, by {:.2} m: {}", it.time, it.error, it.reason()),
+        None => "never".into(),
+    }
+}
+
+/// Two lines for each of `worst`.
 pub fn write_partings(
     out: &mut dyn Write,
     worst: &[Comparison],
