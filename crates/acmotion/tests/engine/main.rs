@@ -19,6 +19,7 @@ mod puppet;
 mod queries;
 mod retail;
 mod sequencer;
+mod serving;
 mod setups;
 mod steering;
 mod vocabulary;
