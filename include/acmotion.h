@@ -4,6 +4,8 @@
 // Errors     A call that can fail returns an AcmStatus, and acm_last_error() says why. No panic
 //            crosses this interface. What the game would refuse, such as a jump in mid-air, is no
 //            error: it sets `accepted` to false.
+// Numbers    NaN or infinity gives ACM_STATUS_INVALID_ARGUMENT and changes nothing, unless it is in
+//            a field that the call does not read, or whose comment allows it.
 // Handles    A pointer to an opaque type is a handle. You own each one that you are given, and free
 //            it once, in any order: no object needs another to stay. Freeing NULL does nothing. A
 //            handle that is null, freed or of another type gives ACM_STATUS_BAD_HANDLE.
@@ -68,6 +70,56 @@ typedef enum {
   // A bug in the library. An object that was being changed can only be freed.
   ACM_STATUS_PANIC = 13,
 } AcmStatus;
+
+// What an obstacle or a floor is part of.
+typedef enum {
+  // Nothing is in the way.
+  ACM_SURFACE_NONE = 0,
+  // The ground outdoors.
+  ACM_SURFACE_TERRAIN = 1,
+  // A landblock that is all water.
+  ACM_SURFACE_OPEN_SEA = 2,
+  // A room's floor, wall or ceiling.
+  ACM_SURFACE_ROOM = 3,
+  // The outside of a building.
+  ACM_SURFACE_BUILDING = 4,
+  // Something put outdoors: a wall, a well, a bridge.
+  ACM_SURFACE_STATIC = 5,
+  // Something grown from the terrain's type: a tree, a rock.
+  ACM_SURFACE_SCENERY = 6,
+  // Something put in a room.
+  ACM_SURFACE_FURNITURE = 7,
+  // A body.
+  ACM_SURFACE_BODY = 8,
+  // A place that is in no cell, such as a landblock that the files lack.
+  ACM_SURFACE_VOID = 9,
+  // Something that this interface has no name for.
+  ACM_SURFACE_OTHER = 10,
+} AcmSurface;
+
+// What a sweep did. Later releases may add more.
+typedef enum {
+  // It took the step, and met nothing.
+  ACM_SWEEP_RESPONSE_CLEAR = 0,
+  // It kept the part of the step that runs along the obstacle.
+  ACM_SWEEP_RESPONSE_SLID = 1,
+  // It climbed onto the obstacle.
+  ACM_SWEEP_RESPONSE_STEPPED_UP = 2,
+  // It came down on the obstacle.
+  ACM_SWEEP_RESPONSE_LANDED = 3,
+  // It kept back from a drop that is deeper than it steps down.
+  ACM_SWEEP_RESPONSE_HELD_AT_EDGE = 4,
+  // It kept off a slope that it cannot stand on.
+  ACM_SWEEP_RESPONSE_TOO_STEEP = 5,
+  // It went over an edge.
+  ACM_SWEEP_RESPONSE_FELL = 6,
+  // It passed through something ethereal.
+  ACM_SWEEP_RESPONSE_PASSED_THROUGH = 7,
+  // It stayed where the step began.
+  ACM_SWEEP_RESPONSE_BLOCKED = 8,
+  // Something that this interface has no name for.
+  ACM_SWEEP_RESPONSE_OTHER = 9,
+} AcmSweepResponse;
 
 // The kinds of a follower's event. Later releases may add more.
 typedef enum {
@@ -148,32 +200,6 @@ typedef enum {
   // There seems to be a way, but a body that is steered along it sticks.
   ACM_SEARCH_UNWALKABLE = 4,
 } AcmSearch;
-
-// What an obstacle or a floor is part of.
-typedef enum {
-  // Nothing is in the way.
-  ACM_SURFACE_NONE = 0,
-  // The ground outdoors.
-  ACM_SURFACE_TERRAIN = 1,
-  // A landblock that is all water.
-  ACM_SURFACE_OPEN_SEA = 2,
-  // A room's floor, wall or ceiling.
-  ACM_SURFACE_ROOM = 3,
-  // The outside of a building.
-  ACM_SURFACE_BUILDING = 4,
-  // Something put outdoors: a wall, a well, a bridge.
-  ACM_SURFACE_STATIC = 5,
-  // Something grown from the terrain's type: a tree, a rock.
-  ACM_SURFACE_SCENERY = 6,
-  // Something put in a room.
-  ACM_SURFACE_FURNITURE = 7,
-  // A body.
-  ACM_SURFACE_BODY = 8,
-  // A place that is in no cell, such as a landblock that the files lack.
-  ACM_SURFACE_VOID = 9,
-  // Something that this interface has no name for.
-  ACM_SURFACE_OTHER = 10,
-} AcmSurface;
 
 // What a walker is stuck on.
 typedef enum {
@@ -329,6 +355,9 @@ typedef enum {
   ACM_MOVE_FAILURE_NO_SUCH_MOTION = 5,
 } AcmMoveFailure;
 
+// All that happened in one sweep, step by step. It says why something stopped.
+typedef struct AcmAccount AcmAccount;
+
 // The game's data. Records are read by position when first needed, so no file is mapped or held in
 // memory. Any number of worlds and sequencers share it.
 typedef struct AcmAssets AcmAssets;
@@ -338,7 +367,7 @@ typedef struct AcmAssets AcmAssets;
 typedef struct AcmFollowers AcmFollowers;
 
 // The shape and the habits of something that a query moves or places. It needs no body. The query
-// checks its numbers.
+// checks that its sizes are in range.
 typedef struct AcmMover AcmMover;
 
 // Checks routes, finds them and aims jumps, for one walker. It keeps what it learns of the map, so
@@ -357,6 +386,74 @@ typedef struct AcmSequencer AcmSequencer;
 
 // The map and the bodies in it.
 typedef struct AcmWorld AcmWorld;
+
+// A point or a direction, in metres.
+typedef struct {
+  // East, or a body's right.
+  float x;
+  // North, or ahead.
+  float y;
+  // Up.
+  float z;
+} AcmVec3;
+
+// A rotation. Here w comes last, as in DirectX and .NET, though the game's text puts it first.
+typedef struct {
+  // The axis's x, times the sine of half the angle.
+  float x;
+  // The axis's y, likewise.
+  float y;
+  // The axis's z, likewise.
+  float z;
+  // The cosine of half the angle. 1 faces north.
+  float w;
+} AcmQuat;
+
+// A place in the world and a facing.
+typedef struct {
+  // The cell that holds it.
+  uint32_t cell;
+  // Metres from the south-west corner of the cell's landblock, indoors too.
+  AcmVec3 origin;
+  // Turns a body's axes into the world's.
+  AcmQuat rotation;
+} AcmPosition;
+
+// Something in the way, or underfoot.
+typedef struct {
+  // The body, if it is one.
+  uint64_t body;
+  // What it is part of. With none, every field is zero.
+  AcmSurface surface;
+  // The Setup or GfxObj of a building, a static, scenery or furniture.
+  uint32_t model;
+  // The cell from which it collides.
+  uint32_t cell;
+  // Of length 1, in world axes, and away from the obstacle.
+  AcmVec3 normal;
+} AcmObstacle;
+
+// Where a move really ends.
+typedef struct {
+  // What last held the move back, if anything did.
+  AcmObstacle obstacle;
+  // With the cell that holds it, which may be in another landblock.
+  AcmPosition position;
+  // Whether the mover stands on walkable ground there. If not, the caller applies gravity.
+  bool on_ground;
+} AcmResolved;
+
+// One thing that happened in a sweep.
+typedef struct {
+  // What it met, if anything.
+  AcmObstacle obstacle;
+  // Where the mover was when the step began.
+  AcmPosition position;
+  // What it did.
+  AcmSweepResponse response;
+  // The id of the obstacle's polygon in its model's or room's record, or -1.
+  int32_t polygon;
+} AcmSweepStep;
 
 // The kinds of body.
 typedef uint32_t AcmBodyKind;
@@ -423,40 +520,8 @@ typedef struct {
   bool is_fixed;
 } AcmBodyDef;
 
-// A point or a direction, in metres.
-typedef struct {
-  // East, or a body's right.
-  float x;
-  // North, or ahead.
-  float y;
-  // Up.
-  float z;
-} AcmVec3;
-
-// A rotation. Here w comes last, as in DirectX and .NET, though the game's text puts it first.
-typedef struct {
-  // The axis's x, times the sine of half the angle.
-  float x;
-  // The axis's y, likewise.
-  float y;
-  // The axis's z, likewise.
-  float z;
-  // The cosine of half the angle. 1 faces north.
-  float w;
-} AcmQuat;
-
-// A place in the world and a facing.
-typedef struct {
-  // The cell that holds it.
-  uint32_t cell;
-  // Metres from the south-west corner of the cell's landblock, indoors too.
-  AcmVec3 origin;
-  // Turns a body's axes into the world's.
-  AcmQuat rotation;
-} AcmPosition;
-
-// A stance, a cycle, an action or a modifier, by the game's 32-bit id. The common ones have a
-// constant, and `acm_motion_parse` gives the rest.
+// A stance, a cycle, an action or a modifier, by the game's 32-bit id. Every motion of the game
+// has a constant, and `acm_motion_parse` finds one by its name.
 typedef uint32_t AcmMotion;
 // No motion.
 #define ACM_MOTION_NONE 0
@@ -506,6 +571,396 @@ typedef uint32_t AcmMotion;
 #define ACM_MOTION_CHEER 318767180
 // An emote: waving.
 #define ACM_MOTION_WAVE 318767239
+// The game's other motions.
+#define ACM_MOTION_INVALID 0x80000000
+#define ACM_MOTION_HOLD_RUN 0x85000001
+#define ACM_MOTION_HOLD_SIDESTEP 0x85000002
+#define ACM_MOTION_STOP 0x40000004
+#define ACM_MOTION_INTERPOLATING 0x40000009
+#define ACM_MOTION_HOVER 0x4000000A
+#define ACM_MOTION_RELOAD 0x40000016
+#define ACM_MOTION_UNLOAD 0x40000017
+#define ACM_MOTION_PICKUP 0x40000018
+#define ACM_MOTION_STORE_IN_BACKPACK 0x40000019
+#define ACM_MOTION_EAT 0x4000001A
+#define ACM_MOTION_DRINK 0x4000001B
+#define ACM_MOTION_READING 0x4000001C
+#define ACM_MOTION_JUMP_CHARGING 0x4000001D
+#define ACM_MOTION_AIM_LEVEL 0x4000001E
+#define ACM_MOTION_AIM_HIGH15 0x4000001F
+#define ACM_MOTION_AIM_HIGH30 0x40000020
+#define ACM_MOTION_AIM_HIGH45 0x40000021
+#define ACM_MOTION_AIM_HIGH60 0x40000022
+#define ACM_MOTION_AIM_HIGH75 0x40000023
+#define ACM_MOTION_AIM_HIGH90 0x40000024
+#define ACM_MOTION_AIM_LOW15 0x40000025
+#define ACM_MOTION_AIM_LOW30 0x40000026
+#define ACM_MOTION_AIM_LOW45 0x40000027
+#define ACM_MOTION_AIM_LOW60 0x40000028
+#define ACM_MOTION_AIM_LOW75 0x40000029
+#define ACM_MOTION_AIM_LOW90 0x4000002A
+#define ACM_MOTION_MAGIC_BLAST 0x4000002B
+#define ACM_MOTION_MAGIC_SELF_HEAD 0x4000002C
+#define ACM_MOTION_MAGIC_SELF_HEART 0x4000002D
+#define ACM_MOTION_MAGIC_BONUS 0x4000002E
+#define ACM_MOTION_MAGIC_CLAP 0x4000002F
+#define ACM_MOTION_MAGIC_HARM 0x40000030
+#define ACM_MOTION_MAGIC_HEAL 0x40000031
+#define ACM_MOTION_MAGIC_THROW_MISSILE 0x40000032
+#define ACM_MOTION_MAGIC_RECOIL_MISSILE 0x40000033
+#define ACM_MOTION_MAGIC_PENALTY 0x40000034
+#define ACM_MOTION_MAGIC_TRANSFER 0x40000035
+#define ACM_MOTION_MAGIC_VISION 0x40000036
+#define ACM_MOTION_MAGIC_ENCHANT_ITEM 0x40000037
+#define ACM_MOTION_MAGIC_PORTAL 0x40000038
+#define ACM_MOTION_MAGIC_PRAY 0x40000039
+#define ACM_MOTION_STOP_TURNING 0x2000003A
+#define ACM_MOTION_JUMP 0x2500003B
+#define ACM_MOTION_SWORD_SHIELD_COMBAT 0x80000040
+#define ACM_MOTION_CROSSBOW_COMBAT 0x80000041
+#define ACM_MOTION_UNUSED_COMBAT 0x80000042
+#define ACM_MOTION_SLING_COMBAT 0x80000043
+#define ACM_MOTION_TWO_HANDED_SWORD_COMBAT 0x80000044
+#define ACM_MOTION_TWO_HANDED_STAFF_COMBAT 0x80000045
+#define ACM_MOTION_DUAL_WIELD_COMBAT 0x80000046
+#define ACM_MOTION_THROWN_WEAPON_COMBAT 0x80000047
+#define ACM_MOTION_GRAZE 0x80000048
+#define ACM_MOTION_HOP 0x1000004A
+#define ACM_MOTION_JUMPUP 0x1000004B
+#define ACM_MOTION_CHEST_BEAT 0x1000004D
+#define ACM_MOTION_TIPPED_LEFT 0x1000004E
+#define ACM_MOTION_TIPPED_RIGHT 0x1000004F
+#define ACM_MOTION_FALL_DOWN 0x10000050
+#define ACM_MOTION_TWITCH1 0x10000051
+#define ACM_MOTION_TWITCH2 0x10000052
+#define ACM_MOTION_TWITCH3 0x10000053
+#define ACM_MOTION_TWITCH4 0x10000054
+#define ACM_MOTION_STAGGER_BACKWARD 0x10000055
+#define ACM_MOTION_STAGGER_FORWARD 0x10000056
+#define ACM_MOTION_SANCTUARY 0x10000057
+#define ACM_MOTION_THRUST_MED 0x10000058
+#define ACM_MOTION_THRUST_LOW 0x10000059
+#define ACM_MOTION_THRUST_HIGH 0x1000005A
+#define ACM_MOTION_SLASH_HIGH 0x1000005B
+#define ACM_MOTION_SLASH_MED 0x1000005C
+#define ACM_MOTION_SLASH_LOW 0x1000005D
+#define ACM_MOTION_BACKHAND_HIGH 0x1000005E
+#define ACM_MOTION_BACKHAND_MED 0x1000005F
+#define ACM_MOTION_BACKHAND_LOW 0x10000060
+#define ACM_MOTION_SHOOT 0x10000061
+#define ACM_MOTION_ATTACK_HIGH1 0x10000062
+#define ACM_MOTION_ATTACK_MED1 0x10000063
+#define ACM_MOTION_ATTACK_LOW1 0x10000064
+#define ACM_MOTION_ATTACK_HIGH2 0x10000065
+#define ACM_MOTION_ATTACK_MED2 0x10000066
+#define ACM_MOTION_ATTACK_LOW2 0x10000067
+#define ACM_MOTION_ATTACK_HIGH3 0x10000068
+#define ACM_MOTION_ATTACK_MED3 0x10000069
+#define ACM_MOTION_ATTACK_LOW3 0x1000006A
+#define ACM_MOTION_HEAD_THROW 0x1000006B
+#define ACM_MOTION_FIST_SLAM 0x1000006C
+#define ACM_MOTION_BREATHE_FLAME 0x1000006D
+#define ACM_MOTION_SPIN_ATTACK 0x1000006E
+#define ACM_MOTION_MAGIC_POWER_UP01 0x1000006F
+#define ACM_MOTION_MAGIC_POWER_UP02 0x10000070
+#define ACM_MOTION_MAGIC_POWER_UP03 0x10000071
+#define ACM_MOTION_MAGIC_POWER_UP04 0x10000072
+#define ACM_MOTION_MAGIC_POWER_UP05 0x10000073
+#define ACM_MOTION_MAGIC_POWER_UP06 0x10000074
+#define ACM_MOTION_MAGIC_POWER_UP07 0x10000075
+#define ACM_MOTION_MAGIC_POWER_UP08 0x10000076
+#define ACM_MOTION_MAGIC_POWER_UP09 0x10000077
+#define ACM_MOTION_MAGIC_POWER_UP10 0x10000078
+#define ACM_MOTION_SHAKE_FIST 0x13000079
+#define ACM_MOTION_BECKON 0x1300007A
+#define ACM_MOTION_BE_SEEING_YOU 0x1300007B
+#define ACM_MOTION_BLOW_KISS 0x1300007C
+#define ACM_MOTION_BOW_DEEP 0x1300007D
+#define ACM_MOTION_CLAP_HANDS 0x1300007E
+#define ACM_MOTION_CRY 0x1300007F
+#define ACM_MOTION_LAUGH 0x13000080
+#define ACM_MOTION_MIME_EAT 0x13000081
+#define ACM_MOTION_MIME_DRINK 0x13000082
+#define ACM_MOTION_NOD 0x13000083
+#define ACM_MOTION_POINT 0x13000084
+#define ACM_MOTION_SHAKE_HEAD 0x13000085
+#define ACM_MOTION_SHRUG 0x13000086
+#define ACM_MOTION_AKIMBO 0x13000088
+#define ACM_MOTION_HEARTY_LAUGH 0x13000089
+#define ACM_MOTION_SALUTE 0x1300008A
+#define ACM_MOTION_SCRATCH_HEAD 0x1300008B
+#define ACM_MOTION_SMACK_HEAD 0x1300008C
+#define ACM_MOTION_TAP_FOOT 0x1300008D
+#define ACM_MOTION_WAVE_HIGH 0x1300008E
+#define ACM_MOTION_WAVE_LOW 0x1300008F
+#define ACM_MOTION_YAWN_STRETCH 0x13000090
+#define ACM_MOTION_CRINGE 0x13000091
+#define ACM_MOTION_KNEEL 0x13000092
+#define ACM_MOTION_PLEAD 0x13000093
+#define ACM_MOTION_SHIVER 0x13000094
+#define ACM_MOTION_SHOO 0x13000095
+#define ACM_MOTION_SLOUCH 0x13000096
+#define ACM_MOTION_SPIT 0x13000097
+#define ACM_MOTION_SURRENDER 0x13000098
+#define ACM_MOTION_WOAH 0x13000099
+#define ACM_MOTION_WINDED 0x1300009A
+#define ACM_MOTION_YMCA 0x1200009B
+#define ACM_MOTION_ENTER_GAME 0x1000009C
+#define ACM_MOTION_EXIT_GAME 0x1000009D
+#define ACM_MOTION_ON_CREATION 0x1000009E
+#define ACM_MOTION_ON_DESTRUCTION 0x1000009F
+#define ACM_MOTION_ENTER_PORTAL 0x100000A0
+#define ACM_MOTION_EXIT_PORTAL 0x100000A1
+#define ACM_MOTION_CANCEL 0x080000A2
+#define ACM_MOTION_USE_SELECTED 0x090000A3
+#define ACM_MOTION_AUTOSORT_SELECTED 0x090000A4
+#define ACM_MOTION_DROP_SELECTED 0x090000A5
+#define ACM_MOTION_GIVE_SELECTED 0x090000A6
+#define ACM_MOTION_SPLIT_SELECTED 0x090000A7
+#define ACM_MOTION_EXAMINE_SELECTED 0x090000A8
+#define ACM_MOTION_CREATE_SHORTCUT_TO_SELECTED 0x080000A9
+#define ACM_MOTION_PREVIOUS_COMPASS_ITEM 0x090000AA
+#define ACM_MOTION_NEXT_COMPASS_ITEM 0x090000AB
+#define ACM_MOTION_CLOSEST_COMPASS_ITEM 0x090000AC
+#define ACM_MOTION_PREVIOUS_SELECTION 0x090000AD
+#define ACM_MOTION_LAST_ATTACKER 0x090000AE
+#define ACM_MOTION_PREVIOUS_FELLOW 0x090000AF
+#define ACM_MOTION_NEXT_FELLOW 0x090000B0
+#define ACM_MOTION_TOGGLE_COMBAT 0x090000B1
+#define ACM_MOTION_HIGH_ATTACK 0x0D0000B2
+#define ACM_MOTION_MEDIUM_ATTACK 0x0D0000B3
+#define ACM_MOTION_LOW_ATTACK 0x0D0000B4
+#define ACM_MOTION_ENTER_CHAT 0x080000B5
+#define ACM_MOTION_TOGGLE_CHAT 0x080000B6
+#define ACM_MOTION_SAVE_POSITION 0x080000B7
+#define ACM_MOTION_OPTIONS_PANEL 0x090000B8
+#define ACM_MOTION_RESET_VIEW 0x090000B9
+#define ACM_MOTION_CAMERA_LEFT_ROTATE 0x0D0000BA
+#define ACM_MOTION_CAMERA_RIGHT_ROTATE 0x0D0000BB
+#define ACM_MOTION_CAMERA_RAISE 0x0D0000BC
+#define ACM_MOTION_CAMERA_LOWER 0x0D0000BD
+#define ACM_MOTION_CAMERA_CLOSER 0x0D0000BE
+#define ACM_MOTION_CAMERA_FARTHER 0x0D0000BF
+#define ACM_MOTION_FLOOR_VIEW 0x090000C0
+#define ACM_MOTION_MOUSE_LOOK 0x0C0000C1
+#define ACM_MOTION_PREVIOUS_ITEM 0x090000C2
+#define ACM_MOTION_NEXT_ITEM 0x090000C3
+#define ACM_MOTION_CLOSEST_ITEM 0x090000C4
+#define ACM_MOTION_SHIFT_VIEW 0x0D0000C5
+#define ACM_MOTION_MAP_VIEW 0x090000C6
+#define ACM_MOTION_AUTO_RUN 0x090000C7
+#define ACM_MOTION_DECREASE_POWER_SETTING 0x090000C8
+#define ACM_MOTION_INCREASE_POWER_SETTING 0x090000C9
+#define ACM_MOTION_PRAY 0x130000CA
+#define ACM_MOTION_MOCK 0x130000CB
+#define ACM_MOTION_TEAPOT 0x130000CC
+#define ACM_MOTION_SPECIAL_ATTACK1 0x100000CD
+#define ACM_MOTION_SPECIAL_ATTACK2 0x100000CE
+#define ACM_MOTION_SPECIAL_ATTACK3 0x100000CF
+#define ACM_MOTION_MISSILE_ATTACK1 0x100000D0
+#define ACM_MOTION_MISSILE_ATTACK2 0x100000D1
+#define ACM_MOTION_MISSILE_ATTACK3 0x100000D2
+#define ACM_MOTION_CAST_SPELL 0x400000D3
+#define ACM_MOTION_FLATULENCE 0x120000D4
+#define ACM_MOTION_FIRST_PERSON_VIEW 0x090000D5
+#define ACM_MOTION_ALLEGIANCE_PANEL 0x090000D6
+#define ACM_MOTION_FELLOWSHIP_PANEL 0x090000D7
+#define ACM_MOTION_SPELLBOOK_PANEL 0x090000D8
+#define ACM_MOTION_SPELL_COMPONENTS_PANEL 0x090000D9
+#define ACM_MOTION_HOUSE_PANEL 0x090000DA
+#define ACM_MOTION_ATTRIBUTES_PANEL 0x090000DB
+#define ACM_MOTION_SKILLS_PANEL 0x090000DC
+#define ACM_MOTION_MAP_PANEL 0x090000DD
+#define ACM_MOTION_INVENTORY_PANEL 0x090000DE
+#define ACM_MOTION_DEMONET 0x120000DF
+#define ACM_MOTION_USE_MAGIC_STAFF 0x400000E0
+#define ACM_MOTION_USE_MAGIC_WAND 0x400000E1
+#define ACM_MOTION_BLINK 0x100000E2
+#define ACM_MOTION_BITE 0x100000E3
+#define ACM_MOTION_TWITCH_SUBSTATE1 0x400000E4
+#define ACM_MOTION_TWITCH_SUBSTATE2 0x400000E5
+#define ACM_MOTION_TWITCH_SUBSTATE3 0x400000E6
+#define ACM_MOTION_CAPTURE_SCREENSHOT_TO_FILE 0x090000E7
+#define ACM_MOTION_BOW_NO_AMMO 0x800000E8
+#define ACM_MOTION_CROSS_BOW_NO_AMMO 0x800000E9
+#define ACM_MOTION_SHAKE_FIST_STATE 0x430000EA
+#define ACM_MOTION_PRAY_STATE 0x430000EB
+#define ACM_MOTION_BOW_DEEP_STATE 0x430000EC
+#define ACM_MOTION_CLAP_HANDS_STATE 0x430000ED
+#define ACM_MOTION_CROSS_ARMS_STATE 0x430000EE
+#define ACM_MOTION_SHIVER_STATE 0x430000EF
+#define ACM_MOTION_POINT_STATE 0x430000F0
+#define ACM_MOTION_WAVE_STATE 0x430000F1
+#define ACM_MOTION_AKIMBO_STATE 0x430000F2
+#define ACM_MOTION_SALUTE_STATE 0x430000F3
+#define ACM_MOTION_SCRATCH_HEAD_STATE 0x430000F4
+#define ACM_MOTION_TAP_FOOT_STATE 0x430000F5
+#define ACM_MOTION_LEAN_STATE 0x430000F6
+#define ACM_MOTION_KNEEL_STATE 0x430000F7
+#define ACM_MOTION_PLEAD_STATE 0x430000F8
+#define ACM_MOTION_ATOYOT 0x420000F9
+#define ACM_MOTION_SLOUCH_STATE 0x430000FA
+#define ACM_MOTION_SURRENDER_STATE 0x430000FB
+#define ACM_MOTION_WOAH_STATE 0x430000FC
+#define ACM_MOTION_WINDED_STATE 0x430000FD
+#define ACM_MOTION_AUTO_CREATE_SHORTCUTS 0x090000FE
+#define ACM_MOTION_AUTO_REPEAT_ATTACKS 0x090000FF
+#define ACM_MOTION_AUTO_TARGET 0x09000100
+#define ACM_MOTION_ADVANCED_COMBAT_INTERFACE 0x09000101
+#define ACM_MOTION_IGNORE_ALLEGIANCE_REQUESTS 0x09000102
+#define ACM_MOTION_IGNORE_FELLOWSHIP_REQUESTS 0x09000103
+#define ACM_MOTION_INVERT_MOUSE_LOOK 0x09000104
+#define ACM_MOTION_LET_PLAYERS_GIVE_YOU_ITEMS 0x09000105
+#define ACM_MOTION_AUTO_TRACK_COMBAT_TARGETS 0x09000106
+#define ACM_MOTION_DISPLAY_TOOLTIPS 0x09000107
+#define ACM_MOTION_ATTEMPT_TO_DECEIVE_PLAYERS 0x09000108
+#define ACM_MOTION_RUN_AS_DEFAULT_MOVEMENT 0x09000109
+#define ACM_MOTION_STAY_IN_CHAT_MODE_AFTER_SEND 0x0900010A
+#define ACM_MOTION_RIGHT_CLICK_TO_MOUSE_LOOK 0x0900010B
+#define ACM_MOTION_VIVID_TARGET_INDICATOR 0x0900010C
+#define ACM_MOTION_SELECT_SELF 0x0900010D
+#define ACM_MOTION_SKILL_HEAL_SELF 0x1000010E
+#define ACM_MOTION_SKILL_HEAL_OTHER 0x1000010F
+#define ACM_MOTION_MIME_DRINK_DUPLICATE1 0x10000110
+#define ACM_MOTION_MIME_DRINK_DUPLICATE2 0x10000111
+#define ACM_MOTION_NEXT_MONSTER 0x09000112
+#define ACM_MOTION_PREVIOUS_MONSTER 0x09000113
+#define ACM_MOTION_CLOSEST_MONSTER 0x09000114
+#define ACM_MOTION_NEXT_PLAYER 0x09000115
+#define ACM_MOTION_PREVIOUS_PLAYER 0x09000116
+#define ACM_MOTION_CLOSEST_PLAYER 0x09000117
+#define ACM_MOTION_SNOW_ANGEL_STATE 0x43000118
+#define ACM_MOTION_WARM_HANDS 0x13000119
+#define ACM_MOTION_CURTSEY_STATE 0x4300011A
+#define ACM_MOTION_AFK_STATE 0x4300011B
+#define ACM_MOTION_MEDITATE_STATE 0x4300011C
+#define ACM_MOTION_TRADE_PANEL 0x0900011D
+#define ACM_MOTION_LOG_OUT 0x1000011E
+#define ACM_MOTION_DOUBLE_SLASH_LOW 0x1000011F
+#define ACM_MOTION_DOUBLE_SLASH_MED 0x10000120
+#define ACM_MOTION_DOUBLE_SLASH_HIGH 0x10000121
+#define ACM_MOTION_TRIPLE_SLASH_LOW 0x10000122
+#define ACM_MOTION_TRIPLE_SLASH_MED 0x10000123
+#define ACM_MOTION_TRIPLE_SLASH_HIGH 0x10000124
+#define ACM_MOTION_DOUBLE_THRUST_LOW 0x10000125
+#define ACM_MOTION_DOUBLE_THRUST_MED 0x10000126
+#define ACM_MOTION_DOUBLE_THRUST_HIGH 0x10000127
+#define ACM_MOTION_TRIPLE_THRUST_LOW 0x10000128
+#define ACM_MOTION_TRIPLE_THRUST_MED 0x10000129
+#define ACM_MOTION_TRIPLE_THRUST_HIGH 0x1000012A
+#define ACM_MOTION_MAGIC_POWER_UP01_PURPLE 0x1000012B
+#define ACM_MOTION_MAGIC_POWER_UP02_PURPLE 0x1000012C
+#define ACM_MOTION_MAGIC_POWER_UP03_PURPLE 0x1000012D
+#define ACM_MOTION_MAGIC_POWER_UP04_PURPLE 0x1000012E
+#define ACM_MOTION_MAGIC_POWER_UP05_PURPLE 0x1000012F
+#define ACM_MOTION_MAGIC_POWER_UP06_PURPLE 0x10000130
+#define ACM_MOTION_MAGIC_POWER_UP07_PURPLE 0x10000131
+#define ACM_MOTION_MAGIC_POWER_UP08_PURPLE 0x10000132
+#define ACM_MOTION_MAGIC_POWER_UP09_PURPLE 0x10000133
+#define ACM_MOTION_MAGIC_POWER_UP10_PURPLE 0x10000134
+#define ACM_MOTION_HELPER 0x13000135
+#define ACM_MOTION_PICKUP5 0x40000136
+#define ACM_MOTION_PICKUP10 0x40000137
+#define ACM_MOTION_PICKUP15 0x40000138
+#define ACM_MOTION_PICKUP20 0x40000139
+#define ACM_MOTION_HOUSE_RECALL 0x1000013A
+#define ACM_MOTION_ATLATL_COMBAT 0x8000013B
+#define ACM_MOTION_THROWN_SHIELD_COMBAT 0x8000013C
+#define ACM_MOTION_SIT_STATE 0x4300013D
+#define ACM_MOTION_SIT_CROSSLEGGED_STATE 0x4300013E
+#define ACM_MOTION_SIT_BACK_STATE 0x4300013F
+#define ACM_MOTION_POINT_LEFT_STATE 0x43000140
+#define ACM_MOTION_POINT_RIGHT_STATE 0x43000141
+#define ACM_MOTION_TALKTOTHE_HAND_STATE 0x43000142
+#define ACM_MOTION_POINT_DOWN_STATE 0x43000143
+#define ACM_MOTION_DRUDGE_DANCE_STATE 0x43000144
+#define ACM_MOTION_POSSUM_STATE 0x43000145
+#define ACM_MOTION_READ_STATE 0x43000146
+#define ACM_MOTION_THINKER_STATE 0x43000147
+#define ACM_MOTION_HAVE_A_SEAT_STATE 0x43000148
+#define ACM_MOTION_AT_EASE_STATE 0x43000149
+#define ACM_MOTION_NUDGE_LEFT 0x1300014A
+#define ACM_MOTION_NUDGE_RIGHT 0x1300014B
+#define ACM_MOTION_POINT_LEFT 0x1300014C
+#define ACM_MOTION_POINT_RIGHT 0x1300014D
+#define ACM_MOTION_POINT_DOWN 0x1300014E
+#define ACM_MOTION_KNOCK 0x1300014F
+#define ACM_MOTION_SCAN_HORIZON 0x13000150
+#define ACM_MOTION_DRUDGE_DANCE 0x13000151
+#define ACM_MOTION_HAVE_A_SEAT 0x13000152
+#define ACM_MOTION_LIFESTONE_RECALL 0x10000153
+#define ACM_MOTION_CHARACTER_OPTIONS_PANEL 0x09000154
+#define ACM_MOTION_SOUND_AND_GRAPHICS_PANEL 0x09000155
+#define ACM_MOTION_HELPFUL_SPELLS_PANEL 0x09000156
+#define ACM_MOTION_HARMFUL_SPELLS_PANEL 0x09000157
+#define ACM_MOTION_CHARACTER_INFORMATION_PANEL 0x09000158
+#define ACM_MOTION_LINK_STATUS_PANEL 0x09000159
+#define ACM_MOTION_VITAE_PANEL 0x0900015A
+#define ACM_MOTION_SHARE_FELLOWSHIP_XP 0x0900015B
+#define ACM_MOTION_SHARE_FELLOWSHIP_LOOT 0x0900015C
+#define ACM_MOTION_ACCEPT_CORPSE_LOOTING 0x0900015D
+#define ACM_MOTION_IGNORE_TRADE_REQUESTS 0x0900015E
+#define ACM_MOTION_DISABLE_WEATHER 0x0900015F
+#define ACM_MOTION_DISABLE_HOUSE_EFFECT 0x09000160
+#define ACM_MOTION_SIDE_BY_SIDE_VITALS 0x09000161
+#define ACM_MOTION_SHOW_RADAR_COORDINATES 0x09000162
+#define ACM_MOTION_SHOW_SPELL_DURATIONS 0x09000163
+#define ACM_MOTION_MUTE_ON_LOSING_FOCUS 0x09000164
+#define ACM_MOTION_FISHING 0x10000165
+#define ACM_MOTION_MARKETPLACE_RECALL 0x10000166
+#define ACM_MOTION_ENTER_PK_LITE 0x10000167
+#define ACM_MOTION_ALLEGIANCE_CHAT 0x09000168
+#define ACM_MOTION_AUTOMATICALLY_ACCEPT_FELLOWSHIP_REQUESTS 0x09000169
+#define ACM_MOTION_REPLY 0x0900016A
+#define ACM_MOTION_MONARCH_REPLY 0x0900016B
+#define ACM_MOTION_PATRON_REPLY 0x0900016C
+#define ACM_MOTION_TOGGLE_CRAFTING_CHANCE_OF_SUCCESS_DIALOG 0x0900016D
+#define ACM_MOTION_USE_CLOSEST_UNOPENED_CORPSE 0x0900016E
+#define ACM_MOTION_USE_NEXT_UNOPENED_CORPSE 0x0900016F
+#define ACM_MOTION_ISSUE_SLASH_COMMAND 0x09000170
+#define ACM_MOTION_ALLEGIANCE_HOMETOWN_RECALL 0x10000171
+#define ACM_MOTION_PK_ARENA_RECALL 0x10000172
+#define ACM_MOTION_OFFHAND_SLASH_HIGH 0x10000173
+#define ACM_MOTION_OFFHAND_SLASH_MED 0x10000174
+#define ACM_MOTION_OFFHAND_SLASH_LOW 0x10000175
+#define ACM_MOTION_OFFHAND_THRUST_HIGH 0x10000176
+#define ACM_MOTION_OFFHAND_THRUST_MED 0x10000177
+#define ACM_MOTION_OFFHAND_THRUST_LOW 0x10000178
+#define ACM_MOTION_OFFHAND_DOUBLE_SLASH_LOW 0x10000179
+#define ACM_MOTION_OFFHAND_DOUBLE_SLASH_MED 0x1000017A
+#define ACM_MOTION_OFFHAND_DOUBLE_SLASH_HIGH 0x1000017B
+#define ACM_MOTION_OFFHAND_TRIPLE_SLASH_LOW 0x1000017C
+#define ACM_MOTION_OFFHAND_TRIPLE_SLASH_MED 0x1000017D
+#define ACM_MOTION_OFFHAND_TRIPLE_SLASH_HIGH 0x1000017E
+#define ACM_MOTION_OFFHAND_DOUBLE_THRUST_LOW 0x1000017F
+#define ACM_MOTION_OFFHAND_DOUBLE_THRUST_MED 0x10000180
+#define ACM_MOTION_OFFHAND_DOUBLE_THRUST_HIGH 0x10000181
+#define ACM_MOTION_OFFHAND_TRIPLE_THRUST_LOW 0x10000182
+#define ACM_MOTION_OFFHAND_TRIPLE_THRUST_MED 0x10000183
+#define ACM_MOTION_OFFHAND_TRIPLE_THRUST_HIGH 0x10000184
+#define ACM_MOTION_OFFHAND_KICK 0x10000185
+#define ACM_MOTION_ATTACK_HIGH4 0x10000186
+#define ACM_MOTION_ATTACK_MED4 0x10000187
+#define ACM_MOTION_ATTACK_LOW4 0x10000188
+#define ACM_MOTION_ATTACK_HIGH5 0x10000189
+#define ACM_MOTION_ATTACK_MED5 0x1000018A
+#define ACM_MOTION_ATTACK_LOW5 0x1000018B
+#define ACM_MOTION_ATTACK_HIGH6 0x1000018C
+#define ACM_MOTION_ATTACK_MED6 0x1000018D
+#define ACM_MOTION_ATTACK_LOW6 0x1000018E
+#define ACM_MOTION_PUNCH_FAST_HIGH 0x1000018F
+#define ACM_MOTION_PUNCH_FAST_MED 0x10000190
+#define ACM_MOTION_PUNCH_FAST_LOW 0x10000191
+#define ACM_MOTION_PUNCH_SLOW_HIGH 0x10000192
+#define ACM_MOTION_PUNCH_SLOW_MED 0x10000193
+#define ACM_MOTION_PUNCH_SLOW_LOW 0x10000194
+#define ACM_MOTION_OFFHAND_PUNCH_FAST_HIGH 0x10000195
+#define ACM_MOTION_OFFHAND_PUNCH_FAST_MED 0x10000196
+#define ACM_MOTION_OFFHAND_PUNCH_FAST_LOW 0x10000197
+#define ACM_MOTION_OFFHAND_PUNCH_SLOW_HIGH 0x10000198
+#define ACM_MOTION_OFFHAND_PUNCH_SLOW_MED 0x10000199
+#define ACM_MOTION_OFFHAND_PUNCH_SLOW_LOW 0x1000019A
+#define ACM_MOTION_WOAH_DUPLICATE2 0x1000019B
 
 // What a body is doing, as a server states it. A run is `ACM_MOTION_RUN_FORWARD` at the run rate,
 // and left and backwards are right and forwards at a negative speed. All zeros stands still.
@@ -667,6 +1122,281 @@ typedef struct {
   uint32_t color_count;
 } AcmChange;
 
+// The kinds of message, by a server's opcode or a client's action type. Each names the fields that
+// it has. All of a server's have `object_id`, except a teleport.
+typedef uint32_t AcmMessageKind;
+// One that has nothing to do with movement, such as chat.
+#define ACM_MESSAGE_KIND_OTHER 0
+// An object starts or stops moving: `movement`, and the instance, movement and server control
+// numbers.
+#define ACM_MESSAGE_KIND_UPDATE_MOTION 63308
+// Where an object is: `position`, `velocity`, `placement`, `contact`, and the instance,
+// position, teleport and force position numbers.
+#define ACM_MESSAGE_KIND_UPDATE_POSITION 63304
+// A position and a movement at once.
+#define ACM_MESSAGE_KIND_POSITION_AND_MOVEMENT 63001
+// An object is thrown or jumps: `velocity`, `spin`, and the instance and vector numbers.
+#define ACM_MESSAGE_KIND_VECTOR_UPDATE 63310
+// A door opens, for one: `physics_state`, and the instance and state numbers.
+#define ACM_MESSAGE_KIND_SET_STATE 63307
+// An object comes into view: `description`, `physics_state`, `position`, `velocity`, `spin`,
+// `movement` or `placement`, `holder`, the children, and all numbers.
+#define ACM_MESSAGE_KIND_CREATE_OBJECT 63301
+// An object is described afresh, with the same fields as when it was created.
+#define ACM_MESSAGE_KIND_UPDATE_OBJECT 63451
+// An object is gone: the instance number.
+#define ACM_MESSAGE_KIND_DELETE_OBJECT 63303
+// The local player enters portal space: the teleport number.
+#define ACM_MESSAGE_KIND_PLAYER_TELEPORT 63313
+// Names the local player, at login.
+#define ACM_MESSAGE_KIND_PLAYER_CREATE 63302
+// An object is wielded: `holder`, `placement`, the holder's instance number and the object's
+// position number.
+#define ACM_MESSAGE_KIND_PARENT_EVENT 63305
+// An object is picked up: the instance and position numbers.
+#define ACM_MESSAGE_KIND_PICKUP_EVENT 63306
+// From the client, whose keys changed: `keys`, `standing_long_jump`, the actions, and all that
+// its position has.
+#define ACM_MESSAGE_KIND_MOVE_TO_STATE 63004
+// The client's position: `position`, `contact`, `action_seq`, and the instance, server control,
+// teleport and force position numbers.
+#define ACM_MESSAGE_KIND_AUTONOMOUS_POSITION 63315
+// The client jumps: `extent`, `velocity` in the body's axes, and all that its position has but
+// `contact`. In the shorter form that ACE reads, the position is in cell 0.
+#define ACM_MESSAGE_KIND_JUMP 63003
+
+// The fields that a message may leave out. One that is left out reads as 0, or a speed as 1.
+// Decoding sets the flag of each that is there. Encoding writes each that has its flag or another
+// value, so you need a flag only to spell out a default.
+typedef uint32_t AcmWireFlags;
+// None of them.
+#define ACM_WIRE_FLAGS_NONE 0
+// The forward speed of the movement or the keys.
+#define ACM_WIRE_FLAGS_FORWARD_SPEED 1
+// Their sidestep's speed.
+#define ACM_WIRE_FLAGS_SIDESTEP_SPEED 2
+// Their turn's speed.
+#define ACM_WIRE_FLAGS_TURN_SPEED 4
+// The forward key's hold.
+#define ACM_WIRE_FLAGS_FORWARD_HOLD 8
+// The sidestep key's hold.
+#define ACM_WIRE_FLAGS_SIDESTEP_HOLD 16
+// The turn key's hold.
+#define ACM_WIRE_FLAGS_TURN_HOLD 32
+// The run key.
+#define ACM_WIRE_FLAGS_RUN_KEY 64
+// The object that an interpreted movement sticks to.
+#define ACM_WIRE_FLAGS_TARGET 128
+// The velocity.
+#define ACM_WIRE_FLAGS_VELOCITY 256
+// The placement.
+#define ACM_WIRE_FLAGS_PLACEMENT 512
+// A description's room for a movement, which may be empty.
+#define ACM_WIRE_FLAGS_MOVEMENT 1024
+// A description's position.
+#define ACM_WIRE_FLAGS_POSITION 2048
+// Its spin.
+#define ACM_WIRE_FLAGS_SPIN 4096
+// Its holder.
+#define ACM_WIRE_FLAGS_HOLDER 8192
+// Its list of children.
+#define ACM_WIRE_FLAGS_CHILDREN 16384
+// Its setup.
+#define ACM_WIRE_FLAGS_SETUP 32768
+// Its motion table.
+#define ACM_WIRE_FLAGS_MOTION_TABLE 65536
+// Its sound table.
+#define ACM_WIRE_FLAGS_SOUND_TABLE 131072
+// Its script table.
+#define ACM_WIRE_FLAGS_SCRIPT_TABLE 262144
+// Its scale.
+#define ACM_WIRE_FLAGS_SCALE 524288
+// Its friction.
+#define ACM_WIRE_FLAGS_FRICTION 1048576
+// Its elasticity.
+#define ACM_WIRE_FLAGS_ELASTICITY 2097152
+// Its translucency.
+#define ACM_WIRE_FLAGS_TRANSLUCENCY 4194304
+// Its acceleration.
+#define ACM_WIRE_FLAGS_ACCELERATION 8388608
+// Its default script.
+#define ACM_WIRE_FLAGS_DEFAULT_SCRIPT 16777216
+// That script's intensity.
+#define ACM_WIRE_FLAGS_DEFAULT_SCRIPT_INTENSITY 33554432
+
+// An object's sequence numbers, which wrap at 16 bits.
+typedef struct {
+  // Counts its lives: for a player, logins.
+  uint16_t instance;
+  // Counts its positions.
+  uint16_t position;
+  // Counts its movements.
+  uint16_t movement;
+  // Counts its physics states.
+  uint16_t state;
+  // Counts its velocities.
+  uint16_t vector;
+  // Counts its teleports.
+  uint16_t teleport;
+  // Counts the times that the server has taken control of it.
+  uint16_t server_control;
+  // Counts the times that the server has overruled its client.
+  uint16_t force_position;
+  // Counts its changes of looks.
+  uint16_t appearance;
+} AcmWireSeqs;
+
+// One end of a hold.
+typedef struct {
+  // The object at the other end.
+  uint32_t object_id;
+  // Where on the holder the held one is, such as 1 for the right hand.
+  uint32_t location;
+} AcmWireAttachment;
+
+// What a server can order.
+typedef uint32_t AcmMovementKind;
+// The message has no movement.
+#define ACM_MOVEMENT_KIND_NONE 0
+// Play `state` and the actions until told otherwise, and stick to `target` if there is one.
+#define ACM_MOVEMENT_KIND_INTERPRETED 1
+// Go to `target`, or to `goal` if the client does not know it.
+#define ACM_MOVEMENT_KIND_MOVE_TO_OBJECT 6
+// Go to `goal`.
+#define ACM_MOVEMENT_KIND_MOVE_TO_POSITION 7
+// Face `target`, or `target_heading` if the client does not know it.
+#define ACM_MOVEMENT_KIND_TURN_TO_OBJECT 8
+// Face the final heading of `how`.
+#define ACM_MOVEMENT_KIND_TURN_TO_HEADING 9
+
+// How a move-to or a turn-to is carried out. Start from `acm_move_params_default`.
+typedef struct {
+  // It arrives within this many metres of the goal.
+  float distance;
+  // If it moves away, it retreats until it is this many metres off.
+  float min_distance;
+  // It fails once it is this many metres from where it began. Infinity means never.
+  float fail_distance;
+  // Multiplies the speed of walking, running and turning.
+  float speed;
+  // It runs if more than this many metres are left when it sets off. Infinity means never.
+  float run_beyond;
+  // Degrees: a compass heading at a place, and clockwise from facing it at a body.
+  float final_heading;
+  // Whether turns on the spot walk or run.
+  AcmHold hold;
+  // Whether it turns to the final heading on arrival.
+  bool has_final_heading;
+  // Whether it may walk.
+  bool can_walk;
+  // Whether it may run.
+  bool can_run;
+  // Whether it runs however near the goal is.
+  bool can_charge;
+  // Whether it closes in on a goal that is further than the distance.
+  bool move_towards;
+  // Whether it retreats from a goal that is nearer than the least distance.
+  bool move_away;
+  // Whether it sticks to a body on arrival.
+  bool sticky;
+  // Whether distances are between the two bodies' cylinders, not their origins.
+  bool between_cylinders;
+  // Whether a turn-to first stops the body.
+  bool stop_first;
+} AcmMoveParams;
+
+// What a server tells an object to do.
+typedef struct {
+  // Which of the other fields count.
+  AcmMovementKind kind;
+  // The stance to do it in. Encoding takes none for that of `state`.
+  AcmMotion stance;
+  // The motions to play. Those that the wire leaves out are none.
+  AcmMotionState state;
+  // The object to go to, face or stick to.
+  uint32_t target;
+  // The heading to take if the client does not know the object to face.
+  float target_heading;
+  // Where to go. Its rotation is not sent.
+  AcmPosition goal;
+  // How to move or turn. Its hold is not sent, nor are a turn's distances.
+  AcmMoveParams how;
+  // The bits in which the wire's flags differ from those that `how` stands for. Usually 0.
+  uint32_t flipped_flags;
+  // The run rate of an object that is told to go somewhere.
+  float run_rate;
+  // Whether this repeats what the object's own client asked for.
+  bool autonomous;
+} AcmWireMovement;
+
+// What only a create or update message says of an object's physics.
+typedef struct {
+  // Its figure.
+  uint32_t setup;
+  // Its motions.
+  uint32_t motion_table;
+  // The id of its sounds.
+  uint32_t sound_table;
+  // The id of its visual effects.
+  uint32_t script_table;
+  // A multiple of the figure's size. An object whose message leaves it out has a scale of 1.
+  float scale;
+  // The share of its speed that it loses in a second on the ground.
+  float friction;
+  // How much it bounces.
+  float elasticity;
+  // From 0, opaque, to 1.
+  float translucency;
+  // In metres a second squared and world axes.
+  AcmVec3 acceleration;
+  // The effect that it plays when it hits something.
+  uint32_t default_script;
+  // How strongly.
+  float default_script_intensity;
+} AcmWireDescription;
+
+// One message between a server and a client. Fields that its kind lacks are zero.
+typedef struct {
+  // Which of the other fields count.
+  AcmMessageKind kind;
+  // The fields that are on the wire, of those that may be left out.
+  AcmWireFlags present;
+  // The object that a server's message is about.
+  uint32_t object_id;
+  // Counts all of a client's game actions.
+  uint32_t action_seq;
+  // The numbers that order it among the object's other messages.
+  AcmWireSeqs seqs;
+  // Where the object or the player is. The rotation is as sent, and not normalised.
+  AcmPosition position;
+  // In metres a second: in world axes from a server, and in the body's axes in a jump.
+  AcmVec3 velocity;
+  // In radians a second about world axes.
+  AcmVec3 spin;
+  // How far a jump was charged, from 0 to 1.
+  float extent;
+  // The bits that say how the object takes part in physics, such as 0x4 for ethereal.
+  uint32_t physics_state;
+  // Which of its setup's resting poses the object takes.
+  uint32_t placement;
+  // Who holds the object.
+  AcmWireAttachment holder;
+  // The keys that the client holds. Those that the wire leaves out are none.
+  AcmKeyState keys;
+  // What the server orders.
+  AcmWireMovement movement;
+  // The rest of a new object's physics.
+  AcmWireDescription description;
+  // How many actions the keys or the movement came with. Encoding counts for itself.
+  uint32_t action_count;
+  // How many objects a described one holds. Encoding counts for itself.
+  uint32_t child_count;
+  // Whether the object or the player stands on something.
+  bool contact;
+  // Whether the keys or the movement say that a jump is being charged from rest.
+  bool standing_long_jump;
+} AcmWireMessage;
+
 // What a fixture is to a walker.
 typedef uint32_t AcmFixtureKind;
 // A walker goes through it, and is told that it must be open.
@@ -695,20 +1425,6 @@ typedef struct {
   // The index of the first fixture that must be open on the way to it, or -1.
   int32_t door;
 } AcmWaypoint;
-
-// Something in the way, or underfoot.
-typedef struct {
-  // The body, if it is one.
-  uint64_t body;
-  // What it is part of. With none, every field is zero.
-  AcmSurface surface;
-  // The Setup or GfxObj of a building, a static, scenery or furniture.
-  uint32_t model;
-  // The cell from which it collides.
-  uint32_t cell;
-  // Of length 1, in world axes, and away from the obstacle.
-  AcmVec3 normal;
-} AcmObstacle;
 
 // The walk from one point of a route to the next.
 typedef struct {
@@ -784,16 +1500,6 @@ typedef struct {
   // Where on its part a new emitter is.
   AcmFrame offset;
 } AcmHook;
-
-// Where a move really ends.
-typedef struct {
-  // What last held the move back, if anything did.
-  AcmObstacle obstacle;
-  // With the cell that holds it, which may be in another landblock.
-  AcmPosition position;
-  // Whether the mover stands on walkable ground there. If not, the caller applies gravity.
-  bool on_ground;
-} AcmResolved;
 
 // The surface under a point.
 typedef struct {
@@ -889,42 +1595,6 @@ typedef struct {
   bool is_busy;
 } AcmSequencerState;
 
-// How a move-to or a turn-to is carried out. Start from `acm_move_params_default`.
-typedef struct {
-  // It arrives within this many metres of the goal.
-  float distance;
-  // If it moves away, it retreats until it is this many metres off.
-  float min_distance;
-  // It fails once it is this many metres from where it began.
-  float fail_distance;
-  // Multiplies the speed of walking, running and turning.
-  float speed;
-  // It runs if more than this many metres are left when it sets off.
-  float run_beyond;
-  // Degrees: a compass heading at a place, and clockwise from facing it at a body.
-  float final_heading;
-  // Whether turns on the spot walk or run.
-  AcmHold hold;
-  // Whether it turns to the final heading on arrival.
-  bool has_final_heading;
-  // Whether it may walk.
-  bool can_walk;
-  // Whether it may run.
-  bool can_run;
-  // Whether it runs however near the goal is.
-  bool can_charge;
-  // Whether it closes in on a goal that is further than the distance.
-  bool move_towards;
-  // Whether it retreats from a goal that is nearer than the least distance.
-  bool move_away;
-  // Whether it sticks to a body on arrival.
-  bool sticky;
-  // Whether distances are between the two bodies' cylinders, not their origins.
-  bool between_cylinders;
-  // Whether a turn-to first stops the body.
-  bool stop_first;
-} AcmMoveParams;
-
 // A place on a trip, and how to get to it from the one before.
 typedef struct {
   // On the floor.
@@ -967,6 +1637,44 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
+// As `acm_world_resolve`, with an account of all that happened on the way.
+AcmStatus acm_world_explain(const AcmWorld *world,
+                            const AcmMover *mover,
+                            AcmPosition from,
+                            AcmVec3 by,
+                            AcmResolved *resolved,
+                            AcmAccount **account);
+
+// Whether a body's sweeps record what they meet, for `acm_body_last_sweep`. It changes no result.
+AcmStatus acm_body_explain(AcmWorld *world, uint64_t body, bool on);
+
+// The account of a body's latest sweep. It has no steps unless `acm_body_explain` is on, nor after
+// a tick in which the body kept still.
+AcmStatus acm_body_last_sweep(const AcmWorld *world, uint64_t body, AcmAccount **account);
+
+// Frees an account.
+AcmStatus acm_account_free(AcmAccount *account);
+
+// Its steps, in order.
+AcmStatus acm_account_steps(const AcmAccount *account,
+                            AcmSweepStep *steps,
+                            size_t capacity,
+                            size_t *count);
+
+// The step with an index, in plain words.
+AcmStatus acm_account_step_text(const AcmAccount *account,
+                                uint32_t index,
+                                char *text,
+                                size_t capacity,
+                                size_t *count);
+
+// The corners of the polygon that a step met, if any, in the same axes as its position.
+AcmStatus acm_account_step_outline(const AcmAccount *account,
+                                   uint32_t index,
+                                   AcmVec3 *corners,
+                                   size_t capacity,
+                                   size_t *count);
+
 // Opens `client_portal.dat` and `client_cell_1.dat` in a folder. A running game can hold them too.
 AcmStatus acm_assets_open(const char *folder, AcmAssets **assets);
 
@@ -998,6 +1706,15 @@ AcmStatus acm_world_remove(AcmWorld *world, uint64_t body);
 
 // Where a body is and what it is doing.
 AcmStatus acm_body_state(const AcmWorld *world, uint64_t body, AcmBodyState *state);
+
+// The state of each of some bodies, in their order and all at one moment. If one of them is stale,
+// nothing is written.
+AcmStatus acm_world_states(const AcmWorld *world,
+                           const uint64_t *bodies,
+                           size_t length,
+                           AcmBodyState *states,
+                           size_t capacity,
+                           size_t *count);
 
 // Each of a body's parts, in its own axes and at its scale: blended for drawing, or else the key
 // frame that retail shows and collides with.
@@ -1182,6 +1899,49 @@ AcmStatus acm_mirror_name(const AcmWorld *mirror,
 
 // The latest 64 held objects that could not be given a body, one on each line with the cause.
 AcmStatus acm_mirror_warnings(const AcmWorld *mirror, char *text, size_t capacity, size_t *count);
+
+// Reads one whole message of a server or a client, from its opcode on. `numbering` is the sender's,
+// as one of `AcmNumbering`. The numbers are as sent, so they may be NaN, which other calls refuse.
+AcmStatus acm_message_decode(const uint8_t *bytes,
+                             size_t length,
+                             uint32_t numbering,
+                             AcmWireMessage *message);
+
+// The motions that a message's keys or movement play once.
+AcmStatus acm_message_decode_actions(const uint8_t *bytes,
+                                     size_t length,
+                                     uint32_t numbering,
+                                     AcmMotionAction *actions,
+                                     size_t capacity,
+                                     size_t *count);
+
+// What the object of a create or update message holds.
+AcmStatus acm_message_decode_children(const uint8_t *bytes,
+                                      size_t length,
+                                      AcmWireAttachment *children,
+                                      size_t capacity,
+                                      size_t *count);
+
+// A message's bytes, for a receiver with that `AcmNumbering`. It has up to 31 actions, whose stamps
+// are always sent. A create or update message gets an empty appearance, and ends where a server
+// appends the game's description. 1,024 bytes hold any message with up to 32 children.
+AcmStatus acm_message_encode(AcmWireMessage message,
+                             uint32_t numbering,
+                             const AcmMotionAction *actions,
+                             size_t action_count,
+                             const AcmWireAttachment *children,
+                             size_t child_count,
+                             uint8_t *bytes,
+                             size_t capacity,
+                             size_t *count);
+
+// The keys of a client's message as `acm_body_apply_keys` takes them: with their defaults, and
+// without what no key can ask for.
+AcmStatus acm_message_keys(AcmWireMessage message, AcmKeyState *keys);
+
+// The interpreted movement of a server's message as `acm_body_apply_state` takes it: with its
+// defaults, and without motions that the retail client would pass over.
+AcmStatus acm_message_motion_state(AcmWireMessage message, AcmMotionState *state);
 
 // A world that has a moving, animated body for each of a server's objects. It takes every
 // `acm_world` and `acm_body` call. Give its player's body keys, steering, jumps and emotes, and

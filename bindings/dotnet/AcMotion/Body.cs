@@ -6,7 +6,7 @@ namespace AcMotion;
 /// A player, a creature, an object or a missile in a world. What the game would refuse, such as a jump in
 /// mid-air, returns false. A wrong call throws, as does any call once the body is removed.
 /// </summary>
-public readonly struct Body : IEquatable<Body>
+public readonly partial struct Body : IEquatable<Body>
 {
     internal Body(World world, ulong id)
     {
@@ -33,8 +33,8 @@ public readonly struct Body : IEquatable<Body>
         (int)acm_body_pose(Handle, Id, blended, parts, Count(parts), out var count).Then(count);
 
     /// <summary>Who holds it, and at which location, if it is held.</summary>
-    public (Body Body, uint Location)? Holder =>
-        acm_body_holder(Handle, Id, out var holder, out var location).Then(holder != 0, (World[holder], location));
+    public BodyHolder? Holder =>
+        acm_body_holder(Handle, Id, out var holder, out var location).Then(holder != 0, new BodyHolder(World[holder], location));
 
     /// <summary>Puts it at one of a holder's locations, such as 1 for the right hand, in one of its own placements.</summary>
     public void Attach(Body holder, uint location, uint placement) =>
@@ -169,4 +169,14 @@ public readonly struct Body : IEquatable<Body>
 
     private ulong IdOf(Body target) =>
         target.World == World ? target.Id : throw new ArgumentException("The target is in another world.", nameof(target));
+}
+
+/// <summary>Who holds a body, and where.</summary>
+public readonly struct BodyHolder(Body body, uint location)
+{
+    /// <summary>The holder.</summary>
+    public Body Body { get; } = body;
+
+    /// <summary>Where it holds it, such as 1 for the right hand.</summary>
+    public uint Location { get; } = location;
 }

@@ -3,7 +3,7 @@ using static AcMotion.Native;
 namespace AcMotion;
 
 /// <summary>Takes bodies to places, after other bodies or along routes, by ordinary keys.</summary>
-public sealed class Followers : IDisposable
+public sealed partial class Followers : IDisposable
 {
     private readonly FollowersHandle handle;
 

@@ -70,6 +70,15 @@ internal static partial class Native
     }
 
     internal static nuint Count<T>(T[]? items) => (nuint)(items?.Length ?? 0);
+
+    /// <summary>The length of a list, from a call that was given no room for it.</summary>
+    internal static int Length(this Status status, nuint count) => (int)(status == Status.ShortBuffer ? count : status.Then(count));
+
+#if !NETFRAMEWORK
+    private static ref byte Start<T>(ReadOnlySpan<T> items) where T : struct => ref MemoryMarshal.GetReference(MemoryMarshal.AsBytes(items));
+
+    private static ref byte Start<T>(Span<T> items) where T : struct => ref Start((ReadOnlySpan<T>)items);
+#endif
 }
 
 /// <summary>An array for the library to fill, which grows until the list fits.</summary>

@@ -6,7 +6,7 @@ namespace AcMotion;
 /// A world that has a moving, animated body for each of a server's objects. Give its player keys, steering,
 /// jumps and emotes, and it makes the messages that tell the server.
 /// </summary>
-public sealed class Mirror : World
+public sealed partial class Mirror : World
 {
     internal Mirror(WorldHandle handle) : base(handle) { }
 

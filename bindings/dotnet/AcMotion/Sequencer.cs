@@ -3,7 +3,7 @@ using static AcMotion.Native;
 namespace AcMotion;
 
 /// <summary>Animates one figure, with no world: motions in, and poses, hooks and root motion out.</summary>
-public sealed class Sequencer : IDisposable
+public sealed partial class Sequencer : IDisposable
 {
     private readonly SequencerHandle handle;
 

@@ -18,6 +18,12 @@ public partial class World : IDisposable
     /// <summary>A hash of the state of all bodies, which is the same in every language.</summary>
     public ulong Hash => acm_world_hash(Handle, out var hash).Then(hash);
 
+    /// <summary>How many bodies it has.</summary>
+    public int BodyCount => acm_world_bodies(Handle, [], 0, out var count).Length(count);
+
+    /// <summary>How many things happened in the last tick.</summary>
+    public int EventCount => acm_world_events(Handle, [], 0, out var count).Length(count);
+
     /// <summary>The body with an id, such as that of an event.</summary>
     public Body this[ulong id] => new(this, id);
 

@@ -8,7 +8,7 @@ public class Drawing : Scene
     {
         var sword = World.Spawn(new BodyDef(BodyKind.Object, Sword), Hall);
         sword.Attach(Player, location: 1, placement: 1);
-        Expect(sword.Holder == (Player, 1u) && Player.Holder is null);
+        Expect(sword.Holder is { Location: 1 } holder && holder.Body == Player && Player.Holder is null);
         Throws<AcMotionException>(() => Player.Attach(sword, 1, 1));
         Player.Press(Motion.WalkForward, Hold.Run);
 
@@ -18,7 +18,7 @@ public class Drawing : Scene
         {
             World.Advance(1.0 / 144);
             poses.Update(World, Poses.AdvanceDelay);
-            var (runner, held) = (poses.Bodies.First(), poses.Bodies.Last());
+            Pose runner = poses.Bodies.First(), held = poses.Bodies.Last();
             var hand = Vector3.Transform(poses.PartsOf(runner).Last().Origin, runner.Position.Rotation);
             Near(Vector3.Distance(runner.Position.Origin + hand, held.Position.Origin), 0.06, 1e-3);
             Expect(held is { Setup: Sword, FirstPart: 15, PartCount: 1 });

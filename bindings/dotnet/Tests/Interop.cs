@@ -7,15 +7,18 @@ namespace AcMotion.Tests;
 
 public class Interop : Scene
 {
+    /// <summary>Every function of the header, in its form with arrays.</summary>
+    internal static readonly MethodInfo[] Functions = typeof(Native).GetMethods(BindingFlags.Static | BindingFlags.NonPublic)
+        .Where(function => function.IsAssembly && function.Attributes.HasFlag(MethodAttributes.PinvokeImpl))
+        .ToArray();
+
     // This also shows that every declaration names an exported function and can be marshalled.
     public void EveryFunctionRefusesNullAndStaleHandles()
     {
         var freed = new World(Assets);
         var stale = freed.Handle.DangerousGetHandle();
         freed.Dispose();
-        var functions = typeof(Native).GetMethods(BindingFlags.Static | BindingFlags.NonPublic)
-            .Where(function => function.Name.StartsWith("acm_") && function.GetParameters().Any(IsHandle))
-            .ToArray();
+        var functions = Functions.Where(function => function.GetParameters().Any(IsHandle)).ToArray();
 
         Expect(functions.Length > 90);
         foreach (var function in functions)
@@ -56,6 +59,8 @@ public class Interop : Scene
     public void NamesAndVersionsComeFromTheLibrary()
     {
         Expect(Motions.Parse("RunForward") == Motion.RunForward && Motions.Name((Motion)0x1300007D) == "BowDeep");
+        var motions = Enum.GetValues(typeof(Motion)).Cast<Motion>().Where(motion => motion != Motion.None).ToArray();
+        Expect(motions.Length == 412 && motions.All(motion => motion.ToString() == Motions.Name(motion)));
         Expect(Assets.LibraryVersion.StartsWith(typeof(Assets).Assembly.GetName().Version!.ToString(3)));
         Expect(Assets.GetFaults().Length == 0);
     }

@@ -6,7 +6,7 @@ use acmotion::{
     Body, BodyDef, BodyId, BodyKind, Frame, MotionTableId, Pk, Position, SetupId, Skills,
 };
 
-use crate::buffers::Buffer;
+use crate::buffers::{self, Buffer};
 use crate::handles::write;
 use crate::status::{AcmStatus, Failure, Result, answer, run};
 use crate::world::read_world;
@@ -276,6 +276,29 @@ pub extern "C" fn acm_body_state(
     state: Option<&mut MaybeUninit<AcmBodyState>>,
 ) -> AcmStatus {
     answer(state, || read_body(world, body, |body| Ok(body.into())))
+}
+
+/// The state of each of some bodies, in their order and all at one moment. If one of them is stale,
+/// nothing is written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acm_world_states(
+    world: *const AcmWorld,
+    bodies: *const u64,
+    length: usize,
+    states: *mut AcmBodyState,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> AcmStatus {
+    // SAFETY: the caller's contract.
+    let (ids, states) =
+        unsafe { (buffers::slice("bodies", bodies, length), Buffer::new(states, capacity, count)) };
+    run(|| {
+        read_world(world, |world| {
+            let bodies = ids?.iter().map(|&id| world.body(BodyId::from_bits(id)));
+            bodies.clone().try_for_each(|body| body.map(drop))?;
+            states.fill_counted(length, bodies.flatten().map(Into::into))
+        })
+    })
 }
 
 /// Each of a body's parts, in its own axes and at its scale: blended for drawing, or else the key

@@ -57,7 +57,12 @@ impl<'a, T> Buffer<'a, T> {
 
     /// Writes all of the items. If they do not fit, it does not even take them from the iterator.
     pub(crate) fn fill(self, items: impl ExactSizeIterator<Item = T>) -> Result<()> {
-        let (needed, capacity) = (items.len(), self.capacity);
+        self.fill_counted(items.len(), items)
+    }
+
+    /// As [`Self::fill`], for items that the caller has counted.
+    pub(crate) fn fill_counted(self, needed: usize, items: impl Iterator<Item = T>) -> Result<()> {
+        let capacity = self.capacity;
         if capacity > 0 {
             check_array("the buffer", self.start, capacity)?;
         } else if self.count.is_none() {

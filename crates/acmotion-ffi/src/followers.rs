@@ -126,8 +126,8 @@ fn insert(followers: *mut AcmFollowers, follower: impl FnOnce() -> Result<Follow
     })
 }
 
-fn send(followers: *mut AcmFollowers, body: u64, goal: Goal, distance: f32) -> AcmStatus {
-    insert(followers, || Ok(Follower::new(BodyId::from_bits(body), goal).with_distance(distance)?))
+fn follower(body: u64, goal: Goal, distance: f32) -> Result<Follower> {
+    Ok(Follower::new(BodyId::from_bits(body), goal).with_distance(distance)?)
 }
 
 /// No followers yet.
@@ -163,7 +163,7 @@ pub extern "C" fn acm_followers_go_to(
     place: AcmPosition,
     distance: f32,
 ) -> AcmStatus {
-    send(followers, body, Goal::Place(place.into()), distance)
+    insert(followers, || follower(body, Goal::Place(place.finite("place")?), distance))
 }
 
 /// Sends a body after another, to stop with a gap of `distance` metres between them. It follows
@@ -175,7 +175,7 @@ pub extern "C" fn acm_followers_go_to_body(
     target: u64,
     distance: f32,
 ) -> AcmStatus {
-    send(followers, body, Goal::Body(BodyId::from_bits(target)), distance)
+    insert(followers, || follower(body, Goal::Body(BodyId::from_bits(target)), distance))
 }
 
 /// Sends a body through a route's nodes. It makes the pauses and jumps itself, and tells of every

@@ -16,14 +16,17 @@
 #[cfg(panic = "abort")]
 compile_error!("the C ABI turns panics into statuses, so it needs panic = \"unwind\"");
 
+mod account;
 mod assets;
 mod body;
 mod buffers;
 mod command;
 mod event;
+mod finite;
 mod followers;
 mod handles;
 mod looks;
+mod message;
 mod mirror;
 mod motion;
 mod mover;
@@ -40,8 +43,26 @@ mod trips;
 mod version;
 mod world;
 
-pub use {
-    assets::*, body::*, command::*, event::*, followers::*, looks::*, mirror::*, motion::*,
-    mover::*, navigator::*, numbering::*, poses::*, query::*, route::*, sequencer::*, space::*,
-    status::*, steer::*, trips::*, version::*, world::*,
-};
+pub use account::*;
+pub use assets::*;
+pub use body::*;
+pub use command::*;
+pub use event::*;
+pub use followers::*;
+pub use looks::*;
+pub use message::*;
+pub use mirror::*;
+pub use motion::*;
+pub use mover::*;
+pub use navigator::*;
+pub use numbering::*;
+pub use poses::*;
+pub use query::*;
+pub use route::*;
+pub use sequencer::*;
+pub use space::*;
+pub use status::*;
+pub use steer::*;
+pub use trips::*;
+pub use version::*;
+pub use world::*;

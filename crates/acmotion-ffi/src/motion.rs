@@ -6,10 +6,11 @@ use std::mem::MaybeUninit;
 use acmotion::{Action, Hold, Key, KeyState, Motion, MotionState, Skills};
 
 use crate::buffers::{self, Buffer};
+use crate::finite::finite;
 use crate::status::{AcmStatus, Failure, Result, answer, run};
 
-/// A stance, a cycle, an action or a modifier, by the game's 32-bit id. The common ones have a
-/// constant, and `acm_motion_parse` gives the rest.
+/// A stance, a cycle, an action or a modifier, by the game's 32-bit id. Every motion of the game
+/// has a constant, and `acm_motion_parse` finds one by its name.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AcmMotion(pub u32);
@@ -66,7 +67,7 @@ impl AcmMotion {
 }
 
 impl AcmMotion {
-    fn some(self) -> Option<Motion> {
+    pub(crate) fn some(self) -> Option<Motion> {
         (self != Self::NONE).then_some(self.into())
     }
 
@@ -131,6 +132,16 @@ impl AcmHold {
             Self::WALK => Ok(Hold::Walk),
             Self::RUN => Ok(Hold::Run),
             Self(code) => Err(Failure::unknown("a hold", code)),
+        }
+    }
+}
+
+impl From<Hold> for AcmHold {
+    fn from(hold: Hold) -> Self {
+        match hold {
+            Hold::Default => Self::DEFAULT,
+            Hold::Walk => Self::WALK,
+            Hold::Run => Self::RUN,
         }
     }
 }
@@ -246,6 +257,23 @@ impl AcmKeyState {
     }
 }
 
+impl From<KeyState> for AcmKeyState {
+    fn from(keys: KeyState) -> Self {
+        let held = |key: Key| AcmHeldKey {
+            motion: key.motion.into(),
+            hold: key.hold.into(),
+            speed: key.speed,
+        };
+        Self {
+            stance: keys.stance.into(),
+            forward: held(keys.forward),
+            sidestep: keys.sidestep.map(held).unwrap_or_default(),
+            turn: keys.turn.map(held).unwrap_or_default(),
+            run_key: keys.run_key,
+        }
+    }
+}
+
 /// What decides how fast a creature runs and how high it jumps.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -291,7 +319,10 @@ pub extern "C" fn acm_skills_jump_speed(
     speed: Option<&mut MaybeUninit<f32>>,
 ) -> AcmStatus {
     let skills = Skills::from(skills);
-    answer(speed, || Ok(skills.validate().map(|()| skills.jump_speed(extent))?))
+    answer(speed, || {
+        skills.validate()?;
+        Ok(skills.jump_speed(finite("extent", extent)?))
+    })
 }
 
 #[cfg(test)]

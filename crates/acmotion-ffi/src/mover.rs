@@ -6,19 +6,20 @@ use acmotion::{Mover, SetupId};
 
 use crate::AcmWorld;
 use crate::body::read_body;
+use crate::finite::finite;
 use crate::handles;
-use crate::status::{AcmStatus, run};
+use crate::status::{AcmStatus, Result, run};
 use crate::world::read_world;
 
 /// The shape and the habits of something that a query moves or places. It needs no body. The query
-/// checks its numbers.
+/// checks that its sizes are in range.
 #[derive(Clone)]
 pub struct AcmMover(pub(crate) Mover);
 
-fn change(mover: *mut AcmMover, change: impl FnOnce(Mover) -> Mover) -> AcmStatus {
+fn change(mover: *mut AcmMover, change: impl FnOnce(Mover) -> Result<Mover>) -> AcmStatus {
     run(|| {
         handles::write(mover, |mover| {
-            mover.0 = change(mover.0);
+            mover.0 = change(mover.0)?;
             Ok(())
         })
     })
@@ -36,7 +37,7 @@ pub extern "C" fn acm_mover_sphere(
     radius: f32,
     mover: Option<&mut MaybeUninit<*mut AcmMover>>,
 ) -> AcmStatus {
-    handles::create(mover, || Ok(AcmMover(Mover::sphere(radius))))
+    handles::create(mover, || Ok(AcmMover(Mover::sphere(finite("radius", radius)?))))
 }
 
 /// A sphere around the mover's origin, which stops at the first thing that it hits.
@@ -46,7 +47,7 @@ pub extern "C" fn acm_mover_missile(
     has_gravity: bool,
     mover: Option<&mut MaybeUninit<*mut AcmMover>>,
 ) -> AcmStatus {
-    handles::create(mover, || Ok(AcmMover(Mover::missile(radius, has_gravity))))
+    handles::create(mover, || Ok(AcmMover(Mover::missile(finite("radius", radius)?, has_gravity))))
 }
 
 /// The spheres and steps of a setup, at a scale from 0.01 to 1,000.
@@ -75,19 +76,19 @@ pub extern "C" fn acm_mover_of_body(
 /// Sets how high a step it climbs and how deep a one it follows down, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_mover_set_steps(mover: *mut AcmMover, up: f32, down: f32) -> AcmStatus {
-    change(mover, |mover| mover.with_steps(up, down))
+    change(mover, |mover| Ok(mover.with_steps(finite("up", up)?, finite("down", down)?)))
 }
 
 /// Whether it stops at the edge of a drop, as a walking body does.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_mover_set_holding_edges(mover: *mut AcmMover, on: bool) -> AcmStatus {
-    change(mover, |mover| mover.holding_edges(on))
+    change(mover, |mover| Ok(mover.holding_edges(on)))
 }
 
 /// Whether the world's bodies block it, as well as the map.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_mover_set_meeting_bodies(mover: *mut AcmMover, on: bool) -> AcmStatus {
-    change(mover, |mover| mover.meeting_bodies(on))
+    change(mover, |mover| Ok(mover.meeting_bodies(on)))
 }
 
 /// Frees a mover.

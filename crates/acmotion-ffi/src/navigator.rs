@@ -2,12 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use acmotion::{MotionTableId, SetupId};
+use acmotion::{MotionTableId, SetupId, Skills};
 use acmotion_nav::{
     Cause, Fixture, FixtureKind, Gait, Jump, Leg, Navigator, Search, Walker, Waypoint,
 };
 
 use crate::buffers::{self, Buffer};
+use crate::finite::finite;
 use crate::handles::{self, write};
 use crate::status::{AcmStatus, Failure, Result, answer, run};
 use crate::world::read_world;
@@ -53,7 +54,8 @@ impl AcmFixture {
             AcmFixtureKind::CREATURE => FixtureKind::Creature,
             AcmFixtureKind(code) => return Err(Failure::unknown("a kind of fixture", code)),
         };
-        Ok(Fixture::new(kind, SetupId(self.setup), self.position.into()).with_scale(self.scale))
+        let fixture = Fixture::new(kind, SetupId(self.setup), self.position.finite("position")?);
+        Ok(fixture.with_scale(finite("scale", self.scale)?))
     }
 }
 
@@ -207,10 +209,11 @@ impl From<&Jump> for AcmJump {
     }
 }
 
-pub(crate) fn walker_of(walker: &AcmBodyDef) -> Walker {
-    Walker::new(SetupId(walker.setup), MotionTableId(walker.motion_table))
-        .with_scale(walker.scale)
-        .with_skills(walker.skills.into())
+pub(crate) fn walker_of(walker: &AcmBodyDef) -> Result<Walker> {
+    let skills = Skills::from(walker.skills);
+    skills.validate()?;
+    let figure = Walker::new(SetupId(walker.setup), MotionTableId(walker.motion_table));
+    Ok(figure.with_scale(walker.scale).with_skills(skills))
 }
 
 pub(crate) fn find(
@@ -218,7 +221,8 @@ pub(crate) fn find(
     from: AcmPosition,
     to: AcmPosition,
 ) -> Result<(AcmSearch, Vec<Waypoint>)> {
-    Ok(match write(navigator, |navigator| Ok(navigator.0.find(from.into(), to.into())?))? {
+    let (from, to) = (from.finite("from")?, to.finite("to")?);
+    Ok(match write(navigator, |navigator| Ok(navigator.0.find(from, to)?))? {
         Search::Found(path) => (AcmSearch::Found, path.waypoints),
         Search::NoWay => (AcmSearch::NoWay, Vec::new()),
         Search::NoFooting(_) => (AcmSearch::NoFooting, Vec::new()),
@@ -241,7 +245,7 @@ pub unsafe extern "C" fn acm_navigator_new(
         // SAFETY: the caller's contract.
         let fixtures = unsafe { buffers::slice("fixtures", fixtures, fixture_count) }?;
         let fixtures = fixtures.iter().map(AcmFixture::checked).collect::<Result<_>>()?;
-        let walker = walker_of(&walker);
+        let walker = walker_of(&walker)?;
         read_world(world, |world| {
             Ok(AcmNavigator(Navigator::with_fixtures(world, walker, fixtures)?))
         })
@@ -341,7 +345,14 @@ pub unsafe extern "C" fn acm_navigator_jump(
     let jumps = unsafe { Buffer::new(jumps, capacity, count) };
     run(|| {
         write(navigator, |navigator| {
-            jumps.fill(navigator.0.jump(from.into(), to.into())?.hits.iter().map(Into::into))
+            jumps.fill(
+                navigator
+                    .0
+                    .jump(from.finite("from")?, to.finite("to")?)?
+                    .hits
+                    .iter()
+                    .map(Into::into),
+            )
         })
     })
 }

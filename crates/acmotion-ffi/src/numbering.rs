@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use acmotion::MotionNumbering;
 
-use crate::status::{AcmStatus, Failure, answer, run};
+use crate::status::{AcmStatus, Failure, Result, answer, run};
 use crate::{AcmAssets, AcmWorld, handles, mirror};
 
 /// How a client, its files and its server number the motions. Every other call uses the last way.
@@ -26,6 +26,11 @@ const NUMBERINGS: [(AcmNumbering, MotionNumbering); 3] = [
     (AcmNumbering::January2002, MotionNumbering::January2002),
 ];
 
+pub(crate) fn checked(code: u32) -> Result<MotionNumbering> {
+    let known = NUMBERINGS.get(code as usize).map(|&(_, numbering)| numbering);
+    known.ok_or_else(|| Failure::invalid("numbering is no AcmNumbering"))
+}
+
 /// How the files number the motions, and so how their server does.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_assets_numbering(
@@ -43,9 +48,7 @@ pub extern "C" fn acm_assets_numbering(
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_mirror_set_numbering(mirror: *mut AcmWorld, numbering: u32) -> AcmStatus {
     run(|| {
-        let Some(&(_, numbering)) = NUMBERINGS.get(numbering as usize) else {
-            return Err(Failure::new(AcmStatus::InvalidArgument, "numbering is no AcmNumbering"));
-        };
+        let numbering = checked(numbering)?;
         mirror::write(mirror, |session| {
             session.numbering = numbering;
             Ok(())

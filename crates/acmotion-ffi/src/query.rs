@@ -4,7 +4,8 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use acmotion::{
-    CellId, FlightEnd, Floor, LandblockId, MoveCheck, Mover, Obstacle, Surface, ThingKind, World,
+    CellId, FlightEnd, Floor, LandblockId, MoveCheck, Mover, Obstacle, Resolved, Surface,
+    ThingKind, World,
 };
 
 use crate::buffers::{self, Buffer};
@@ -96,6 +97,12 @@ pub struct AcmResolved {
     pub position: AcmPosition,
     /// Whether the mover stands on walkable ground there. If not, the caller applies gravity.
     pub on_ground: bool,
+}
+
+impl From<Resolved> for AcmResolved {
+    fn from(Resolved { obstacle, position, on_ground, .. }: Resolved) -> Self {
+        Self { obstacle: AcmObstacle::of(obstacle), position: position.into(), on_ground }
+    }
 }
 
 /// The first thing that a cast touches.
@@ -204,7 +211,7 @@ pub struct AcmFlight {
     pub end: AcmFlightEnd,
 }
 
-fn with_mover<R>(
+pub(crate) fn with_mover<R>(
     world: *const AcmWorld,
     mover: *const AcmMover,
     call: impl FnOnce(&World, &Mover) -> Result<R>,
@@ -243,8 +250,7 @@ pub extern "C" fn acm_world_resolve(
         let end = with_mover(world, mover, |world, mover| {
             Ok(world.resolve(mover, from.into(), by.into())?)
         })?;
-        let obstacle = AcmObstacle::of(end.obstacle);
-        Ok(AcmResolved { obstacle, position: end.position.into(), on_ground: end.on_ground })
+        Ok(end.into())
     })
 }
 

@@ -3,7 +3,6 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use acmotion::Position;
 use acmotion_nav::{Action, Format, Mode, Node, Route};
 
 use crate::AcmPosition;
@@ -165,8 +164,8 @@ pub unsafe extern "C" fn acm_route_through(
     handles::create(route, || {
         // SAFETY: the caller's contract.
         let positions = unsafe { buffers::slice("positions", positions, length) }?;
-        let positions: Vec<Position> = positions.iter().map(|&position| position.into()).collect();
-        Ok(AcmRoute(Route::through(&positions)))
+        let positions = positions.iter().map(|position| position.finite("a position"));
+        Ok(AcmRoute(Route::through(&positions.collect::<Result<Vec<_>>>()?)))
     })
 }
 

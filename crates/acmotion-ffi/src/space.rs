@@ -6,7 +6,8 @@ use std::mem::MaybeUninit;
 use acmotion::{CellId, Frame, Position, Quat, Vec3};
 
 use crate::buffers::Buffer;
-use crate::status::{AcmStatus, answer, run};
+use crate::finite::finite;
+use crate::status::{AcmStatus, Result, answer, run};
 
 /// A point or a direction, in metres.
 #[repr(C)]
@@ -98,6 +99,13 @@ impl From<AcmPosition> for Position {
     }
 }
 
+impl AcmPosition {
+    /// The engine's form, if it has no NaN or infinity.
+    pub(crate) fn finite(self, name: &str) -> Result<Position> {
+        finite(name, self).map(Into::into)
+    }
+}
+
 /// Prints a position as the game's `/loc` does. 512 bytes hold any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acm_position_format(
@@ -108,7 +116,7 @@ pub unsafe extern "C" fn acm_position_format(
 ) -> AcmStatus {
     // SAFETY: the caller's contract.
     let text = unsafe { Buffer::new(text, capacity, count) };
-    run(|| text.fill_text(&Position::from(position).to_string()))
+    run(|| text.fill_text(&position.finite("position")?.to_string()))
 }
 
 /// Where a position faces: degrees clockwise from north, from 0 up to 360.
@@ -117,7 +125,7 @@ pub extern "C" fn acm_position_heading(
     position: AcmPosition,
     degrees: Option<&mut MaybeUninit<f32>>,
 ) -> AcmStatus {
-    answer(degrees, || Ok(Position::from(position).heading()))
+    answer(degrees, || Ok(position.finite("position")?.heading()))
 }
 
 /// The same place, upright and facing so many degrees clockwise from north.
@@ -127,7 +135,9 @@ pub extern "C" fn acm_position_with_heading(
     degrees: f32,
     turned: Option<&mut MaybeUninit<AcmPosition>>,
 ) -> AcmStatus {
-    answer(turned, || Ok(Position::from(position).with_heading(degrees).into()))
+    answer(turned, || {
+        Ok(position.finite("position")?.with_heading(finite("degrees", degrees)?).into())
+    })
 }
 
 /// The straight line from one position to another in world axes, across landblocks too.
@@ -137,5 +147,5 @@ pub extern "C" fn acm_position_offset(
     to: AcmPosition,
     offset: Option<&mut MaybeUninit<AcmVec3>>,
 ) -> AcmStatus {
-    answer(offset, || Ok(Position::from(from).offset_to(&to.into()).into()))
+    answer(offset, || Ok(from.finite("from")?.offset_to(&to.finite("to")?).into()))
 }

@@ -10,17 +10,17 @@ use crate::{AcmHold, AcmPosition, AcmWorld};
 
 /// How a move-to or a turn-to is carried out. Start from `acm_move_params_default`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AcmMoveParams {
     /// It arrives within this many metres of the goal.
     pub distance: f32,
     /// If it moves away, it retreats until it is this many metres off.
     pub min_distance: f32,
-    /// It fails once it is this many metres from where it began.
+    /// It fails once it is this many metres from where it began. Infinity means never.
     pub fail_distance: f32,
     /// Multiplies the speed of walking, running and turning.
     pub speed: f32,
-    /// It runs if more than this many metres are left when it sets off.
+    /// It runs if more than this many metres are left when it sets off. Infinity means never.
     pub run_beyond: f32,
     /// Degrees: a compass heading at a place, and clockwise from facing it at a body.
     pub final_heading: f32,
@@ -47,7 +47,7 @@ pub struct AcmMoveParams {
 }
 
 impl AcmMoveParams {
-    fn checked(self) -> Result<MoveParams> {
+    pub(crate) fn checked(self) -> Result<MoveParams> {
         let mut params = MoveParams::default();
         params.distance = self.distance;
         params.min_distance = self.min_distance;
@@ -68,14 +68,9 @@ impl AcmMoveParams {
     }
 }
 
-/// Retail's defaults.
-#[unsafe(no_mangle)]
-pub extern "C" fn acm_move_params_default(
-    defaults: Option<&mut MaybeUninit<AcmMoveParams>>,
-) -> AcmStatus {
-    let params = MoveParams::default();
-    answer(defaults, || {
-        Ok(AcmMoveParams {
+impl From<MoveParams> for AcmMoveParams {
+    fn from(params: MoveParams) -> Self {
+        Self {
             distance: params.distance,
             min_distance: params.min_distance,
             fail_distance: params.fail_distance,
@@ -89,11 +84,19 @@ pub extern "C" fn acm_move_params_default(
             sticky: params.sticky,
             between_cylinders: params.between_cylinders,
             stop_first: params.stop_first,
-            final_heading: 0.0,
-            has_final_heading: false,
-            hold: AcmHold::DEFAULT,
-        })
-    })
+            final_heading: params.final_heading.unwrap_or(0.0),
+            has_final_heading: params.final_heading.is_some(),
+            hold: params.hold.into(),
+        }
+    }
+}
+
+/// Retail's defaults.
+#[unsafe(no_mangle)]
+pub extern "C" fn acm_move_params_default(
+    defaults: Option<&mut MaybeUninit<AcmMoveParams>>,
+) -> AcmStatus {
+    answer(defaults, || Ok(MoveParams::default().into()))
 }
 
 /// Turns toward a place, and walks or runs straight there. An event says when it arrives or fails.

@@ -5,6 +5,7 @@ use std::mem::{MaybeUninit, discriminant};
 use acmotion::{BodyId, BodyMut, World};
 
 use crate::buffers::Buffer;
+use crate::finite::finite;
 use crate::handles::{self, write};
 use crate::mirror::Session;
 use crate::status::{AcmStatus, Failure, Result, answer, run};
@@ -166,8 +167,8 @@ pub unsafe extern "C" fn acm_world_bodies(
     let bodies = unsafe { Buffer::new(bodies, capacity, count) };
     run(|| {
         read_world(world, |world| {
-            let ids: Vec<_> = world.bodies().map(|body| body.id().to_bits()).collect();
-            bodies.fill(ids.into_iter())
+            let ids = || world.bodies().map(|body| body.id().to_bits());
+            bodies.fill_counted(ids().count(), ids())
         })
     })
 }
@@ -202,7 +203,7 @@ pub extern "C" fn acm_world_load_around(
 pub extern "C" fn acm_world_unload_beyond(world: *mut AcmWorld, metres: f32) -> AcmStatus {
     run(|| {
         write(world, |world| {
-            world.get_mut().unload_beyond(metres, &[]);
+            world.get_mut().unload_beyond(finite("metres", metres)?, &[]);
             Ok(())
         })
     })

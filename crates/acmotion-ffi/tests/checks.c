@@ -293,6 +293,42 @@ static void a_follower_takes_a_body_indoors(void) {
     OK(acm_world_free(world));
 }
 
+static void a_message_is_written_and_read_back(void) {
+    AcmWireMessage sent = {.kind = ACM_MESSAGE_KIND_MOVE_TO_STATE, .position = start}, read;
+    AcmMotionAction bow = {.motion = ACM_MOTION_BOW_DEEP, .speed = 1, .stamp = 5}, action;
+    AcmKeyState keys;
+    uint8_t bytes[1024];
+    size_t length;
+
+    sent.keys.turn = (AcmHeldKey){.motion = ACM_MOTION_TURN_LEFT, .speed = 1};
+    OK(acm_message_encode(sent, ACM_NUMBERING_LAST, &bow, 1, NULL, 0, bytes, sizeof bytes, &length));
+    OK(acm_message_decode(bytes, length, ACM_NUMBERING_LAST, &read));
+    OK(acm_message_decode_actions(bytes, length, ACM_NUMBERING_LAST, &action, 1, NULL));
+    OK(acm_message_keys(read, &keys));
+    EXPECT(read.position.cell == start.cell && action.motion == ACM_MOTION_BOW_DEEP);
+    EXPECT(keys.turn.motion == ACM_MOTION_TURN_LEFT && keys.forward.motion == ACM_MOTION_READY);
+    FAILS(acm_message_decode(bytes, 20, ACM_NUMBERING_LAST, &read), BAD_MESSAGE, "cut short");
+}
+
+static void an_account_names_what_stopped_a_move(void) {
+    AcmWorld *world = world_with(NULL);
+    AcmMover *mover;
+    AcmAccount *account;
+    AcmSweepStep steps[256];
+    char words[256];
+    size_t count;
+
+    OK(acm_mover_human(&mover));
+    OK(acm_world_explain(world, mover, hall, (AcmVec3){-8, 0, 0}, NULL, &account));
+    OK(acm_account_steps(account, steps, 256, &count));
+    OK(acm_account_step_text(account, (uint32_t)count - 1, words, sizeof words, NULL));
+    EXPECT(steps[count - 1].obstacle.surface == ACM_SURFACE_ROOM && strstr(words, "polygon"));
+    FAILS(acm_account_step_outline(account, 999, NULL, 0, NULL), INVALID_ARGUMENT, "no step 999");
+    OK(acm_account_free(account));
+    OK(acm_mover_free(mover));
+    OK(acm_world_free(world));
+}
+
 int main(void) {
     AcmWorld *world;
     OK(acm_assets_demo(&assets));
@@ -307,6 +343,8 @@ int main(void) {
     bad_handles_give_errors();
     bad_values_give_errors();
     buffers_are_filled_whole_or_not_at_all();
+    a_message_is_written_and_read_back();
+    an_account_names_what_stopped_a_move();
     a_sequencer_runs_with_no_world();
     resolve_may_write_over_its_input();
     a_mirror_reports_its_players_jump();

@@ -10,6 +10,27 @@ internal static partial class Native
     internal const uint ACM_ABI_VERSION = 2;
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_explain(WorldHandle world, MoverHandle mover, Position from, Vector3 by, out Resolved resolved, out AccountHandle account);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_explain(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_last_sweep(WorldHandle world, ulong body, out AccountHandle account);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_account_free(IntPtr account);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_account_steps(AccountHandle account, [Out] SweepStep[] steps, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_account_step_text(AccountHandle account, uint index, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_account_step_outline(AccountHandle account, uint index, [Out] Vector3[] corners, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_assets_open(byte[] folder, out AssetsHandle assets);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -38,6 +59,9 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_body_state(WorldHandle world, ulong body, out BodyState state);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_states(WorldHandle world, ulong[] bodies, nuint length, [Out] BodyState[] states, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_body_pose(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool blended, [Out] Frame[] parts, nuint capacity, out nuint count);
@@ -170,6 +194,24 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_warnings(WorldHandle mirror, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_message_decode(byte[] bytes, nuint length, uint numbering, out WireMessage message);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_message_decode_actions(byte[] bytes, nuint length, uint numbering, [Out] MotionAction[] actions, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_message_decode_children(byte[] bytes, nuint length, [Out] WireAttachment[] children, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_message_encode(WireMessage message, uint numbering, MotionAction[] actions, nuint action_count, WireAttachment[] children, nuint child_count, [Out] byte[] bytes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_message_keys(WireMessage message, out KeyState keys);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_message_motion_state(WireMessage message, out MotionState state);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_new(AssetsHandle assets, out WorldHandle mirror);
@@ -518,6 +560,228 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_world_unload_beyond(WorldHandle world, float metres);
+
+#if !NETFRAMEWORK
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_account_steps(AccountHandle account, ref byte steps, nuint capacity, out nuint count);
+    internal static Status acm_account_steps(AccountHandle account, Span<SweepStep> steps, out nuint count) =>
+        acm_account_steps(account, ref Start(steps), (nuint)steps.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_account_step_text(AccountHandle account, uint index, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_account_step_text(AccountHandle account, uint index, Span<byte> text, out nuint count) =>
+        acm_account_step_text(account, index, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_account_step_outline(AccountHandle account, uint index, ref byte corners, nuint capacity, out nuint count);
+    internal static Status acm_account_step_outline(AccountHandle account, uint index, Span<Vector3> corners, out nuint count) =>
+        acm_account_step_outline(account, index, ref Start(corners), (nuint)corners.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_assets_faults(AssetsHandle assets, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_assets_faults(AssetsHandle assets, Span<byte> text, out nuint count) =>
+        acm_assets_faults(assets, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_states(WorldHandle world, ref byte bodies, nuint length, ref byte states, nuint capacity, out nuint count);
+    internal static Status acm_world_states(WorldHandle world, ReadOnlySpan<ulong> bodies, Span<BodyState> states, out nuint count) =>
+        acm_world_states(world, ref Start(bodies), (nuint)bodies.Length, ref Start(states), (nuint)states.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_body_pose(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool blended, ref byte parts, nuint capacity, out nuint count);
+    internal static Status acm_body_pose(WorldHandle world, ulong body, bool blended, Span<Frame> parts, out nuint count) =>
+        acm_body_pose(world, body, blended, ref Start(parts), (nuint)parts.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_body_apply_state(WorldHandle world, ulong body, MotionState state, ref byte actions, nuint action_count);
+    internal static Status acm_body_apply_state(WorldHandle world, ulong body, MotionState state, ReadOnlySpan<MotionAction> actions) =>
+        acm_body_apply_state(world, body, state, ref Start(actions), (nuint)actions.Length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_followers_events(FollowersHandle followers, ref byte events, nuint capacity, out nuint count);
+    internal static Status acm_followers_events(FollowersHandle followers, Span<FollowEvent> events, out nuint count) =>
+        acm_followers_events(followers, ref Start(events), (nuint)events.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_followers_event_text(FollowersHandle followers, ulong body, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_followers_event_text(FollowersHandle followers, ulong body, Span<byte> text, out nuint count) =>
+        acm_followers_event_text(followers, body, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_followers_corners(FollowersHandle followers, ulong body, ref byte corners, nuint capacity, out nuint count);
+    internal static Status acm_followers_corners(FollowersHandle followers, ulong body, Span<Position> corners, out nuint count) =>
+        acm_followers_corners(followers, body, ref Start(corners), (nuint)corners.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_mirror_changes(WorldHandle mirror, uint object_id, ref byte changes, nuint capacity, out nuint count);
+    internal static Status acm_mirror_changes(WorldHandle mirror, uint object_id, Span<Change> changes, out nuint count) =>
+        acm_mirror_changes(mirror, object_id, ref Start(changes), (nuint)changes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_mirror_name(WorldHandle mirror, uint object_id, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_mirror_name(WorldHandle mirror, uint object_id, Span<byte> text, out nuint count) =>
+        acm_mirror_name(mirror, object_id, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_mirror_warnings(WorldHandle mirror, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_mirror_warnings(WorldHandle mirror, Span<byte> text, out nuint count) =>
+        acm_mirror_warnings(mirror, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_message_decode(ref byte bytes, nuint length, uint numbering, out WireMessage message);
+    internal static Status acm_message_decode(ReadOnlySpan<byte> bytes, uint numbering, out WireMessage message) =>
+        acm_message_decode(ref Start(bytes), (nuint)bytes.Length, numbering, out message);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_message_decode_actions(ref byte bytes, nuint length, uint numbering, ref byte actions, nuint capacity, out nuint count);
+    internal static Status acm_message_decode_actions(ReadOnlySpan<byte> bytes, uint numbering, Span<MotionAction> actions, out nuint count) =>
+        acm_message_decode_actions(ref Start(bytes), (nuint)bytes.Length, numbering, ref Start(actions), (nuint)actions.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_message_decode_children(ref byte bytes, nuint length, ref byte children, nuint capacity, out nuint count);
+    internal static Status acm_message_decode_children(ReadOnlySpan<byte> bytes, Span<WireAttachment> children, out nuint count) =>
+        acm_message_decode_children(ref Start(bytes), (nuint)bytes.Length, ref Start(children), (nuint)children.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_message_encode(WireMessage message, uint numbering, ref byte actions, nuint action_count, ref byte children, nuint child_count, ref byte bytes, nuint capacity, out nuint count);
+    internal static Status acm_message_encode(WireMessage message, uint numbering, ReadOnlySpan<MotionAction> actions, ReadOnlySpan<WireAttachment> children, Span<byte> bytes, out nuint count) =>
+        acm_message_encode(message, numbering, ref Start(actions), (nuint)actions.Length, ref Start(children), (nuint)children.Length, ref Start(bytes), (nuint)bytes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_mirror_receive(WorldHandle mirror, ref byte bytes, nuint length, out Outcome outcome);
+    internal static Status acm_mirror_receive(WorldHandle mirror, ReadOnlySpan<byte> bytes, out Outcome outcome) =>
+        acm_mirror_receive(mirror, ref Start(bytes), (nuint)bytes.Length, out outcome);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_mirror_take_outgoing(WorldHandle mirror, ref byte bytes, nuint capacity, out nuint count);
+    internal static Status acm_mirror_take_outgoing(WorldHandle mirror, Span<byte> bytes, out nuint count) =>
+        acm_mirror_take_outgoing(mirror, ref Start(bytes), (nuint)bytes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_mirror_take_login_complete(WorldHandle mirror, ref byte bytes, nuint capacity, out nuint count);
+    internal static Status acm_mirror_take_login_complete(WorldHandle mirror, Span<byte> bytes, out nuint count) =>
+        acm_mirror_take_login_complete(mirror, ref Start(bytes), (nuint)bytes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_motion_format(Motion motion, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_motion_format(Motion motion, Span<byte> text, out nuint count) =>
+        acm_motion_format(motion, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_navigator_new(WorldHandle world, BodyDef walker, ref byte fixtures, nuint fixture_count, out NavigatorHandle navigator);
+    internal static Status acm_navigator_new(WorldHandle world, BodyDef walker, ReadOnlySpan<Fixture> fixtures, out NavigatorHandle navigator) =>
+        acm_navigator_new(world, walker, ref Start(fixtures), (nuint)fixtures.Length, out navigator);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_navigator_find(NavigatorHandle navigator, Position from, Position to, out Search search, ref byte waypoints, nuint capacity, out nuint count);
+    internal static Status acm_navigator_find(NavigatorHandle navigator, Position from, Position to, out Search search, Span<Waypoint> waypoints, out nuint count) =>
+        acm_navigator_find(navigator, from, to, out search, ref Start(waypoints), (nuint)waypoints.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_navigator_check(NavigatorHandle navigator, RouteHandle route, ref byte legs, nuint capacity, out nuint count);
+    internal static Status acm_navigator_check(NavigatorHandle navigator, RouteHandle route, Span<Leg> legs, out nuint count) =>
+        acm_navigator_check(navigator, route, ref Start(legs), (nuint)legs.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_navigator_locate(NavigatorHandle navigator, RouteHandle route, ref byte positions, nuint capacity, out nuint count);
+    internal static Status acm_navigator_locate(NavigatorHandle navigator, RouteHandle route, Span<Position> positions, out nuint count) =>
+        acm_navigator_locate(navigator, route, ref Start(positions), (nuint)positions.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, ref byte jumps, nuint capacity, out nuint count);
+    internal static Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, Span<Jump> jumps, out nuint count) =>
+        acm_navigator_jump(navigator, from, to, ref Start(jumps), (nuint)jumps.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_poses_bodies(PosesHandle poses, ref byte bodies, nuint capacity, out nuint count);
+    internal static Status acm_poses_bodies(PosesHandle poses, Span<Pose> bodies, out nuint count) =>
+        acm_poses_bodies(poses, ref Start(bodies), (nuint)bodies.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_poses_parts(PosesHandle poses, ref byte parts, nuint capacity, out nuint count);
+    internal static Status acm_poses_parts(PosesHandle poses, Span<Frame> parts, out nuint count) =>
+        acm_poses_parts(poses, ref Start(parts), (nuint)parts.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_arc(WorldHandle world, MoverHandle mover, Position from, Vector3 velocity, float dt, float seconds, out Flight flight, ref byte path, nuint capacity, out nuint count);
+    internal static Status acm_world_arc(WorldHandle world, MoverHandle mover, Position from, Vector3 velocity, float dt, float seconds, out Flight flight, Span<Position> path, out nuint count) =>
+        acm_world_arc(world, mover, from, velocity, dt, seconds, out flight, ref Start(path), (nuint)path.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_parse(ref byte bytes, nuint length, [Out] IntPtr[] routes, nuint capacity, out nuint count);
+    internal static Status acm_route_parse(ReadOnlySpan<byte> bytes, [Out] IntPtr[] routes, nuint capacity, out nuint count) =>
+        acm_route_parse(ref Start(bytes), (nuint)bytes.Length, routes, capacity, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_through(ref byte positions, nuint length, out RouteHandle route);
+    internal static Status acm_route_through(ReadOnlySpan<Position> positions, out RouteHandle route) =>
+        acm_route_through(ref Start(positions), (nuint)positions.Length, out route);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_name(RouteHandle route, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_route_name(RouteHandle route, Span<byte> text, out nuint count) =>
+        acm_route_name(route, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_nodes(RouteHandle route, ref byte nodes, nuint capacity, out nuint count);
+    internal static Status acm_route_nodes(RouteHandle route, Span<Node> nodes, out nuint count) =>
+        acm_route_nodes(route, ref Start(nodes), (nuint)nodes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_node_text(RouteHandle route, uint index, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_route_node_text(RouteHandle route, uint index, Span<byte> text, out nuint count) =>
+        acm_route_node_text(route, index, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_unjudged(RouteHandle route, ref byte nodes, nuint capacity, out nuint count);
+    internal static Status acm_route_unjudged(RouteHandle route, Span<uint> nodes, out nuint count) =>
+        acm_route_unjudged(route, ref Start(nodes), (nuint)nodes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_route_format(RouteHandle route, RouteFormat format, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_route_format(RouteHandle route, RouteFormat format, Span<byte> text, out nuint count) =>
+        acm_route_format(route, format, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_sequencer_apply_state(SequencerHandle sequencer, MotionState state, ref byte actions, nuint action_count);
+    internal static Status acm_sequencer_apply_state(SequencerHandle sequencer, MotionState state, ReadOnlySpan<MotionAction> actions) =>
+        acm_sequencer_apply_state(sequencer, state, ref Start(actions), (nuint)actions.Length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_sequencer_pose(SequencerHandle sequencer, [MarshalAs(UnmanagedType.U1)] bool blended, ref byte parts, nuint capacity, out nuint count);
+    internal static Status acm_sequencer_pose(SequencerHandle sequencer, bool blended, Span<Frame> parts, out nuint count) =>
+        acm_sequencer_pose(sequencer, blended, ref Start(parts), (nuint)parts.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_sequencer_hooks(SequencerHandle sequencer, ref byte hooks, nuint capacity, out nuint count);
+    internal static Status acm_sequencer_hooks(SequencerHandle sequencer, Span<Hook> hooks, out nuint count) =>
+        acm_sequencer_hooks(sequencer, ref Start(hooks), (nuint)hooks.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_position_format(Position position, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_position_format(Position position, Span<byte> text, out nuint count) =>
+        acm_position_format(position, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_navigator_find_trip(NavigatorHandle navigator, Position from, Position to, out Search search, ref byte steps, nuint capacity, out nuint count);
+    internal static Status acm_navigator_find_trip(NavigatorHandle navigator, Position from, Position to, out Search search, Span<TripStep> steps, out nuint count) =>
+        acm_navigator_find_trip(navigator, from, to, out search, ref Start(steps), (nuint)steps.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_bodies(WorldHandle world, ref byte bodies, nuint capacity, out nuint count);
+    internal static Status acm_world_bodies(WorldHandle world, Span<ulong> bodies, out nuint count) =>
+        acm_world_bodies(world, ref Start(bodies), (nuint)bodies.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_events(WorldHandle world, ref byte events, nuint capacity, out nuint count);
+    internal static Status acm_world_events(WorldHandle world, Span<Event> events, out nuint count) =>
+        acm_world_events(world, ref Start(events), (nuint)events.Length, out count);
+#endif
+}
+
+internal sealed class AccountHandle : Handle
+{
+    protected override bool ReleaseHandle() => Native.acm_account_free(handle) == Status.Ok;
 }
 
 internal sealed class AssetsHandle : Handle

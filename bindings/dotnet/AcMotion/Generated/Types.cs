@@ -36,6 +36,58 @@ public enum Status : uint
     Panic = 13,
 }
 
+/// <summary>What an obstacle or a floor is part of.</summary>
+public enum Surface : uint
+{
+    /// <summary>Nothing is in the way.</summary>
+    None = 0,
+    /// <summary>The ground outdoors.</summary>
+    Terrain = 1,
+    /// <summary>A landblock that is all water.</summary>
+    OpenSea = 2,
+    /// <summary>A room's floor, wall or ceiling.</summary>
+    Room = 3,
+    /// <summary>The outside of a building.</summary>
+    Building = 4,
+    /// <summary>Something put outdoors: a wall, a well, a bridge.</summary>
+    Static = 5,
+    /// <summary>Something grown from the terrain's type: a tree, a rock.</summary>
+    Scenery = 6,
+    /// <summary>Something put in a room.</summary>
+    Furniture = 7,
+    /// <summary>A body.</summary>
+    Body = 8,
+    /// <summary>A place that is in no cell, such as a landblock that the files lack.</summary>
+    Void = 9,
+    /// <summary>Something that this interface has no name for.</summary>
+    Other = 10,
+}
+
+/// <summary>What a sweep did. Later releases may add more.</summary>
+public enum SweepResponse : uint
+{
+    /// <summary>It took the step, and met nothing.</summary>
+    Clear = 0,
+    /// <summary>It kept the part of the step that runs along the obstacle.</summary>
+    Slid = 1,
+    /// <summary>It climbed onto the obstacle.</summary>
+    SteppedUp = 2,
+    /// <summary>It came down on the obstacle.</summary>
+    Landed = 3,
+    /// <summary>It kept back from a drop that is deeper than it steps down.</summary>
+    HeldAtEdge = 4,
+    /// <summary>It kept off a slope that it cannot stand on.</summary>
+    TooSteep = 5,
+    /// <summary>It went over an edge.</summary>
+    Fell = 6,
+    /// <summary>It passed through something ethereal.</summary>
+    PassedThrough = 7,
+    /// <summary>It stayed where the step began.</summary>
+    Blocked = 8,
+    /// <summary>Something that this interface has no name for.</summary>
+    Other = 9,
+}
+
 /// <summary>The kinds of a follower's event. Later releases may add more.</summary>
 public enum FollowEventKind : uint
 {
@@ -119,33 +171,6 @@ public enum Search : uint
     OutOfBudget = 3,
     /// <summary>There seems to be a way, but a body that is steered along it sticks.</summary>
     Unwalkable = 4,
-}
-
-/// <summary>What an obstacle or a floor is part of.</summary>
-public enum Surface : uint
-{
-    /// <summary>Nothing is in the way.</summary>
-    None = 0,
-    /// <summary>The ground outdoors.</summary>
-    Terrain = 1,
-    /// <summary>A landblock that is all water.</summary>
-    OpenSea = 2,
-    /// <summary>A room's floor, wall or ceiling.</summary>
-    Room = 3,
-    /// <summary>The outside of a building.</summary>
-    Building = 4,
-    /// <summary>Something put outdoors: a wall, a well, a bridge.</summary>
-    Static = 5,
-    /// <summary>Something grown from the terrain's type: a tree, a rock.</summary>
-    Scenery = 6,
-    /// <summary>Something put in a room.</summary>
-    Furniture = 7,
-    /// <summary>A body.</summary>
-    Body = 8,
-    /// <summary>A place that is in no cell, such as a landblock that the files lack.</summary>
-    Void = 9,
-    /// <summary>Something that this interface has no name for.</summary>
-    Other = 10,
 }
 
 /// <summary>What a walker is stuck on.</summary>
@@ -338,7 +363,7 @@ public enum Pk : uint
     Impenetrable = 3,
 }
 
-/// <summary>A stance, a cycle, an action or a modifier, by the game's 32-bit id. The common ones have a constant, and <c>Motions.Parse</c> gives the rest.</summary>
+/// <summary>A stance, a cycle, an action or a modifier, by the game's 32-bit id. Every motion of the game has a constant, and <c>Motions.Parse</c> finds one by its name.</summary>
 public enum Motion : uint
 {
     /// <summary>No motion.</summary>
@@ -389,6 +414,784 @@ public enum Motion : uint
     Cheer = 0x1300004C,
     /// <summary>An emote: waving.</summary>
     Wave = 0x13000087,
+    /// <summary>A stance.</summary>
+    Invalid = 0x80000000,
+    /// <summary>A stance.</summary>
+    HoldRun = 0x85000001,
+    /// <summary>A stance.</summary>
+    HoldSidestep = 0x85000002,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Stop = 0x40000004,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Interpolating = 0x40000009,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Hover = 0x4000000A,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Reload = 0x40000016,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Unload = 0x40000017,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Pickup = 0x40000018,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    StoreInBackpack = 0x40000019,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Eat = 0x4000001A,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Drink = 0x4000001B,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Reading = 0x4000001C,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    JumpCharging = 0x4000001D,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLevel = 0x4000001E,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimHigh15 = 0x4000001F,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimHigh30 = 0x40000020,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimHigh45 = 0x40000021,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimHigh60 = 0x40000022,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimHigh75 = 0x40000023,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimHigh90 = 0x40000024,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLow15 = 0x40000025,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLow30 = 0x40000026,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLow45 = 0x40000027,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLow60 = 0x40000028,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLow75 = 0x40000029,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    AimLow90 = 0x4000002A,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicBlast = 0x4000002B,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicSelfHead = 0x4000002C,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicSelfHeart = 0x4000002D,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicBonus = 0x4000002E,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicClap = 0x4000002F,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicHarm = 0x40000030,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicHeal = 0x40000031,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicThrowMissile = 0x40000032,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicRecoilMissile = 0x40000033,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicPenalty = 0x40000034,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicTransfer = 0x40000035,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicVision = 0x40000036,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicEnchantItem = 0x40000037,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicPortal = 0x40000038,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    MagicPray = 0x40000039,
+    /// <summary>A modifier.</summary>
+    StopTurning = 0x2000003A,
+    /// <summary>A modifier.</summary>
+    Jump = 0x2500003B,
+    /// <summary>A stance.</summary>
+    SwordShieldCombat = 0x80000040,
+    /// <summary>A stance.</summary>
+    CrossbowCombat = 0x80000041,
+    /// <summary>A stance.</summary>
+    UnusedCombat = 0x80000042,
+    /// <summary>A stance.</summary>
+    SlingCombat = 0x80000043,
+    /// <summary>A stance.</summary>
+    TwoHandedSwordCombat = 0x80000044,
+    /// <summary>A stance.</summary>
+    TwoHandedStaffCombat = 0x80000045,
+    /// <summary>A stance.</summary>
+    DualWieldCombat = 0x80000046,
+    /// <summary>A stance.</summary>
+    ThrownWeaponCombat = 0x80000047,
+    /// <summary>A stance.</summary>
+    Graze = 0x80000048,
+    /// <summary>An action, which plays once.</summary>
+    Hop = 0x1000004A,
+    /// <summary>An action, which plays once.</summary>
+    Jumpup = 0x1000004B,
+    /// <summary>An action, which plays once.</summary>
+    ChestBeat = 0x1000004D,
+    /// <summary>An action, which plays once.</summary>
+    TippedLeft = 0x1000004E,
+    /// <summary>An action, which plays once.</summary>
+    TippedRight = 0x1000004F,
+    /// <summary>An action, which plays once.</summary>
+    FallDown = 0x10000050,
+    /// <summary>An action, which plays once.</summary>
+    Twitch1 = 0x10000051,
+    /// <summary>An action, which plays once.</summary>
+    Twitch2 = 0x10000052,
+    /// <summary>An action, which plays once.</summary>
+    Twitch3 = 0x10000053,
+    /// <summary>An action, which plays once.</summary>
+    Twitch4 = 0x10000054,
+    /// <summary>An action, which plays once.</summary>
+    StaggerBackward = 0x10000055,
+    /// <summary>An action, which plays once.</summary>
+    StaggerForward = 0x10000056,
+    /// <summary>An action, which plays once.</summary>
+    Sanctuary = 0x10000057,
+    /// <summary>An action, which plays once.</summary>
+    ThrustMed = 0x10000058,
+    /// <summary>An action, which plays once.</summary>
+    ThrustLow = 0x10000059,
+    /// <summary>An action, which plays once.</summary>
+    ThrustHigh = 0x1000005A,
+    /// <summary>An action, which plays once.</summary>
+    SlashHigh = 0x1000005B,
+    /// <summary>An action, which plays once.</summary>
+    SlashMed = 0x1000005C,
+    /// <summary>An action, which plays once.</summary>
+    SlashLow = 0x1000005D,
+    /// <summary>An action, which plays once.</summary>
+    BackhandHigh = 0x1000005E,
+    /// <summary>An action, which plays once.</summary>
+    BackhandMed = 0x1000005F,
+    /// <summary>An action, which plays once.</summary>
+    BackhandLow = 0x10000060,
+    /// <summary>An action, which plays once.</summary>
+    Shoot = 0x10000061,
+    /// <summary>An action, which plays once.</summary>
+    AttackHigh1 = 0x10000062,
+    /// <summary>An action, which plays once.</summary>
+    AttackMed1 = 0x10000063,
+    /// <summary>An action, which plays once.</summary>
+    AttackLow1 = 0x10000064,
+    /// <summary>An action, which plays once.</summary>
+    AttackHigh2 = 0x10000065,
+    /// <summary>An action, which plays once.</summary>
+    AttackMed2 = 0x10000066,
+    /// <summary>An action, which plays once.</summary>
+    AttackLow2 = 0x10000067,
+    /// <summary>An action, which plays once.</summary>
+    AttackHigh3 = 0x10000068,
+    /// <summary>An action, which plays once.</summary>
+    AttackMed3 = 0x10000069,
+    /// <summary>An action, which plays once.</summary>
+    AttackLow3 = 0x1000006A,
+    /// <summary>An action, which plays once.</summary>
+    HeadThrow = 0x1000006B,
+    /// <summary>An action, which plays once.</summary>
+    FistSlam = 0x1000006C,
+    /// <summary>An action, which plays once.</summary>
+    BreatheFlame = 0x1000006D,
+    /// <summary>An action, which plays once.</summary>
+    SpinAttack = 0x1000006E,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp01 = 0x1000006F,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp02 = 0x10000070,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp03 = 0x10000071,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp04 = 0x10000072,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp05 = 0x10000073,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp06 = 0x10000074,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp07 = 0x10000075,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp08 = 0x10000076,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp09 = 0x10000077,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp10 = 0x10000078,
+    /// <summary>An emote.</summary>
+    ShakeFist = 0x13000079,
+    /// <summary>An emote.</summary>
+    Beckon = 0x1300007A,
+    /// <summary>An emote.</summary>
+    BeSeeingYou = 0x1300007B,
+    /// <summary>An emote.</summary>
+    BlowKiss = 0x1300007C,
+    /// <summary>An emote.</summary>
+    BowDeep = 0x1300007D,
+    /// <summary>An emote.</summary>
+    ClapHands = 0x1300007E,
+    /// <summary>An emote.</summary>
+    Cry = 0x1300007F,
+    /// <summary>An emote.</summary>
+    Laugh = 0x13000080,
+    /// <summary>An emote.</summary>
+    MimeEat = 0x13000081,
+    /// <summary>An emote.</summary>
+    MimeDrink = 0x13000082,
+    /// <summary>An emote.</summary>
+    Nod = 0x13000083,
+    /// <summary>An emote.</summary>
+    Point = 0x13000084,
+    /// <summary>An emote.</summary>
+    ShakeHead = 0x13000085,
+    /// <summary>An emote.</summary>
+    Shrug = 0x13000086,
+    /// <summary>An emote.</summary>
+    Akimbo = 0x13000088,
+    /// <summary>An emote.</summary>
+    HeartyLaugh = 0x13000089,
+    /// <summary>An emote.</summary>
+    Salute = 0x1300008A,
+    /// <summary>An emote.</summary>
+    ScratchHead = 0x1300008B,
+    /// <summary>An emote.</summary>
+    SmackHead = 0x1300008C,
+    /// <summary>An emote.</summary>
+    TapFoot = 0x1300008D,
+    /// <summary>An emote.</summary>
+    WaveHigh = 0x1300008E,
+    /// <summary>An emote.</summary>
+    WaveLow = 0x1300008F,
+    /// <summary>An emote.</summary>
+    YawnStretch = 0x13000090,
+    /// <summary>An emote.</summary>
+    Cringe = 0x13000091,
+    /// <summary>An emote.</summary>
+    Kneel = 0x13000092,
+    /// <summary>An emote.</summary>
+    Plead = 0x13000093,
+    /// <summary>An emote.</summary>
+    Shiver = 0x13000094,
+    /// <summary>An emote.</summary>
+    Shoo = 0x13000095,
+    /// <summary>An emote.</summary>
+    Slouch = 0x13000096,
+    /// <summary>An emote.</summary>
+    Spit = 0x13000097,
+    /// <summary>An emote.</summary>
+    Surrender = 0x13000098,
+    /// <summary>An emote.</summary>
+    Woah = 0x13000099,
+    /// <summary>An emote.</summary>
+    Winded = 0x1300009A,
+    /// <summary>An emote.</summary>
+    YMCA = 0x1200009B,
+    /// <summary>An action, which plays once.</summary>
+    EnterGame = 0x1000009C,
+    /// <summary>An action, which plays once.</summary>
+    ExitGame = 0x1000009D,
+    /// <summary>An action, which plays once.</summary>
+    OnCreation = 0x1000009E,
+    /// <summary>An action, which plays once.</summary>
+    OnDestruction = 0x1000009F,
+    /// <summary>An action, which plays once.</summary>
+    EnterPortal = 0x100000A0,
+    /// <summary>An action, which plays once.</summary>
+    ExitPortal = 0x100000A1,
+    /// <summary>A command of the client's interface.</summary>
+    Cancel = 0x080000A2,
+    /// <summary>A command of the client's interface.</summary>
+    UseSelected = 0x090000A3,
+    /// <summary>A command of the client's interface.</summary>
+    AutosortSelected = 0x090000A4,
+    /// <summary>A command of the client's interface.</summary>
+    DropSelected = 0x090000A5,
+    /// <summary>A command of the client's interface.</summary>
+    GiveSelected = 0x090000A6,
+    /// <summary>A command of the client's interface.</summary>
+    SplitSelected = 0x090000A7,
+    /// <summary>A command of the client's interface.</summary>
+    ExamineSelected = 0x090000A8,
+    /// <summary>A command of the client's interface.</summary>
+    CreateShortcutToSelected = 0x080000A9,
+    /// <summary>A command of the client's interface.</summary>
+    PreviousCompassItem = 0x090000AA,
+    /// <summary>A command of the client's interface.</summary>
+    NextCompassItem = 0x090000AB,
+    /// <summary>A command of the client's interface.</summary>
+    ClosestCompassItem = 0x090000AC,
+    /// <summary>A command of the client's interface.</summary>
+    PreviousSelection = 0x090000AD,
+    /// <summary>A command of the client's interface.</summary>
+    LastAttacker = 0x090000AE,
+    /// <summary>A command of the client's interface.</summary>
+    PreviousFellow = 0x090000AF,
+    /// <summary>A command of the client's interface.</summary>
+    NextFellow = 0x090000B0,
+    /// <summary>A command of the client's interface.</summary>
+    ToggleCombat = 0x090000B1,
+    /// <summary>A command of the client's interface.</summary>
+    HighAttack = 0x0D0000B2,
+    /// <summary>A command of the client's interface.</summary>
+    MediumAttack = 0x0D0000B3,
+    /// <summary>A command of the client's interface.</summary>
+    LowAttack = 0x0D0000B4,
+    /// <summary>A command of the client's interface.</summary>
+    EnterChat = 0x080000B5,
+    /// <summary>A command of the client's interface.</summary>
+    ToggleChat = 0x080000B6,
+    /// <summary>A command of the client's interface.</summary>
+    SavePosition = 0x080000B7,
+    /// <summary>A command of the client's interface.</summary>
+    OptionsPanel = 0x090000B8,
+    /// <summary>A command of the client's interface.</summary>
+    ResetView = 0x090000B9,
+    /// <summary>A command of the client's interface.</summary>
+    CameraLeftRotate = 0x0D0000BA,
+    /// <summary>A command of the client's interface.</summary>
+    CameraRightRotate = 0x0D0000BB,
+    /// <summary>A command of the client's interface.</summary>
+    CameraRaise = 0x0D0000BC,
+    /// <summary>A command of the client's interface.</summary>
+    CameraLower = 0x0D0000BD,
+    /// <summary>A command of the client's interface.</summary>
+    CameraCloser = 0x0D0000BE,
+    /// <summary>A command of the client's interface.</summary>
+    CameraFarther = 0x0D0000BF,
+    /// <summary>A command of the client's interface.</summary>
+    FloorView = 0x090000C0,
+    /// <summary>A command of the client's interface.</summary>
+    MouseLook = 0x0C0000C1,
+    /// <summary>A command of the client's interface.</summary>
+    PreviousItem = 0x090000C2,
+    /// <summary>A command of the client's interface.</summary>
+    NextItem = 0x090000C3,
+    /// <summary>A command of the client's interface.</summary>
+    ClosestItem = 0x090000C4,
+    /// <summary>A command of the client's interface.</summary>
+    ShiftView = 0x0D0000C5,
+    /// <summary>A command of the client's interface.</summary>
+    MapView = 0x090000C6,
+    /// <summary>A command of the client's interface.</summary>
+    AutoRun = 0x090000C7,
+    /// <summary>A command of the client's interface.</summary>
+    DecreasePowerSetting = 0x090000C8,
+    /// <summary>A command of the client's interface.</summary>
+    IncreasePowerSetting = 0x090000C9,
+    /// <summary>An emote.</summary>
+    Pray = 0x130000CA,
+    /// <summary>An emote.</summary>
+    Mock = 0x130000CB,
+    /// <summary>An emote.</summary>
+    Teapot = 0x130000CC,
+    /// <summary>An action, which plays once.</summary>
+    SpecialAttack1 = 0x100000CD,
+    /// <summary>An action, which plays once.</summary>
+    SpecialAttack2 = 0x100000CE,
+    /// <summary>An action, which plays once.</summary>
+    SpecialAttack3 = 0x100000CF,
+    /// <summary>An action, which plays once.</summary>
+    MissileAttack1 = 0x100000D0,
+    /// <summary>An action, which plays once.</summary>
+    MissileAttack2 = 0x100000D1,
+    /// <summary>An action, which plays once.</summary>
+    MissileAttack3 = 0x100000D2,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    CastSpell = 0x400000D3,
+    /// <summary>An emote.</summary>
+    Flatulence = 0x120000D4,
+    /// <summary>A command of the client's interface.</summary>
+    FirstPersonView = 0x090000D5,
+    /// <summary>A command of the client's interface.</summary>
+    AllegiancePanel = 0x090000D6,
+    /// <summary>A command of the client's interface.</summary>
+    FellowshipPanel = 0x090000D7,
+    /// <summary>A command of the client's interface.</summary>
+    SpellbookPanel = 0x090000D8,
+    /// <summary>A command of the client's interface.</summary>
+    SpellComponentsPanel = 0x090000D9,
+    /// <summary>A command of the client's interface.</summary>
+    HousePanel = 0x090000DA,
+    /// <summary>A command of the client's interface.</summary>
+    AttributesPanel = 0x090000DB,
+    /// <summary>A command of the client's interface.</summary>
+    SkillsPanel = 0x090000DC,
+    /// <summary>A command of the client's interface.</summary>
+    MapPanel = 0x090000DD,
+    /// <summary>A command of the client's interface.</summary>
+    InventoryPanel = 0x090000DE,
+    /// <summary>An emote.</summary>
+    Demonet = 0x120000DF,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    UseMagicStaff = 0x400000E0,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    UseMagicWand = 0x400000E1,
+    /// <summary>An action, which plays once.</summary>
+    Blink = 0x100000E2,
+    /// <summary>An action, which plays once.</summary>
+    Bite = 0x100000E3,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    TwitchSubstate1 = 0x400000E4,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    TwitchSubstate2 = 0x400000E5,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    TwitchSubstate3 = 0x400000E6,
+    /// <summary>A command of the client's interface.</summary>
+    CaptureScreenshotToFile = 0x090000E7,
+    /// <summary>A stance.</summary>
+    BowNoAmmo = 0x800000E8,
+    /// <summary>A stance.</summary>
+    CrossBowNoAmmo = 0x800000E9,
+    /// <summary>An emote.</summary>
+    ShakeFistState = 0x430000EA,
+    /// <summary>An emote.</summary>
+    PrayState = 0x430000EB,
+    /// <summary>An emote.</summary>
+    BowDeepState = 0x430000EC,
+    /// <summary>An emote.</summary>
+    ClapHandsState = 0x430000ED,
+    /// <summary>An emote.</summary>
+    CrossArmsState = 0x430000EE,
+    /// <summary>An emote.</summary>
+    ShiverState = 0x430000EF,
+    /// <summary>An emote.</summary>
+    PointState = 0x430000F0,
+    /// <summary>An emote.</summary>
+    WaveState = 0x430000F1,
+    /// <summary>An emote.</summary>
+    AkimboState = 0x430000F2,
+    /// <summary>An emote.</summary>
+    SaluteState = 0x430000F3,
+    /// <summary>An emote.</summary>
+    ScratchHeadState = 0x430000F4,
+    /// <summary>An emote.</summary>
+    TapFootState = 0x430000F5,
+    /// <summary>An emote.</summary>
+    LeanState = 0x430000F6,
+    /// <summary>An emote.</summary>
+    KneelState = 0x430000F7,
+    /// <summary>An emote.</summary>
+    PleadState = 0x430000F8,
+    /// <summary>An emote.</summary>
+    ATOYOT = 0x420000F9,
+    /// <summary>An emote.</summary>
+    SlouchState = 0x430000FA,
+    /// <summary>An emote.</summary>
+    SurrenderState = 0x430000FB,
+    /// <summary>An emote.</summary>
+    WoahState = 0x430000FC,
+    /// <summary>An emote.</summary>
+    WindedState = 0x430000FD,
+    /// <summary>A command of the client's interface.</summary>
+    AutoCreateShortcuts = 0x090000FE,
+    /// <summary>A command of the client's interface.</summary>
+    AutoRepeatAttacks = 0x090000FF,
+    /// <summary>A command of the client's interface.</summary>
+    AutoTarget = 0x09000100,
+    /// <summary>A command of the client's interface.</summary>
+    AdvancedCombatInterface = 0x09000101,
+    /// <summary>A command of the client's interface.</summary>
+    IgnoreAllegianceRequests = 0x09000102,
+    /// <summary>A command of the client's interface.</summary>
+    IgnoreFellowshipRequests = 0x09000103,
+    /// <summary>A command of the client's interface.</summary>
+    InvertMouseLook = 0x09000104,
+    /// <summary>A command of the client's interface.</summary>
+    LetPlayersGiveYouItems = 0x09000105,
+    /// <summary>A command of the client's interface.</summary>
+    AutoTrackCombatTargets = 0x09000106,
+    /// <summary>A command of the client's interface.</summary>
+    DisplayTooltips = 0x09000107,
+    /// <summary>A command of the client's interface.</summary>
+    AttemptToDeceivePlayers = 0x09000108,
+    /// <summary>A command of the client's interface.</summary>
+    RunAsDefaultMovement = 0x09000109,
+    /// <summary>A command of the client's interface.</summary>
+    StayInChatModeAfterSend = 0x0900010A,
+    /// <summary>A command of the client's interface.</summary>
+    RightClickToMouseLook = 0x0900010B,
+    /// <summary>A command of the client's interface.</summary>
+    VividTargetIndicator = 0x0900010C,
+    /// <summary>A command of the client's interface.</summary>
+    SelectSelf = 0x0900010D,
+    /// <summary>An action, which plays once.</summary>
+    SkillHealSelf = 0x1000010E,
+    /// <summary>An action, which plays once.</summary>
+    SkillHealOther = 0x1000010F,
+    /// <summary>An action, which plays once.</summary>
+    MimeDrinkDuplicate1 = 0x10000110,
+    /// <summary>An action, which plays once.</summary>
+    MimeDrinkDuplicate2 = 0x10000111,
+    /// <summary>A command of the client's interface.</summary>
+    NextMonster = 0x09000112,
+    /// <summary>A command of the client's interface.</summary>
+    PreviousMonster = 0x09000113,
+    /// <summary>A command of the client's interface.</summary>
+    ClosestMonster = 0x09000114,
+    /// <summary>A command of the client's interface.</summary>
+    NextPlayer = 0x09000115,
+    /// <summary>A command of the client's interface.</summary>
+    PreviousPlayer = 0x09000116,
+    /// <summary>A command of the client's interface.</summary>
+    ClosestPlayer = 0x09000117,
+    /// <summary>An emote.</summary>
+    SnowAngelState = 0x43000118,
+    /// <summary>An emote.</summary>
+    WarmHands = 0x13000119,
+    /// <summary>An emote.</summary>
+    CurtseyState = 0x4300011A,
+    /// <summary>An emote.</summary>
+    AFKState = 0x4300011B,
+    /// <summary>An emote.</summary>
+    MeditateState = 0x4300011C,
+    /// <summary>A command of the client's interface.</summary>
+    TradePanel = 0x0900011D,
+    /// <summary>An action, which plays once.</summary>
+    LogOut = 0x1000011E,
+    /// <summary>An action, which plays once.</summary>
+    DoubleSlashLow = 0x1000011F,
+    /// <summary>An action, which plays once.</summary>
+    DoubleSlashMed = 0x10000120,
+    /// <summary>An action, which plays once.</summary>
+    DoubleSlashHigh = 0x10000121,
+    /// <summary>An action, which plays once.</summary>
+    TripleSlashLow = 0x10000122,
+    /// <summary>An action, which plays once.</summary>
+    TripleSlashMed = 0x10000123,
+    /// <summary>An action, which plays once.</summary>
+    TripleSlashHigh = 0x10000124,
+    /// <summary>An action, which plays once.</summary>
+    DoubleThrustLow = 0x10000125,
+    /// <summary>An action, which plays once.</summary>
+    DoubleThrustMed = 0x10000126,
+    /// <summary>An action, which plays once.</summary>
+    DoubleThrustHigh = 0x10000127,
+    /// <summary>An action, which plays once.</summary>
+    TripleThrustLow = 0x10000128,
+    /// <summary>An action, which plays once.</summary>
+    TripleThrustMed = 0x10000129,
+    /// <summary>An action, which plays once.</summary>
+    TripleThrustHigh = 0x1000012A,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp01Purple = 0x1000012B,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp02Purple = 0x1000012C,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp03Purple = 0x1000012D,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp04Purple = 0x1000012E,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp05Purple = 0x1000012F,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp06Purple = 0x10000130,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp07Purple = 0x10000131,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp08Purple = 0x10000132,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp09Purple = 0x10000133,
+    /// <summary>An action, which plays once.</summary>
+    MagicPowerUp10Purple = 0x10000134,
+    /// <summary>An emote.</summary>
+    Helper = 0x13000135,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Pickup5 = 0x40000136,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Pickup10 = 0x40000137,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Pickup15 = 0x40000138,
+    /// <summary>A cycle, which plays until another replaces it.</summary>
+    Pickup20 = 0x40000139,
+    /// <summary>An action, which plays once.</summary>
+    HouseRecall = 0x1000013A,
+    /// <summary>A stance.</summary>
+    AtlatlCombat = 0x8000013B,
+    /// <summary>A stance.</summary>
+    ThrownShieldCombat = 0x8000013C,
+    /// <summary>An emote.</summary>
+    SitState = 0x4300013D,
+    /// <summary>An emote.</summary>
+    SitCrossleggedState = 0x4300013E,
+    /// <summary>An emote.</summary>
+    SitBackState = 0x4300013F,
+    /// <summary>An emote.</summary>
+    PointLeftState = 0x43000140,
+    /// <summary>An emote.</summary>
+    PointRightState = 0x43000141,
+    /// <summary>An emote.</summary>
+    TalktotheHandState = 0x43000142,
+    /// <summary>An emote.</summary>
+    PointDownState = 0x43000143,
+    /// <summary>An emote.</summary>
+    DrudgeDanceState = 0x43000144,
+    /// <summary>An emote.</summary>
+    PossumState = 0x43000145,
+    /// <summary>An emote.</summary>
+    ReadState = 0x43000146,
+    /// <summary>An emote.</summary>
+    ThinkerState = 0x43000147,
+    /// <summary>An emote.</summary>
+    HaveASeatState = 0x43000148,
+    /// <summary>An emote.</summary>
+    AtEaseState = 0x43000149,
+    /// <summary>An emote.</summary>
+    NudgeLeft = 0x1300014A,
+    /// <summary>An emote.</summary>
+    NudgeRight = 0x1300014B,
+    /// <summary>An emote.</summary>
+    PointLeft = 0x1300014C,
+    /// <summary>An emote.</summary>
+    PointRight = 0x1300014D,
+    /// <summary>An emote.</summary>
+    PointDown = 0x1300014E,
+    /// <summary>An emote.</summary>
+    Knock = 0x1300014F,
+    /// <summary>An emote.</summary>
+    ScanHorizon = 0x13000150,
+    /// <summary>An emote.</summary>
+    DrudgeDance = 0x13000151,
+    /// <summary>An emote.</summary>
+    HaveASeat = 0x13000152,
+    /// <summary>An action, which plays once.</summary>
+    LifestoneRecall = 0x10000153,
+    /// <summary>A command of the client's interface.</summary>
+    CharacterOptionsPanel = 0x09000154,
+    /// <summary>A command of the client's interface.</summary>
+    SoundAndGraphicsPanel = 0x09000155,
+    /// <summary>A command of the client's interface.</summary>
+    HelpfulSpellsPanel = 0x09000156,
+    /// <summary>A command of the client's interface.</summary>
+    HarmfulSpellsPanel = 0x09000157,
+    /// <summary>A command of the client's interface.</summary>
+    CharacterInformationPanel = 0x09000158,
+    /// <summary>A command of the client's interface.</summary>
+    LinkStatusPanel = 0x09000159,
+    /// <summary>A command of the client's interface.</summary>
+    VitaePanel = 0x0900015A,
+    /// <summary>A command of the client's interface.</summary>
+    ShareFellowshipXP = 0x0900015B,
+    /// <summary>A command of the client's interface.</summary>
+    ShareFellowshipLoot = 0x0900015C,
+    /// <summary>A command of the client's interface.</summary>
+    AcceptCorpseLooting = 0x0900015D,
+    /// <summary>A command of the client's interface.</summary>
+    IgnoreTradeRequests = 0x0900015E,
+    /// <summary>A command of the client's interface.</summary>
+    DisableWeather = 0x0900015F,
+    /// <summary>A command of the client's interface.</summary>
+    DisableHouseEffect = 0x09000160,
+    /// <summary>A command of the client's interface.</summary>
+    SideBySideVitals = 0x09000161,
+    /// <summary>A command of the client's interface.</summary>
+    ShowRadarCoordinates = 0x09000162,
+    /// <summary>A command of the client's interface.</summary>
+    ShowSpellDurations = 0x09000163,
+    /// <summary>A command of the client's interface.</summary>
+    MuteOnLosingFocus = 0x09000164,
+    /// <summary>An action, which plays once.</summary>
+    Fishing = 0x10000165,
+    /// <summary>An action, which plays once.</summary>
+    MarketplaceRecall = 0x10000166,
+    /// <summary>An action, which plays once.</summary>
+    EnterPKLite = 0x10000167,
+    /// <summary>A command of the client's interface.</summary>
+    AllegianceChat = 0x09000168,
+    /// <summary>A command of the client's interface.</summary>
+    AutomaticallyAcceptFellowshipRequests = 0x09000169,
+    /// <summary>A command of the client's interface.</summary>
+    Reply = 0x0900016A,
+    /// <summary>A command of the client's interface.</summary>
+    MonarchReply = 0x0900016B,
+    /// <summary>A command of the client's interface.</summary>
+    PatronReply = 0x0900016C,
+    /// <summary>A command of the client's interface.</summary>
+    ToggleCraftingChanceOfSuccessDialog = 0x0900016D,
+    /// <summary>A command of the client's interface.</summary>
+    UseClosestUnopenedCorpse = 0x0900016E,
+    /// <summary>A command of the client's interface.</summary>
+    UseNextUnopenedCorpse = 0x0900016F,
+    /// <summary>A command of the client's interface.</summary>
+    IssueSlashCommand = 0x09000170,
+    /// <summary>An action, which plays once.</summary>
+    AllegianceHometownRecall = 0x10000171,
+    /// <summary>An action, which plays once.</summary>
+    PKArenaRecall = 0x10000172,
+    /// <summary>An action, which plays once.</summary>
+    OffhandSlashHigh = 0x10000173,
+    /// <summary>An action, which plays once.</summary>
+    OffhandSlashMed = 0x10000174,
+    /// <summary>An action, which plays once.</summary>
+    OffhandSlashLow = 0x10000175,
+    /// <summary>An action, which plays once.</summary>
+    OffhandThrustHigh = 0x10000176,
+    /// <summary>An action, which plays once.</summary>
+    OffhandThrustMed = 0x10000177,
+    /// <summary>An action, which plays once.</summary>
+    OffhandThrustLow = 0x10000178,
+    /// <summary>An action, which plays once.</summary>
+    OffhandDoubleSlashLow = 0x10000179,
+    /// <summary>An action, which plays once.</summary>
+    OffhandDoubleSlashMed = 0x1000017A,
+    /// <summary>An action, which plays once.</summary>
+    OffhandDoubleSlashHigh = 0x1000017B,
+    /// <summary>An action, which plays once.</summary>
+    OffhandTripleSlashLow = 0x1000017C,
+    /// <summary>An action, which plays once.</summary>
+    OffhandTripleSlashMed = 0x1000017D,
+    /// <summary>An action, which plays once.</summary>
+    OffhandTripleSlashHigh = 0x1000017E,
+    /// <summary>An action, which plays once.</summary>
+    OffhandDoubleThrustLow = 0x1000017F,
+    /// <summary>An action, which plays once.</summary>
+    OffhandDoubleThrustMed = 0x10000180,
+    /// <summary>An action, which plays once.</summary>
+    OffhandDoubleThrustHigh = 0x10000181,
+    /// <summary>An action, which plays once.</summary>
+    OffhandTripleThrustLow = 0x10000182,
+    /// <summary>An action, which plays once.</summary>
+    OffhandTripleThrustMed = 0x10000183,
+    /// <summary>An action, which plays once.</summary>
+    OffhandTripleThrustHigh = 0x10000184,
+    /// <summary>An action, which plays once.</summary>
+    OffhandKick = 0x10000185,
+    /// <summary>An action, which plays once.</summary>
+    AttackHigh4 = 0x10000186,
+    /// <summary>An action, which plays once.</summary>
+    AttackMed4 = 0x10000187,
+    /// <summary>An action, which plays once.</summary>
+    AttackLow4 = 0x10000188,
+    /// <summary>An action, which plays once.</summary>
+    AttackHigh5 = 0x10000189,
+    /// <summary>An action, which plays once.</summary>
+    AttackMed5 = 0x1000018A,
+    /// <summary>An action, which plays once.</summary>
+    AttackLow5 = 0x1000018B,
+    /// <summary>An action, which plays once.</summary>
+    AttackHigh6 = 0x1000018C,
+    /// <summary>An action, which plays once.</summary>
+    AttackMed6 = 0x1000018D,
+    /// <summary>An action, which plays once.</summary>
+    AttackLow6 = 0x1000018E,
+    /// <summary>An action, which plays once.</summary>
+    PunchFastHigh = 0x1000018F,
+    /// <summary>An action, which plays once.</summary>
+    PunchFastMed = 0x10000190,
+    /// <summary>An action, which plays once.</summary>
+    PunchFastLow = 0x10000191,
+    /// <summary>An action, which plays once.</summary>
+    PunchSlowHigh = 0x10000192,
+    /// <summary>An action, which plays once.</summary>
+    PunchSlowMed = 0x10000193,
+    /// <summary>An action, which plays once.</summary>
+    PunchSlowLow = 0x10000194,
+    /// <summary>An action, which plays once.</summary>
+    OffhandPunchFastHigh = 0x10000195,
+    /// <summary>An action, which plays once.</summary>
+    OffhandPunchFastMed = 0x10000196,
+    /// <summary>An action, which plays once.</summary>
+    OffhandPunchFastLow = 0x10000197,
+    /// <summary>An action, which plays once.</summary>
+    OffhandPunchSlowHigh = 0x10000198,
+    /// <summary>An action, which plays once.</summary>
+    OffhandPunchSlowMed = 0x10000199,
+    /// <summary>An action, which plays once.</summary>
+    OffhandPunchSlowLow = 0x1000019A,
+    /// <summary>An action, which plays once.</summary>
+    WoahDuplicate2 = 0x1000019B,
 }
 
 /// <summary>Whether a key walks or runs.</summary>
@@ -400,6 +1203,120 @@ public enum Hold : uint
     Walk = 1,
     /// <summary>It runs, whatever the run key.</summary>
     Run = 2,
+}
+
+/// <summary>The kinds of message, by a server's opcode or a client's action type. Each names the fields that it has. All of a server's have <c>object_id</c>, except a teleport.</summary>
+public enum MessageKind : uint
+{
+    /// <summary>One that has nothing to do with movement, such as chat.</summary>
+    Other = 0,
+    /// <summary>An object starts or stops moving: <c>movement</c>, and the instance, movement and server control numbers.</summary>
+    UpdateMotion = 63308,
+    /// <summary>Where an object is: <c>position</c>, <c>velocity</c>, <c>placement</c>, <c>contact</c>, and the instance, position, teleport and force position numbers.</summary>
+    UpdatePosition = 63304,
+    /// <summary>A position and a movement at once.</summary>
+    PositionAndMovement = 63001,
+    /// <summary>An object is thrown or jumps: <c>velocity</c>, <c>spin</c>, and the instance and vector numbers.</summary>
+    VectorUpdate = 63310,
+    /// <summary>A door opens, for one: <c>physics_state</c>, and the instance and state numbers.</summary>
+    SetState = 63307,
+    /// <summary>An object comes into view: <c>description</c>, <c>physics_state</c>, <c>position</c>, <c>velocity</c>, <c>spin</c>, <c>movement</c> or <c>placement</c>, <c>holder</c>, the children, and all numbers.</summary>
+    CreateObject = 63301,
+    /// <summary>An object is described afresh, with the same fields as when it was created.</summary>
+    UpdateObject = 63451,
+    /// <summary>An object is gone: the instance number.</summary>
+    DeleteObject = 63303,
+    /// <summary>The local player enters portal space: the teleport number.</summary>
+    PlayerTeleport = 63313,
+    /// <summary>Names the local player, at login.</summary>
+    PlayerCreate = 63302,
+    /// <summary>An object is wielded: <c>holder</c>, <c>placement</c>, the holder's instance number and the object's position number.</summary>
+    ParentEvent = 63305,
+    /// <summary>An object is picked up: the instance and position numbers.</summary>
+    PickupEvent = 63306,
+    /// <summary>From the client, whose keys changed: <c>keys</c>, <c>standing_long_jump</c>, the actions, and all that its position has.</summary>
+    MoveToState = 63004,
+    /// <summary>The client's position: <c>position</c>, <c>contact</c>, <c>action_seq</c>, and the instance, server control, teleport and force position numbers.</summary>
+    AutonomousPosition = 63315,
+    /// <summary>The client jumps: <c>extent</c>, <c>velocity</c> in the body's axes, and all that its position has but <c>contact</c>. In the shorter form that ACE reads, the position is in cell 0.</summary>
+    Jump = 63003,
+}
+
+/// <summary>The fields that a message may leave out. One that is left out reads as 0, or a speed as 1. Decoding sets the flag of each that is there. Encoding writes each that has its flag or another value, so you need a flag only to spell out a default.</summary>
+[Flags]
+public enum WireFlags : uint
+{
+    /// <summary>None of them.</summary>
+    None = 0,
+    /// <summary>The forward speed of the movement or the keys.</summary>
+    ForwardSpeed = 1,
+    /// <summary>Their sidestep's speed.</summary>
+    SidestepSpeed = 2,
+    /// <summary>Their turn's speed.</summary>
+    TurnSpeed = 4,
+    /// <summary>The forward key's hold.</summary>
+    ForwardHold = 8,
+    /// <summary>The sidestep key's hold.</summary>
+    SidestepHold = 16,
+    /// <summary>The turn key's hold.</summary>
+    TurnHold = 32,
+    /// <summary>The run key.</summary>
+    RunKey = 64,
+    /// <summary>The object that an interpreted movement sticks to.</summary>
+    Target = 128,
+    /// <summary>The velocity.</summary>
+    Velocity = 256,
+    /// <summary>The placement.</summary>
+    Placement = 512,
+    /// <summary>A description's room for a movement, which may be empty.</summary>
+    Movement = 1024,
+    /// <summary>A description's position.</summary>
+    Position = 2048,
+    /// <summary>Its spin.</summary>
+    Spin = 4096,
+    /// <summary>Its holder.</summary>
+    Holder = 8192,
+    /// <summary>Its list of children.</summary>
+    Children = 16384,
+    /// <summary>Its setup.</summary>
+    Setup = 32768,
+    /// <summary>Its motion table.</summary>
+    MotionTable = 0x00010000,
+    /// <summary>Its sound table.</summary>
+    SoundTable = 0x00020000,
+    /// <summary>Its script table.</summary>
+    ScriptTable = 0x00040000,
+    /// <summary>Its scale.</summary>
+    Scale = 0x00080000,
+    /// <summary>Its friction.</summary>
+    Friction = 0x00100000,
+    /// <summary>Its elasticity.</summary>
+    Elasticity = 0x00200000,
+    /// <summary>Its translucency.</summary>
+    Translucency = 0x00400000,
+    /// <summary>Its acceleration.</summary>
+    Acceleration = 0x00800000,
+    /// <summary>Its default script.</summary>
+    DefaultScript = 0x01000000,
+    /// <summary>That script's intensity.</summary>
+    DefaultScriptIntensity = 0x02000000,
+}
+
+/// <summary>What a server can order.</summary>
+public enum MovementKind : uint
+{
+    /// <summary>The message has no movement.</summary>
+    None = 0,
+    /// <summary>Play <c>state</c> and the actions until told otherwise, and stick to <c>target</c> if there is one.</summary>
+    Interpreted = 1,
+    /// <summary>Go to <c>target</c>, or to <c>goal</c> if the client does not know it.</summary>
+    MoveToObject = 6,
+    /// <summary>Go to <c>goal</c>.</summary>
+    MoveToPosition = 7,
+    /// <summary>Face <c>target</c>, or <c>target_heading</c> if the client does not know it.</summary>
+    TurnToObject = 8,
+    /// <summary>Face the final heading of <c>how</c>.</summary>
+    TurnToHeading = 9,
 }
 
 /// <summary>What a fixture is to a walker.</summary>
@@ -420,6 +1337,60 @@ public enum RouteFormat : uint
     Nav = 0,
     /// <summary>metaf's <c>.af</c>.</summary>
     Af = 1,
+}
+
+/// <summary>A place in the world and a facing.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Position
+{
+    /// <summary>The cell that holds it.</summary>
+    public uint Cell;
+    /// <summary>Metres from the south-west corner of the cell's landblock, indoors too.</summary>
+    public Vector3 Origin;
+    /// <summary>Turns a body's axes into the world's.</summary>
+    public Quaternion Rotation;
+}
+
+/// <summary>Something in the way, or underfoot.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Obstacle
+{
+    /// <summary>The body, if it is one.</summary>
+    public ulong Body;
+    /// <summary>What it is part of. With none, every field is zero.</summary>
+    public Surface Surface;
+    /// <summary>The Setup or GfxObj of a building, a static, scenery or furniture.</summary>
+    public uint Model;
+    /// <summary>The cell from which it collides.</summary>
+    public uint Cell;
+    /// <summary>Of length 1, in world axes, and away from the obstacle.</summary>
+    public Vector3 Normal;
+}
+
+/// <summary>Where a move really ends.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Resolved
+{
+    /// <summary>What last held the move back, if anything did.</summary>
+    public Obstacle Obstacle;
+    /// <summary>With the cell that holds it, which may be in another landblock.</summary>
+    public Position Position;
+    /// <summary>Whether the mover stands on walkable ground there. If not, the caller applies gravity.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool OnGround;
+}
+
+/// <summary>One thing that happened in a sweep.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct SweepStep
+{
+    /// <summary>What it met, if anything.</summary>
+    public Obstacle Obstacle;
+    /// <summary>Where the mover was when the step began.</summary>
+    public Position Position;
+    /// <summary>What it did.</summary>
+    public SweepResponse Response;
+    /// <summary>The id of the obstacle's polygon in its model's or room's record, or -1.</summary>
+    public int Polygon;
 }
 
 /// <summary>What decides how fast a creature runs and how high it jumps.</summary>
@@ -466,18 +1437,6 @@ public partial struct BodyDef
     [MarshalAs(UnmanagedType.U1)] public bool IsSledding;
     /// <summary>Whether it goes exactly where it is put, as a door does. Otherwise it is pushed out of walls, moved clear of other bodies and set on the ground.</summary>
     [MarshalAs(UnmanagedType.U1)] public bool IsFixed;
-}
-
-/// <summary>A place in the world and a facing.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public partial struct Position
-{
-    /// <summary>The cell that holds it.</summary>
-    public uint Cell;
-    /// <summary>Metres from the south-west corner of the cell's landblock, indoors too.</summary>
-    public Vector3 Origin;
-    /// <summary>Turns a body's axes into the world's.</summary>
-    public Quaternion Rotation;
 }
 
 /// <summary>What a body is doing, as a server states it. A run is <c>Motion.RunForward</c> at the run rate, and left and backwards are right and forwards at a negative speed. All zeros stands still.</summary>
@@ -648,6 +1607,176 @@ public partial struct Change
     public uint ColorCount;
 }
 
+/// <summary>An object's sequence numbers, which wrap at 16 bits.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct WireSeqs
+{
+    /// <summary>Counts its lives: for a player, logins.</summary>
+    public ushort Instance;
+    /// <summary>Counts its positions.</summary>
+    public ushort Position;
+    /// <summary>Counts its movements.</summary>
+    public ushort Movement;
+    /// <summary>Counts its physics states.</summary>
+    public ushort State;
+    /// <summary>Counts its velocities.</summary>
+    public ushort Vector;
+    /// <summary>Counts its teleports.</summary>
+    public ushort Teleport;
+    /// <summary>Counts the times that the server has taken control of it.</summary>
+    public ushort ServerControl;
+    /// <summary>Counts the times that the server has overruled its client.</summary>
+    public ushort ForcePosition;
+    /// <summary>Counts its changes of looks.</summary>
+    public ushort Appearance;
+}
+
+/// <summary>One end of a hold.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct WireAttachment
+{
+    /// <summary>The object at the other end.</summary>
+    public uint ObjectId;
+    /// <summary>Where on the holder the held one is, such as 1 for the right hand.</summary>
+    public uint Location;
+}
+
+/// <summary>How a move-to or a turn-to is carried out. Start from <c>MoveParams.Default</c>.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct MoveParams
+{
+    /// <summary>It arrives within this many metres of the goal.</summary>
+    public float Distance;
+    /// <summary>If it moves away, it retreats until it is this many metres off.</summary>
+    public float MinDistance;
+    /// <summary>It fails once it is this many metres from where it began. Infinity means never.</summary>
+    public float FailDistance;
+    /// <summary>Multiplies the speed of walking, running and turning.</summary>
+    public float Speed;
+    /// <summary>It runs if more than this many metres are left when it sets off. Infinity means never.</summary>
+    public float RunBeyond;
+    /// <summary>Degrees: a compass heading at a place, and clockwise from facing it at a body.</summary>
+    public float FinalHeading;
+    /// <summary>Whether turns on the spot walk or run.</summary>
+    public Hold Hold;
+    /// <summary>Whether it turns to the final heading on arrival.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool HasFinalHeading;
+    /// <summary>Whether it may walk.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool CanWalk;
+    /// <summary>Whether it may run.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool CanRun;
+    /// <summary>Whether it runs however near the goal is.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool CanCharge;
+    /// <summary>Whether it closes in on a goal that is further than the distance.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool MoveTowards;
+    /// <summary>Whether it retreats from a goal that is nearer than the least distance.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool MoveAway;
+    /// <summary>Whether it sticks to a body on arrival.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool Sticky;
+    /// <summary>Whether distances are between the two bodies' cylinders, not their origins.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool BetweenCylinders;
+    /// <summary>Whether a turn-to first stops the body.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool StopFirst;
+}
+
+/// <summary>What a server tells an object to do.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct WireMovement
+{
+    /// <summary>Which of the other fields count.</summary>
+    public MovementKind Kind;
+    /// <summary>The stance to do it in. Encoding takes none for that of <c>state</c>.</summary>
+    public Motion Stance;
+    /// <summary>The motions to play. Those that the wire leaves out are none.</summary>
+    public MotionState State;
+    /// <summary>The object to go to, face or stick to.</summary>
+    public uint Target;
+    /// <summary>The heading to take if the client does not know the object to face.</summary>
+    public float TargetHeading;
+    /// <summary>Where to go. Its rotation is not sent.</summary>
+    public Position Goal;
+    /// <summary>How to move or turn. Its hold is not sent, nor are a turn's distances.</summary>
+    public MoveParams How;
+    /// <summary>The bits in which the wire's flags differ from those that <c>how</c> stands for. Usually 0.</summary>
+    public uint FlippedFlags;
+    /// <summary>The run rate of an object that is told to go somewhere.</summary>
+    public float RunRate;
+    /// <summary>Whether this repeats what the object's own client asked for.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool Autonomous;
+}
+
+/// <summary>What only a create or update message says of an object's physics.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct WireDescription
+{
+    /// <summary>Its figure.</summary>
+    public uint Setup;
+    /// <summary>Its motions.</summary>
+    public uint MotionTable;
+    /// <summary>The id of its sounds.</summary>
+    public uint SoundTable;
+    /// <summary>The id of its visual effects.</summary>
+    public uint ScriptTable;
+    /// <summary>A multiple of the figure's size. An object whose message leaves it out has a scale of 1.</summary>
+    public float Scale;
+    /// <summary>The share of its speed that it loses in a second on the ground.</summary>
+    public float Friction;
+    /// <summary>How much it bounces.</summary>
+    public float Elasticity;
+    /// <summary>From 0, opaque, to 1.</summary>
+    public float Translucency;
+    /// <summary>In metres a second squared and world axes.</summary>
+    public Vector3 Acceleration;
+    /// <summary>The effect that it plays when it hits something.</summary>
+    public uint DefaultScript;
+    /// <summary>How strongly.</summary>
+    public float DefaultScriptIntensity;
+}
+
+/// <summary>One message between a server and a client. Fields that its kind lacks are zero.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct WireMessage
+{
+    /// <summary>Which of the other fields count.</summary>
+    public MessageKind Kind;
+    /// <summary>The fields that are on the wire, of those that may be left out.</summary>
+    public WireFlags Present;
+    /// <summary>The object that a server's message is about.</summary>
+    public uint ObjectId;
+    /// <summary>Counts all of a client's game actions.</summary>
+    public uint ActionSeq;
+    /// <summary>The numbers that order it among the object's other messages.</summary>
+    public WireSeqs Seqs;
+    /// <summary>Where the object or the player is. The rotation is as sent, and not normalised.</summary>
+    public Position Position;
+    /// <summary>In metres a second: in world axes from a server, and in the body's axes in a jump.</summary>
+    public Vector3 Velocity;
+    /// <summary>In radians a second about world axes.</summary>
+    public Vector3 Spin;
+    /// <summary>How far a jump was charged, from 0 to 1.</summary>
+    public float Extent;
+    /// <summary>The bits that say how the object takes part in physics, such as 0x4 for ethereal.</summary>
+    public uint PhysicsState;
+    /// <summary>Which of its setup's resting poses the object takes.</summary>
+    public uint Placement;
+    /// <summary>Who holds the object.</summary>
+    public WireAttachment Holder;
+    /// <summary>The keys that the client holds. Those that the wire leaves out are none.</summary>
+    public KeyState Keys;
+    /// <summary>What the server orders.</summary>
+    public WireMovement Movement;
+    /// <summary>The rest of a new object's physics.</summary>
+    public WireDescription Description;
+    /// <summary>How many actions the keys or the movement came with. Encoding counts for itself.</summary>
+    public uint ActionCount;
+    /// <summary>How many objects a described one holds. Encoding counts for itself.</summary>
+    public uint ChildCount;
+    /// <summary>Whether the object or the player stands on something.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool Contact;
+    /// <summary>Whether the keys or the movement say that a jump is being charged from rest.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool StandingLongJump;
+}
+
 /// <summary>Something that a server spawns, and that the game's files therefore lack.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public partial struct Fixture
@@ -670,22 +1799,6 @@ public partial struct Waypoint
     public Position Position;
     /// <summary>The index of the first fixture that must be open on the way to it, or -1.</summary>
     public int Door;
-}
-
-/// <summary>Something in the way, or underfoot.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public partial struct Obstacle
-{
-    /// <summary>The body, if it is one.</summary>
-    public ulong Body;
-    /// <summary>What it is part of. With none, every field is zero.</summary>
-    public Surface Surface;
-    /// <summary>The Setup or GfxObj of a building, a static, scenery or furniture.</summary>
-    public uint Model;
-    /// <summary>The cell from which it collides.</summary>
-    public uint Cell;
-    /// <summary>Of length 1, in world axes, and away from the obstacle.</summary>
-    public Vector3 Normal;
 }
 
 /// <summary>The walk from one point of a route to the next.</summary>
@@ -766,18 +1879,6 @@ public partial struct Hook
     public Vector3 Right;
     /// <summary>Where on its part a new emitter is.</summary>
     public Frame Offset;
-}
-
-/// <summary>Where a move really ends.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public partial struct Resolved
-{
-    /// <summary>What last held the move back, if anything did.</summary>
-    public Obstacle Obstacle;
-    /// <summary>With the cell that holds it, which may be in another landblock.</summary>
-    public Position Position;
-    /// <summary>Whether the mover stands on walkable ground there. If not, the caller applies gravity.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool OnGround;
 }
 
 /// <summary>The surface under a point.</summary>
@@ -876,44 +1977,6 @@ public partial struct SequencerState
     public uint PartCount;
     /// <summary>Whether an action, or a change of stance or cycle, has clips left to play.</summary>
     [MarshalAs(UnmanagedType.U1)] public bool IsBusy;
-}
-
-/// <summary>How a move-to or a turn-to is carried out. Start from <c>MoveParams.Default</c>.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public partial struct MoveParams
-{
-    /// <summary>It arrives within this many metres of the goal.</summary>
-    public float Distance;
-    /// <summary>If it moves away, it retreats until it is this many metres off.</summary>
-    public float MinDistance;
-    /// <summary>It fails once it is this many metres from where it began.</summary>
-    public float FailDistance;
-    /// <summary>Multiplies the speed of walking, running and turning.</summary>
-    public float Speed;
-    /// <summary>It runs if more than this many metres are left when it sets off.</summary>
-    public float RunBeyond;
-    /// <summary>Degrees: a compass heading at a place, and clockwise from facing it at a body.</summary>
-    public float FinalHeading;
-    /// <summary>Whether turns on the spot walk or run.</summary>
-    public Hold Hold;
-    /// <summary>Whether it turns to the final heading on arrival.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool HasFinalHeading;
-    /// <summary>Whether it may walk.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool CanWalk;
-    /// <summary>Whether it may run.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool CanRun;
-    /// <summary>Whether it runs however near the goal is.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool CanCharge;
-    /// <summary>Whether it closes in on a goal that is further than the distance.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool MoveTowards;
-    /// <summary>Whether it retreats from a goal that is nearer than the least distance.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool MoveAway;
-    /// <summary>Whether it sticks to a body on arrival.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool Sticky;
-    /// <summary>Whether distances are between the two bodies' cylinders, not their origins.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool BetweenCylinders;
-    /// <summary>Whether a turn-to first stops the body.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool StopFirst;
 }
 
 /// <summary>A place on a trip, and how to get to it from the one before.</summary>

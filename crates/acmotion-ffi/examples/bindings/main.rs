@@ -4,6 +4,7 @@
 
 mod csharp;
 mod header;
+mod motions;
 
 use std::error::Error;
 use std::fs;
@@ -22,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let declared = header::Header::read(&generate(here, unwrapped)?);
 
     for (name, text) in [
-        ("include/acmotion.h", generate(here, config)?),
+        ("include/acmotion.h", motions::add_to(&generate(here, config)?, &declared)),
         ("bindings/dotnet/AcMotion/Generated/Native.cs", csharp::functions(&declared)),
         ("bindings/dotnet/AcMotion/Generated/Types.cs", csharp::types(&declared)),
     ] {

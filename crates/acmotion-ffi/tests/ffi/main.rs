@@ -3,6 +3,7 @@
 // Texts and arrays cross the ABI as raw pointers.
 #![allow(unsafe_code)]
 
+mod messages;
 mod threads;
 mod walk;
 
