@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use acmotion::Position;
 use serde::Serialize;
 
 use crate::{Error, Result, Runner};
@@ -29,26 +30,29 @@ pub struct Summary {
 }
 
 impl Runner {
+    fn positions(&self) -> impl Iterator<Item = Position> {
+        let position = |index| self.world().position(self.id(index));
+        (0..self.bodies().len())
+            .map(move |index| position(index).expect("a scenario's bodies stay in its world"))
+    }
+
     /// Plays the remaining ticks against the clock.
     pub fn summarize(&mut self) -> Result<Summary> {
-        let mut places: Vec<_> = self.bodies().map(|body| body.position()).collect();
+        let mut places: Vec<_> = self.positions().collect();
         for &place in &places {
             self.world()
                 .load_around(place, READ_AHEAD)
                 .map_err(|error| Error::new(String::new(), error))?;
         }
-        let (first_tick, mut distance) = (self.tick(), 0.0);
+        let (first_tick, mut distance, mut now) = (self.tick(), 0.0, Vec::new());
         let start = Instant::now();
         while !self.is_done() {
             self.step()?;
-            places.extend(
-                (places.len()..self.bodies().len()).map(|index| self.body(index).position()),
-            );
-            for (index, place) in places.iter_mut().enumerate() {
-                let now = self.body(index).position();
-                distance += f64::from(place.distance_to(&now));
-                *place = now;
-            }
+            now.clear();
+            now.extend(self.positions());
+            distance = (places.iter().zip(&now))
+                .fold(distance, |sum, (from, to)| sum + f64::from(from.distance_to(to)));
+            std::mem::swap(&mut places, &mut now);
         }
         let seconds = start.elapsed().as_secs_f64();
         let (bodies, ticks) = (places.len(), self.tick() - first_tick);

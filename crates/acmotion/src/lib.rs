@@ -62,6 +62,7 @@ pub mod geometry;
 mod hash;
 mod map;
 mod motion;
+mod prefetch;
 mod query;
 mod sequencer;
 mod shortcuts;

@@ -1,7 +1,7 @@
 use super::{Body, Material, Physics};
 use crate::anim::Rig;
 use crate::assets::Assets;
-use crate::broad_phase::{CollisionFilter, Pk};
+use crate::broad_phase::{CollisionFilter, Disc, Pk};
 use crate::error::within;
 use crate::motion::{BodyFlags, MotionInterpreter, Skills};
 use crate::space::{BodyId, Location, MotionTableId, Position, SetupId, Vec3};
@@ -228,6 +228,8 @@ impl BodyDef {
             placement: self.placement,
             effects: Default::default(),
             animated: None,
+            reach: Disc::default(),
+            work: 0,
             was_sliding: false,
             log: None,
         })

@@ -25,7 +25,7 @@ pub(crate) use self::sleep::Sleep;
 use self::step::Animated;
 use crate::anim::{Clip, Rig};
 use crate::assets::Model;
-use crate::broad_phase::Pk;
+use crate::broad_phase::{Disc, Pk};
 use crate::geometry::Plane;
 use crate::hash::hash_all;
 use crate::map::Outline;
@@ -67,8 +67,12 @@ pub struct Body {
     was_sliding: bool,
     /// For a model with meshes.
     collision_pose: Option<Box<CollisionPose>>,
-    /// Between the two phases of a tick on several threads.
+    /// Between the two phases of a tick on several threads, as is `reach`.
     pub(crate) animated: Option<Animated>,
+    /// Holds all that the rest of its step can touch.
+    pub(crate) reach: Disc,
+    /// What its steps have lately cost, where a walk on open ground is 1. It only balances threads.
+    pub(crate) work: u16,
     pub(crate) log: Option<Vec<SweepStep>>,
 }
 
@@ -252,7 +256,11 @@ impl Body {
     /// The body as a follower's steering sees it.
     #[inline]
     pub(crate) fn as_target(&self) -> Target {
-        Target { position: self.position(), size: self.size(), report: self.steering.report() }
+        Target {
+            position: self.position(),
+            size: self.size(),
+            report: self.steering.report().copied(),
+        }
     }
 
     fn size(&self) -> Size {

@@ -7,7 +7,7 @@ use crate::broad_phase::{Disc, Extent};
 use crate::sweep::farthest_reach;
 
 impl Body {
-    /// Animates the body, and gives the [reach](Self::reach) of the rest of the step.
+    /// Animates the body, and gives the [reach](Self::find_reach) of the rest of the step.
     #[inline]
     pub(crate) fn begin_step(
         &mut self,
@@ -17,7 +17,7 @@ impl Body {
     ) -> Option<Disc> {
         let animated = self.animate(dt, hooks);
         self.animated = Some(animated);
-        self.reach(&animated, extent)
+        self.find_reach(&animated, extent)
     }
 
     /// Finishes the step that has been begun, if one has.
@@ -34,7 +34,7 @@ impl Body {
     /// `None` if the step may do what has no such bound: change the body's scale, place it at a
     /// failed correction, or give a body with meshes a pose that is not known yet.
     #[inline]
-    fn reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
+    fn find_reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
         let (Animated { dt, root_motion }, position) = (*animated, self.position());
         let walked = root_motion.map_or(0.0, |root| root.origin.length());
         let length = walked.max(self.steering.top_speed(&self.interpreter) * dt)

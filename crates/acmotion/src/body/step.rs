@@ -14,7 +14,10 @@ use crate::broad_phase::CollisionFilter;
 use crate::map::CellRef;
 use crate::shortcuts::Shortcut;
 use crate::space::{Frame, Quat, Vec3};
-use crate::sweep::{GroundState, Sweep, SweepResult, Walker};
+use crate::sweep::{GroundState, OpenCells, Sweep, SweepResult, Walker};
+
+/// A sweep takes about so many times as long as a walk on open ground.
+const SWEEP_WORK: u16 = 5;
 
 /// What the animation gives a step.
 #[derive(Clone, Copy, Debug)]
@@ -128,17 +131,21 @@ impl Body {
         let (Physics { position, contact_state: state, velocity, .. }, mover) =
             (&self.physics, &self.mover);
         let Some(cell) = cx.map.cell(position.cell) else { return false };
-        let walker = Walker { cell, mover, position, state, velocity: *velocity };
+        let walker = Walker { map: cx.map, cell, mover, position, state, velocity: *velocity };
+        let mut cells = OpenCells::new();
         // A body that slid along something in its last step most likely runs into it again.
         let is_sliding = state.sliding.is_some_and(|wall| by.dot(wall) < 0.0);
         if !std::mem::replace(&mut self.was_sliding, is_sliding)
             && self.log.is_none()
-            && let Some((origin, contact)) = walker.on_open_ground(cx.broad_phase, by, rotation)
+            && let Some((origin, contact)) =
+                walker.on_open_ground(cx.broad_phase, by, rotation, &mut cells)
         {
             self.physics.walk_to(Frame::new(origin, rotation), contact);
-            self.enter_cells(&[cell.id], cx);
+            self.enter_cells(&cells, cx);
+            self.work = self.work.wrapping_add(1);
             return true;
         }
+        self.work = self.work.wrapping_add(SWEEP_WORK);
         self.sweep_with(cell, cx, |sweep| sweep.advance_or_fall(cell.id, by, rotation).is_ok())
     }
 
@@ -230,8 +237,8 @@ impl Body {
 
     #[inline(never)]
     fn steer(&mut self, target: Option<&Body>, cx: &mut StepContext) {
-        let (me, target) = (self.steered(cx.now), target.map(Body::as_target));
-        let steered = self.steering.update(&me, target.as_ref(), &mut self.interpreter);
+        let (me, target) = (self.steered(cx.now), target.map(|target| &target.steering));
+        let steered = self.steering.update(me, target, &mut self.interpreter);
         if let Some(rotation) = steered.rotation {
             self.turn(rotation, cx);
         }

@@ -8,7 +8,9 @@ use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::Disc;
-use super::grid::{Grid, Link};
+use super::buckets::{Buckets, Lane};
+use super::grid::Grid;
+use crate::prefetch::prefetch;
 use crate::shortcuts::Shortcut;
 
 /// Bounds are refitted once there is less room than this for a body's next move, in metres.
@@ -16,50 +18,40 @@ const ROOM: f32 = 0.55;
 /// How much more room new bounds have. Wide bounds are seldom refitted, but list many neighbours.
 const MARGIN_ALONE: f32 = 2.0;
 const MARGIN_IN_A_CROWD: f32 = 0.7;
-/// The widest disc in the fine grids.
+/// The widest disc in the fine grid.
 const WIDEST_SMALL: f32 = 6.0;
 
 /// Room for the slots that a search finds.
 pub(crate) type Slots = SmallVec<[u32; 128]>;
 
-/// By slot.
 #[derive(Clone)]
 pub(crate) struct FatBounds {
+    /// By slot.
     entries: Vec<Entry>,
-    links: Vec<Link>,
-    /// By [`Layer`].
-    grids: [Grid; 3],
-}
-
-/// Discs are sorted into grids so that a search can skip those that it cannot meet, and so that one
-/// giant does not widen everybody's search.
-#[derive(Clone, Copy, PartialEq)]
-enum Layer {
-    /// Players who walk through each other.
-    Peaceful,
-    Small,
-    Large,
+    /// A fine one, and a coarse one so that a giant does not widen everybody's search.
+    grids: [Grid; 2],
+    buckets: Buckets,
 }
 
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 struct Entry {
+    /// Its radius is 0 while the slot is not in use.
     disc: Disc,
-    /// `None` for a slot that is not in use.
-    layer: Option<Layer>,
+    lane: Lane,
     is_peaceful: bool,
     /// Whether `neighbours` lists every disc that overlaps this one, unless both bodies are
     /// peaceful. It may list others too.
     is_complete: bool,
-    neighbours: ArrayVec<u32, 43>,
+    neighbours: ArrayVec<u32, 42>,
 }
 
 impl FatBounds {
     pub(super) fn new(slots: usize) -> Self {
         Self {
             entries: vec![Entry::default(); slots],
-            links: vec![Link::LOOSE; slots],
-            grids: [Grid::new(8, slots), Grid::new(8, slots), Grid::new(32, slots)],
+            grids: [Grid::new(16.0, slots), Grid::new(64.0, slots / 4)],
+            buckets: Buckets::new(slots),
         }
     }
 
@@ -77,31 +69,36 @@ impl FatBounds {
         let crowding = (last.neighbours.len() as f32 / 8.0).min(1.0);
         let margin = MARGIN_ALONE + (MARGIN_IN_A_CROWD - MARGIN_ALONE) * crowding;
         let disc = disc.ahead_of(&last.disc, ROOM + margin, 0.8 * margin);
-        let layer = match () {
-            () if disc.radius > WIDEST_SMALL => Layer::Large,
-            () if is_peaceful => Layer::Peaceful,
-            () => Layer::Small,
-        };
         self.remove(slot);
-        let Self { entries, links, grids } = self;
-        let (mut neighbours, mut is_complete) = (ArrayVec::new(), true);
-        for grid in &grids[usize::from(is_peaceful)..] {
-            grid.search(links, disc, |other| {
-                is_complete &= neighbours.try_push(other).is_ok();
-                entries[other as usize].add_neighbour(slot, links);
+        let Self { entries, grids, buckets } = self;
+        let entry = &mut entries[slot as usize];
+        (entry.disc, entry.is_peaceful, entry.is_complete) = (disc, is_peaceful, true);
+        entry.neighbours.clear();
+        for grid in &*grids {
+            grid.search(buckets, disc, is_peaceful, |other| {
+                let entry = &mut entries[slot as usize];
+                entry.is_complete &= entry.neighbours.try_push(other).is_ok();
+                add_neighbour(entries, other as usize, slot);
             });
         }
-        entries[slot as usize] =
-            Entry { disc, layer: Some(layer), is_peaceful, is_complete, neighbours };
-        grids[layer as usize].link(links, slot, disc);
+        let grid = &mut grids[usize::from(disc.radius > WIDEST_SMALL)];
+        grid.widest = grid.widest.max(disc.radius);
+        entries[slot as usize].lane = buckets.push(grid.bucket_for(disc, is_peaceful), slot, disc);
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
-        let entry = &mut self.entries[slot as usize];
-        entry.disc.radius = 0.0;
-        if let Some(layer) = entry.layer.take() {
-            self.grids[layer as usize].unlink(&mut self.links, slot);
+        let Entry { disc, lane, is_peaceful, .. } = self.entries[slot as usize];
+        if disc.radius > 0.0 {
+            let grid = &mut self.grids[usize::from(disc.radius > WIDEST_SMALL)];
+            let moved = self.buckets.swap_remove(grid.bucket_for(disc, is_peaceful), lane);
+            self.entries[moved as usize].lane = lane;
+            self.entries[slot as usize].disc.radius = 0.0;
         }
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        self.entries.get(slot as usize).inspect(|&entry| prefetch(entry, 1));
     }
 
     /// In no set order, every slot but `own` whose bounds overlap `disc`, and perhaps others. For a
@@ -127,29 +124,31 @@ impl FatBounds {
 
     /// Visits every slot whose bounds overlap `disc`.
     pub(super) fn visit(&self, disc: Disc, mut visit: impl FnMut(u32)) {
-        self.grids.iter().for_each(|grid| grid.search(&self.links, disc, &mut visit));
+        self.grids.iter().for_each(|grid| grid.search(&self.buckets, disc, false, &mut visit));
     }
 
     #[cold]
     fn search(&self, disc: Disc, own: Option<u32>, is_peaceful: bool, found: &mut Slots) {
         found.clear();
-        for grid in &self.grids[usize::from(is_peaceful)..] {
-            grid.search(&self.links, disc, |other| {
+        for grid in &self.grids {
+            grid.search(&self.buckets, disc, is_peaceful, |other| {
                 found.extend(Some(other).filter(|_| Some(other) != own))
             });
         }
     }
 }
 
-impl Entry {
-    /// A full list first drops the neighbours that have moved away.
-    fn add_neighbour(&mut self, newcomer: u32, links: &[Link]) {
-        if self.is_complete && self.neighbours.iter().all(|&listed| listed != newcomer) {
-            if self.neighbours.is_full() {
-                let disc = self.disc;
-                self.neighbours.retain(|listed| links[*listed as usize].disc.overlaps(&disc));
-            }
-            self.is_complete = self.neighbours.try_push(newcomer).is_ok();
+/// A full list first drops the neighbours that have moved away.
+#[inline]
+fn add_neighbour(entries: &mut [Entry], slot: usize, newcomer: u32) {
+    let Entry { disc, is_complete, neighbours, .. } = &mut entries[slot];
+    if *is_complete && neighbours.iter().all(|&listed| listed != newcomer) {
+        if neighbours.is_full() {
+            let (disc, mut kept) = (*disc, neighbours.take());
+            kept.retain(|listed| entries[*listed as usize].disc.overlaps(&disc));
+            entries[slot].neighbours = kept;
         }
+        let entry = &mut entries[slot];
+        entry.is_complete = entry.neighbours.try_push(newcomer).is_ok();
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This is all that one body's sweep reads of the others.
 
+mod buckets;
 mod disc;
 mod fat_bounds;
 mod filter;
@@ -16,6 +17,7 @@ pub use self::filter::Pk;
 pub(crate) use self::filter::{CollisionFilter, Meeting};
 pub(crate) use self::proxy::{CellIds, Extent, Proxy};
 use crate::hash::hash_all;
+use crate::prefetch::prefetch;
 use crate::space::BodyId;
 
 /// A proxy for each body, by the slot that the world keeps the body in.
@@ -43,6 +45,13 @@ impl BroadPhase {
         self.at(id.index).filter(|proxy| proxy.id == id)
     }
 
+    /// Of what the step of the body in `slot` reads and writes here.
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: u32) {
+        self.at(slot).inspect(|&proxy| prefetch(proxy, size_of::<Proxy>()));
+        self.bounds.prefetch(slot);
+    }
+
     pub(crate) fn insert(&mut self, proxy: Proxy) {
         let slot = proxy.id.index;
         if slot as usize >= self.proxies.len() {
@@ -63,7 +72,7 @@ impl BroadPhase {
     /// Changes a proxy, and files it where it now belongs.
     #[inline(always)]
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Proxy)) {
-        let Some(proxy) = &mut self.proxies[slot as usize] else { return };
+        let Some(proxy) = self.proxies[slot as usize].as_deref_mut() else { return };
         change(proxy);
         proxy.update_disc();
         let (disc, is_peaceful) = (proxy.disc, proxy.filter.is_peaceful());

@@ -1,3 +1,5 @@
+use wide::f32x4;
+
 use super::{Bounds, Plane, Sphere};
 use crate::space::{CellId, LandblockId, Vec3};
 
@@ -19,8 +21,8 @@ pub struct Terrain {
 pub(crate) struct Square {
     west: f32,
     south: f32,
-    /// Whether the diagonal runs from the south-west to the north-east.
-    rising: bool,
+    /// The diagonal's y at the west side, and its slope. A sum is quicker than a choice between the two.
+    diagonal: (f32, f32),
     /// The triangle with the south side, then the other.
     planes: [Plane; 2],
     /// How far a body sinks near each corner, at `2 * east + north`.
@@ -142,7 +144,7 @@ impl Terrain {
         Square {
             west: column as f32 * SIDE,
             south: row as f32 * SIDE,
-            rising: self.is_rising(column, row),
+            diagonal: if self.is_rising(column, row) { (0.0, 1.0) } else { (SIDE, -1.0) },
             planes: (self.cell_triangles(column, row))
                 .map(|corners| Plane::of_face(&corners).unwrap_or_else(|| level(corners[0]))),
             depths: match wet {
@@ -190,16 +192,20 @@ impl Patch {
 impl Square {
     const CLUTTER_MARGIN: f32 = 0.8;
 
-    /// The column or the row of tiles that is so many metres in, or else the nearest.
+    /// The column and the row of the tile under `point`, or else of the nearest.
     #[inline(always)]
-    fn tile(metres: f32) -> u8 {
-        ((metres * (8.0 / SIDE)) as u8).min(7)
+    fn tile(&self, point: Vec3) -> [i32; 2] {
+        let metres = f32x4::from([point.x - self.west, point.y - self.south, 0.0, 0.0]);
+        let tiles = (metres * (8.0 / SIDE)).fast_max(f32x4::ZERO).fast_min(f32x4::splat(7.0));
+        let [column, row, ..] = tiles.fast_trunc_int().to_array();
+        [column, row]
     }
 
     pub(crate) fn add_clutter(&mut self, bounds: Bounds) {
         let Bounds { min, max } = bounds.grown(Self::CLUTTER_MARGIN + 0.01);
-        for column in Self::tile(min.x - self.west)..=Self::tile(max.x - self.west) {
-            for row in Self::tile(min.y - self.south)..=Self::tile(max.y - self.south) {
+        let ([west, south], [east, north]) = (self.tile(min), self.tile(max));
+        for column in west..=east {
+            for row in south..=north {
                 self.clutter |= 1 << (8 * column + row);
             }
         }
@@ -208,8 +214,8 @@ impl Square {
     /// Whether no static's box overlaps that of `region`, seen from above. A `false` says nothing.
     #[inline(always)]
     pub(crate) fn is_surely_bare(&self, Sphere { center, radius }: Sphere) -> bool {
-        let tile = 8 * Self::tile(center.x - self.west) + Self::tile(center.y - self.south);
-        (radius <= Self::CLUTTER_MARGIN) & (self.clutter >> tile & 1 == 0)
+        let [column, row] = self.tile(center);
+        (radius <= Self::CLUTTER_MARGIN) & (self.clutter >> (8 * column + row) & 1 == 0)
     }
 
     pub(crate) fn planes(&self) -> [Plane; 2] {
@@ -237,7 +243,7 @@ impl Square {
     #[inline]
     pub(crate) fn plane_at(&self, x: f32, y: f32) -> Plane {
         let (dx, dy) = (x - self.west, y - self.south);
-        self.planes[usize::from(dy > if self.rising { dx } else { SIDE - dx })]
+        self.planes[usize::from(dy > self.diagonal.0 + self.diagonal.1 * dx)]
     }
 
     #[inline]

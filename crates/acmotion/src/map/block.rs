@@ -188,9 +188,8 @@ impl Cell {
     /// A run of its statics that has all those whose boxes overlap that of `region`, seen from above.
     #[inline(always)]
     pub(crate) fn solids_near(&self, region: Sphere) -> Range<usize> {
-        if self.bounds.is_empty()
-            || Shortcut::BareTile.is_taken_if(matches!(&self.kind, CellKind::Outdoors(square, _) if square.is_surely_bare(region)))
-        {
+        let is_bare = self.square().is_some_and(|square| square.is_surely_bare(region));
+        if Shortcut::BareTile.is_taken_if(is_bare) || self.bounds.is_empty() {
             return 0..0;
         }
         Bounds::of_sphere(region).run_in_plan(&self.bounds)

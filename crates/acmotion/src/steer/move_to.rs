@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::bearing::{bearing, clockwise, gap, wrapped};
 use super::progress::Progress;
-use super::target::TargetTracker;
+use super::target::{Report, TargetTracker};
 use super::{Goal, MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
 use crate::hash::{Hashed, hash_all};
 use crate::motion::MotionInterpreter;
@@ -130,6 +130,7 @@ impl MoveTo {
         self.target().filter(|_| self.params.sticky)
     }
 
+    #[inline]
     fn distance(&self, me: &SteeredBody) -> f32 {
         match self.params.between_cylinders {
             true => gap(&me.position, me.size, &self.goal, self.goal_size),
@@ -211,8 +212,8 @@ impl MoveTo {
     }
 
     /// Reads the target's report.
-    pub fn follow(&mut self, target: &Target) {
-        if let Some(report) = self.tracker.as_mut().and_then(|tracker| tracker.poll(target)) {
+    pub fn follow(&mut self, report: &Report) {
+        if self.tracker.as_mut().is_some_and(|tracker| tracker.read(report)) {
             self.goal = report.position;
             if matches!(self.legs.first(), Some(Leg::Walk)) {
                 self.progress.goal_moved(self.direction != Direction::Toward, report.time);

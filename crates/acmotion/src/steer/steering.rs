@@ -9,6 +9,7 @@ use super::target::Report;
 use super::{Goal, MoveFailure, MoveParams, Size, Target};
 use crate::hash::hash_all;
 use crate::motion::MotionInterpreter;
+use crate::prefetch::prefetch;
 use crate::{BodyId, Frame, Position, Quat, Vec3};
 
 /// The body that is steered, as it is now.
@@ -89,6 +90,11 @@ enum Task {
 impl Steering {
     fn state(&mut self) -> &mut State {
         self.0.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        self.0.as_deref().inspect(|&state| prefetch(state, size_of::<State>()));
     }
 
     /// Whether a step may leave out `adjust`, `update` and `due_placement`.
@@ -173,8 +179,9 @@ impl Steering {
     }
 
     /// For a follower's [`Target`].
-    pub fn report(&self) -> Option<Report> {
-        self.0.as_deref()?.report
+    #[inline]
+    pub fn report(&self) -> Option<&Report> {
+        self.0.as_deref()?.report.as_ref()
     }
 
     pub fn move_to(
@@ -343,19 +350,19 @@ impl Steering {
         state.end_move_if_over(status, me.now, interpreter)
     }
 
-    /// Reports and steers, after a step's move. A `target` of `None`, where there should be one,
-    /// fails the move.
+    /// Reports and steers, after a step's move. `target` is the steering of the body that this one
+    /// follows, without which the move fails.
     pub fn update(
         &mut self,
-        me: &SteeredBody,
-        target: Option<&Target>,
+        mut me: SteeredBody,
+        target: Option<&Self>,
         interpreter: &mut MotionInterpreter,
     ) -> SteeringResult {
         let Some(state) = self.0.as_deref_mut() else { return SteeringResult::default() };
         if state.reports {
-            Report::renew(&mut state.report, me);
+            Report::renew(&mut state.report, &me);
         }
-        let mut turned = *me;
+        let facing = me.position.rotation;
         let status = match &mut state.task {
             Task::None => None,
             Task::Stick(stick) => {
@@ -368,14 +375,14 @@ impl Steering {
                 Some(MoveStatus::Failed(MoveFailure::TargetLost))
             }
             Task::MoveTo(move_to) => {
-                if let Some(target) = target {
-                    move_to.follow(target);
+                if let Some(report) = target.and_then(Self::report) {
+                    move_to.follow(report);
                 }
-                if me.in_contact { move_to.update(&mut turned, interpreter) } else { None }
+                if me.in_contact { move_to.update(&mut me, interpreter) } else { None }
             }
         };
         SteeringResult {
-            rotation: Some(turned.position.rotation).filter(|&new| new != me.position.rotation),
+            rotation: Some(me.position.rotation).filter(|&new| new != facing),
             status: state.end_move_if_over(status, me.now, interpreter),
         }
     }
@@ -406,6 +413,7 @@ impl Steering {
 
 impl State {
     /// Ends the move if `status` says that it is over, and passes `status` on.
+    #[inline]
     fn end_move_if_over(
         &mut self,
         status: Option<MoveStatus>,

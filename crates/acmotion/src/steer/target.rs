@@ -56,16 +56,19 @@ impl TargetTracker {
         Self { id, read, expected: target.position, lookahead: 0.0 }
     }
 
-    /// The target's report, if it is new and says that the target has moved.
-    pub fn poll(&mut self, target: &Target) -> Option<Report> {
-        let report = target.report.filter(|report| report.time > self.read)?;
+    /// Returns whether the target's `report` is new, and says that the target has moved.
+    pub fn read(&mut self, report: &Report) -> bool {
+        if report.time <= self.read {
+            return false;
+        }
         self.read = report.time;
         let origin = report.position.origin + report.velocity * self.lookahead;
         let bound = Position { origin, ..report.position };
-        (bound.distance_to(&self.expected) > DISTANCE).then(|| {
+        let has_moved = bound.distance_to(&self.expected) > DISTANCE;
+        if has_moved {
             self.expected = bound;
-            report
-        })
+        }
+        has_moved
     }
 
     /// Notes how long the follower, at its present speed, needs for what is left.

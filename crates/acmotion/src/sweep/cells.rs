@@ -40,8 +40,9 @@ impl<'a> Sweep<'a> {
             }
             verdict = match self.near.open_terrain(cell) {
                 Some(patch) => self.test_patch(probe, cell.id, patch, Vec3::ZERO),
-                None => self.test_cell(probe, cell),
+                None => self.test_map(probe, cell),
             };
+            verdict = self.and_bodies(verdict, probe, cell);
             match verdict {
                 Verdict::Clear if self.near.list_own_cell(&self.trial.at) => return verdict,
                 Verdict::Clear => {
@@ -71,7 +72,8 @@ impl<'a> Sweep<'a> {
                 if cell.house != 0 && self.test_barrier(probe, cell, holder) == Verdict::Blocked {
                     return Verdict::Blocked;
                 }
-                let verdict = self.test_cell(probe, cell);
+                let of_map = self.test_map(probe, cell);
+                let verdict = self.and_bodies(of_map, probe, cell);
                 if verdict != Verdict::Clear {
                     return verdict;
                 }
@@ -86,10 +88,10 @@ impl<'a> Sweep<'a> {
         Verdict::blocked_if(holder.is_none() && (probe.is_down() || is_off_the_map()))
     }
 
-    /// The ground or the walls, then the building, the statics and the bodies. The first that is not
-    /// clear gives the verdict.
+    /// The ground or the walls, then the building and the statics. The first that is not clear gives
+    /// the verdict.
     #[inline(always)]
-    fn test_cell(&mut self, probe: &mut Probe<'a>, cell: CellRef<'a>) -> Verdict {
+    fn test_map(&mut self, probe: &mut Probe<'a>, cell: CellRef<'a>) -> Verdict {
         let shift = cell.shift_from(self.scene.home);
         let mut verdict = match cell.kind() {
             CellKind::Room(room) => {
@@ -107,8 +109,7 @@ impl<'a> Sweep<'a> {
                 }
             }
         };
-        let meets_objects = !matches!(probe, Probe::Push);
-        if verdict == Verdict::Clear && meets_objects {
+        if verdict == Verdict::Clear && probe.meets_objects() {
             let solids = self.near.solids_in(cell, shift);
             if !solids.is_empty() {
                 verdict = self.test_solids(probe, cell, solids);
@@ -116,7 +117,15 @@ impl<'a> Sweep<'a> {
         }
         if verdict != Verdict::Clear {
             self.hits.hit_map |= self.is_in_flight(probe);
-        } else if self.near.column.has_bodies && meets_objects {
+        }
+        verdict
+    }
+
+    /// The verdict of all that is in `cell`, given that `of_map`. The bodies come last.
+    #[inline(always)]
+    fn and_bodies(&mut self, of_map: Verdict, probe: &mut Probe<'a>, cell: CellRef) -> Verdict {
+        let mut verdict = of_map;
+        if verdict == Verdict::Clear && self.near.column.has_bodies && probe.meets_objects() {
             verdict = self.test_bodies(probe, cell.id);
         }
         if verdict == Verdict::Slid {

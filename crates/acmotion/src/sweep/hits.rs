@@ -81,17 +81,21 @@ impl Touched {
         &self.list
     }
 
+    #[inline]
     pub(super) fn add(&mut self, slot: u32) {
-        let Self { list, set } = self;
-        let is_new = match list.len() < Self::LONGEST_SEARCH {
-            true => list.iter().all(|&listed| listed != slot),
-            false => {
-                set.get_or_insert_with(|| Box::new(list.iter().copied().collect())).insert(slot)
-            }
+        let is_new = match self.list.len() < Self::LONGEST_SEARCH {
+            true => self.list.iter().all(|&listed| listed != slot),
+            false => self.add_to_set(slot),
         };
         if is_new {
-            list.push(slot);
+            self.list.push(slot);
         }
+    }
+
+    #[cold]
+    fn add_to_set(&mut self, slot: u32) -> bool {
+        let Self { list, set } = self;
+        set.get_or_insert_with(|| Box::new(list.iter().copied().collect())).insert(slot)
     }
 }
 

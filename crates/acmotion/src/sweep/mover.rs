@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use crate::Result;
 use crate::assets::Model;
 use crate::broad_phase::{CollisionFilter, Extent, Pk};
@@ -158,11 +160,9 @@ impl Mover {
     #[inline]
     pub(super) fn drops(&self, height: f32) -> (f32, u32) {
         let radius = self.foot.radius;
-        match self.head {
-            _ if height <= 2.0 * radius => (height, 1),
-            Some(_) => (height * 0.5, 2),
-            None => (radius * 0.5, 1),
-        }
+        let (at_once, with_head, without) = ((height, 1), (height * 0.5, 2), (radius * 0.5, 1));
+        let in_parts = select_unpredictable(self.head.is_some(), with_head, without);
+        select_unpredictable(height <= 2.0 * radius, at_once, in_parts)
     }
 
     /// How much higher the centre of its head is than that of its foot, if it is upright.

@@ -6,11 +6,10 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::advance::farthest_reach;
+use super::near_bodies::{NearBodies, NearBody};
 use super::{Scene, TrialPose};
-use crate::broad_phase::{CellIds, Disc, Meeting, Proxy};
+use crate::broad_phase::CellIds;
 use crate::geometry::{NearPolygons, Patch, PolygonSet, Sphere};
 use crate::map::{CellKind, CellList, CellRef, Room};
 use crate::shortcuts::Shortcut;
@@ -30,9 +29,7 @@ pub(super) struct Neighbourhood<'a> {
     pub(super) step: Option<OwnStep>,
 
     own_cell: OwnCell<'a>,
-    bodies: SmallVec<[NearBody<'a>; 16]>,
-    are_bodies_sorted: bool,
-    has_body_with_meshes: bool,
+    bodies: NearBodies<'a>,
     pub(super) column: Column,
 
     /// The cells that the last pose reached, unless that was only `own_cell`.
@@ -66,26 +63,13 @@ pub(super) struct Column {
     y: f32,
     /// Whether a body may be in touch.
     pub(super) has_bodies: bool,
-    /// The terrain, if nothing else of `own_cell` is in reach.
+    /// The terrain, if nothing else of `own_cell` is in reach but bodies.
     open_terrain: Option<Patch>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct NearBody<'a> {
-    pub(super) proxy: &'a Proxy,
-    /// Whether the mover only touches it, and passes through.
-    pub(super) is_passable: bool,
-    x: f32,
-    y: f32,
-    /// Of the furthest that the two origins can be apart when the bodies touch.
-    reach_squared: f32,
 }
 
 impl<'a> Neighbourhood<'a> {
     /// A longer move is gathered for in several parts, each of which then finds little.
     const LONGEST_MOVE: f32 = 2.0;
-    /// Up to so many bodies, a scan for the next is quicker than a sort.
-    const LONGEST_SCAN: usize = 16;
 
     #[inline]
     pub(super) fn new(cell: CellRef<'a>) -> Self {
@@ -97,9 +81,7 @@ impl<'a> Neighbourhood<'a> {
             is_tilted: false,
             step: None,
             own_cell: OwnCell::unknown(cell),
-            bodies: SmallVec::new(),
-            are_bodies_sorted: false,
-            has_body_with_meshes: false,
+            bodies: NearBodies::default(),
             column: Column { x: f32::NAN, y: f32::NAN, has_bodies: false, open_terrain: None },
             cells: CellList::default(),
             is_in_own_cell_alone: false,
@@ -139,8 +121,8 @@ impl<'a> Neighbourhood<'a> {
             return false;
         }
         let (OwnCell { cell, solids, .. }, Vec3 { x, y, .. }) = (&self.own_cell, pose.origin);
-        let has_bodies = self.bodies.iter().any(|body| body.is_in_reach(x, y));
-        let is_open = !has_bodies && solids.is_empty() && self.is_plumb(scene, pose);
+        let has_bodies = self.bodies.any_in_reach(x, y);
+        let is_open = solids.is_empty() && self.is_plumb(scene, pose);
         let open_terrain = match cell.kind() {
             CellKind::Outdoors(square, None)
                 if is_open && cell.block.id == scene.home && !cell.block.is_open_sea =>
@@ -199,11 +181,7 @@ impl<'a> Neighbourhood<'a> {
             _ => {}
         }
 
-        self.bodies.clear();
-        (self.are_bodies_sorted, self.has_body_with_meshes) = (false, false);
-        let (Some(broad_phase), filter) = (scene.bodies, &scene.mover.filter) else { return };
-        let disc = Disc::new(scene.home, self.center, slack + self.plan_radius);
-        broad_phase.for_each_in(disc, filter, |proxy| self.add_body(scene, proxy));
+        self.bodies.gather(scene, self.center, slack, self.plan_radius);
     }
 
     /// `center` is in the axes of the room's landblock.
@@ -223,19 +201,7 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    #[inline(never)]
-    fn add_body(&mut self, scene: &Scene, proxy: &'a Proxy) {
-        let meeting = scene.mover.filter.meeting(&proxy.filter);
-        if meeting != Meeting::None {
-            let Vec3 { x, y, .. } = proxy.position.origin_in(scene.home);
-            let reach = self.plan_radius + proxy.plan_radius() + Disc::SLACK;
-            let (is_passable, reach_squared) = (meeting == Meeting::Touch, reach * reach);
-            self.has_body_with_meshes |= !proxy.meshes().is_empty();
-            self.bodies.push(NearBody { proxy, is_passable, x, y, reach_squared });
-        }
-    }
-
-    /// The terrain under the column, if that is all that `cell` has in reach.
+    /// The terrain under the column, if that is all of the map that `cell` has in reach.
     #[inline]
     pub(super) fn open_terrain(&self, cell: CellRef) -> Option<Patch> {
         let is_open = self.column.open_terrain.is_some() && cell == self.own_cell.cell;
@@ -272,37 +238,15 @@ impl<'a> Neighbourhood<'a> {
     pub(super) fn bare_floors(&self, pose: &TrialPose) -> Option<(CellRef<'a>, PolygonSet)> {
         let OwnCell { cell, solids, polygons, .. } = &self.own_cell;
         let is_bare =
-            polygons.floors != PolygonSet::ANY && solids.is_empty() && !self.has_body_with_meshes;
+            polygons.floors != PolygonSet::ANY && solids.is_empty() && !self.bodies.has_meshes;
         (is_bare && self.is_confined(pose)).then_some((*cell, polygons.floors))
     }
 
     /// Of the bodies in `cell` that the mover may touch, the first to have arrived `after` another.
     /// That is the order in which a cell tests them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_body(&mut self, cell: CellId, after: u64) -> Option<NearBody<'a>> {
-        if after > 0 && self.bodies.len() > Self::LONGEST_SCAN {
-            return self.next_of_many(cell, after);
-        }
-        let (mut first, mut earliest) = (None, u64::MAX);
-        for body in &self.bodies {
-            if body.is_in_reach(self.column.x, self.column.y)
-                && (after + 1..earliest).contains(&body.proxy.arrival)
-                && body.proxy.is_in(cell)
-            {
-                (first, earliest) = (Some(body), body.proxy.arrival);
-            }
-        }
-        first.copied()
-    }
-
-    #[cold]
-    fn next_of_many(&mut self, cell: CellId, after: u64) -> Option<NearBody<'a>> {
-        if !std::mem::replace(&mut self.are_bodies_sorted, true) {
-            self.bodies.sort_unstable_by_key(|body| body.proxy.arrival);
-        }
-        let rest = &self.bodies[self.bodies.partition_point(|body| body.proxy.arrival <= after)..];
-        let Column { x, y, .. } = self.column;
-        rest.iter().find(|body| body.is_in_reach(x, y) && body.proxy.is_in(cell)).copied()
+        self.bodies.next(self.column.x, self.column.y, cell, after)
     }
 
     /// Whether `pose`, which is in the region, is known to be in its cell and to reach no other.
@@ -360,13 +304,5 @@ impl<'a> OwnCell<'a> {
     #[inline]
     fn unknown(cell: CellRef<'a>) -> Self {
         Self { cell, solids: 0..0, confines_within: -1.0, polygons: NearPolygons::ANY, rise: -1.0 }
-    }
-}
-
-impl NearBody<'_> {
-    #[inline]
-    fn is_in_reach(&self, x: f32, y: f32) -> bool {
-        let (east, north) = (self.x - x, self.y - y);
-        east * east + north * north <= self.reach_squared
     }
 }

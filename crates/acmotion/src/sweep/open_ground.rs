@@ -5,19 +5,25 @@
 //! a [`LevelFloor`], and gives up as soon as anything else has a say. `rest_on_terrain` asks in the
 //! order of `step_down` and `test_patch`; the short cuts' property test fails if they part.
 
+use arrayvec::ArrayVec;
+
 use super::advance::{aim, substeps};
 use super::level_floor::stands_on;
 use super::{Contact, ContactState, Descent, GroundState, LevelFloor, Mover};
 use crate::broad_phase::{BroadPhase, Disc, Meeting};
 use crate::geometry::{Patch, Plane, Sphere};
-use crate::map::{Building, CellKind, CellRef, Room};
+use crate::map::{Building, CellKind, CellList, CellRef, Map, Room};
 use crate::shortcuts::Shortcut;
-use crate::space::{EPSILON, Position, Quat, Vec3};
+use crate::space::{CellId, EPSILON, Position, Quat, Vec3};
 
 const MOST_SUBSTEPS: u32 = 4;
 
+/// The cells that a walker on open ground reaches: its own, and three more at a corner.
+pub(crate) type OpenCells = ArrayVec<CellId, 4>;
+
 /// A body in its cell, as its last sweep left it.
 pub(crate) struct Walker<'a> {
+    pub(crate) map: &'a Map,
     pub(crate) cell: CellRef<'a>,
     pub(crate) mover: &'a Mover,
     pub(crate) position: &'a Position,
@@ -26,14 +32,15 @@ pub(crate) struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    /// Where a sweep would end and on what, if the walker keeps to open ground within its cell. It
-    /// then meets nothing, and has no wall to slide along.
+    /// Where a sweep would end and on what, if the walker keeps to open ground and stays in its cell.
+    /// It then meets nothing, and has no wall to slide along. `cells` gets those that it reaches.
     #[inline(always)]
     pub(crate) fn on_open_ground(
         &self,
         bodies: &BroadPhase,
         by: Vec3,
         rotation: Quat,
+        cells: &mut OpenCells,
     ) -> Option<(Vec3, Contact)> {
         let Self { mover, position, state, .. } = *self;
         let mut contact = state.contact.filter(|contact| contact.is_kept_at(self.velocity))?;
@@ -52,7 +59,8 @@ impl Walker<'_> {
             if self.is_beside_a_body(bodies, end) {
                 return None;
             }
-            let (rest, ground) = self.rest_at(end).filter(|(rest, _)| !rest.is_near(origin))?;
+            let (rest, ground) =
+                self.rest_at(end, cells).filter(|(rest, _)| !rest.is_near(origin))?;
             (origin, contact) = (rest, ground);
         }
         Shortcut::OpenGround.is_taken_if(true).then_some((origin, contact))
@@ -65,8 +73,10 @@ impl Walker<'_> {
 
     /// Where a substep to `end` comes to rest, and on what.
     #[inline(always)]
-    fn rest_at(&self, end: Vec3) -> Option<(Vec3, Contact)> {
+    fn rest_at(&self, end: Vec3, cells: &mut OpenCells) -> Option<(Vec3, Contact)> {
         let (cell, radius) = (self.cell, self.mover.extent.upright);
+        cells.clear();
+        cells.push(cell.id);
         let (rest, contact) = match cell.kind() {
             CellKind::Room(room) => {
                 let floor =
@@ -74,14 +84,16 @@ impl Walker<'_> {
                 self.is_in_the_open(room, floor, end).then_some((end, floor.contact))?
             }
             CellKind::Outdoors(square, building) => {
-                if cell.block.is_open_sea || !square.confines(end, radius) {
+                if cell.block.is_open_sea {
                     return None;
                 }
                 let patch = square.patch_at(end.x, end.y);
                 let rest = self.rest_on_terrain(patch, end)?;
-                if building
-                    .as_deref()
-                    .is_some_and(|building| rest != end || self.is_at(building, end))
+                if building.as_deref().is_some_and(|it| self.is_at(cell, it, end, rest)) {
+                    return None;
+                }
+                if !(square.confines(end, radius)
+                    || square.confines(end, 0.0) && self.add_open_cells(end, rest, cells))
                 {
                     return None;
                 }
@@ -127,14 +139,34 @@ impl Walker<'_> {
         (clearance.abs() <= EPSILON && patch.plane.is_walkable()).then_some(origin)
     }
 
-    /// Whether the walker may touch a building's shell, or reach through its door.
+    /// Adds the other cells that a substep to `end` reaches. Returns whether they have nothing in reach.
     #[inline(never)]
-    fn is_at(&self, building: &Building, origin: Vec3) -> bool {
+    fn add_open_cells(&self, end: Vec3, rest: Vec3, cells: &mut OpenCells) -> bool {
+        let (home, mut list) = (self.cell.block.id, CellList::default());
+        let foot = self.mover.foot.shifted(end);
+        let head = self.mover.head.map_or(foot, |head| head.shifted(end));
+        list.find(self.map, home, None, &[foot, head]);
+        let is_open = |cell: CellRef| match cell.kind() {
+            CellKind::Outdoors(_, building) if cell.block.id == home && cell.house == 0 => {
+                cell.solids_near(Sphere::new(end, self.mover.extent.upright)).is_empty()
+                    && !building.as_deref().is_some_and(|it| self.is_at(cell, it, end, rest))
+            }
+            _ => false,
+        };
+        let mut others = list.cells.iter().filter(|&&cell| cell != self.cell);
+        others.all(|&cell| is_open(cell) && cells.try_push(cell.id).is_ok())
+    }
+
+    /// Whether the walker may touch the shell of the `building` of `cell`, or reach through its door,
+    /// between `end` and where it comes to `rest`.
+    #[inline(never)]
+    fn is_at(&self, cell: CellRef, building: &Building, end: Vec3, rest: Vec3) -> bool {
         let spheres = [Some(self.mover.foot), self.mover.head].into_iter().flatten();
-        spheres.map(|sphere| sphere.shifted(origin)).any(|sphere| {
-            building.shell.as_ref().is_some_and(|shell| shell.shape.may_touch(sphere))
-                || self.cell.is_at_door(building, sphere)
-        })
+        rest != end
+            || spheres.map(|sphere| sphere.shifted(end)).any(|sphere| {
+                building.shell.as_ref().is_some_and(|shell| shell.shape.may_touch(sphere))
+                    || cell.is_at_door(building, sphere)
+            })
     }
 
     #[inline(always)]

@@ -48,6 +48,12 @@ impl Probe<'_> {
     pub(super) fn is_down(&self) -> bool {
         matches!(self, Self::Down { .. })
     }
+
+    /// Whether statics and bodies have a say.
+    #[inline]
+    pub(super) fn meets_objects(&self) -> bool {
+        !matches!(self, Self::Push)
+    }
 }
 
 impl Descent {

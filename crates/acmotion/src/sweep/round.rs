@@ -27,7 +27,7 @@ struct RoundRest {
 
 impl<'a> Sweep<'a> {
     /// A foot can rest only on a ball that `bears` it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn test_sphere(
         &mut self,
         probe: &mut Probe<'a>,
@@ -36,10 +36,21 @@ impl<'a> Sweep<'a> {
         bears: bool,
     ) -> Verdict {
         let foot = self.trial.at.foot(self.scene.mover);
-        let Some(by) = self.touching(|own| ball.touches(Sphere::new(own.center, foot.radius)))
-        else {
-            return Verdict::Clear;
-        };
+        match self.touching(|own| ball.touches(Sphere::new(own.center, foot.radius))) {
+            Some(by) => self.meet_sphere(probe, (ball, bears), owner, by),
+            None => Verdict::Clear,
+        }
+    }
+
+    #[inline(never)]
+    fn meet_sphere(
+        &mut self,
+        probe: &mut Probe<'a>,
+        (ball, bears): (Sphere, bool),
+        owner: Owner,
+        by: Point,
+    ) -> Verdict {
+        let foot = self.trial.at.foot(self.scene.mover);
         match probe {
             Probe::Footing { .. } | Probe::Fit | Probe::Push => Verdict::Blocked,
             Probe::Down { .. } | Probe::Land { .. } if !bears => Verdict::Clear,
@@ -113,6 +124,7 @@ impl<'a> Sweep<'a> {
         at.head(mover).is_some_and(touches).then_some(Point::Head)
     }
 
+    #[inline(always)]
     fn run_into(&mut self, probe: &mut Probe<'a>, owner: Owner, hit: RoundHit) -> Verdict {
         let Some(normal) = hit.normal else { return Verdict::Blocked };
         let (struck, mover) = (owner.struck(normal), self.scene.mover);

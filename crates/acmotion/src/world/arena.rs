@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use crate::body::Body;
+use crate::broad_phase::BroadPhase;
+use crate::prefetch::prefetch;
 use crate::space::BodyId;
 
 /// In place of a slot, in the order of steps, where a body has been removed.
@@ -38,6 +40,14 @@ impl Bodies {
     #[inline]
     pub(super) fn at_mut(&mut self, slot: u32) -> Option<&mut Body> {
         self.0.get_mut(slot as usize)?.as_deref_mut()
+    }
+
+    /// Of the bodies that step `next` and `after_next`. A body's steering is found through the body.
+    #[inline]
+    pub(super) fn prefetch(&self, [next, after_next]: [u32; 2], broad_phase: &BroadPhase) {
+        self.at(next).inspect(|body| body.steering.prefetch());
+        self.at(after_next).inspect(|&body| prefetch(body, size_of::<Body>()));
+        broad_phase.prefetch(after_next);
     }
 
     /// The body in `slot`, and the one that it is steered toward or stuck to.

@@ -1,86 +1,67 @@
 //! Finds the island of a body in a tick.
 //!
 //! Two bodies are on one island if their reaches overlap, or if one follows the other. No step can
-//! then tell whether a body of another island has stepped. Most islands were in one thread's share in
-//! the last tick and still are, so only those that are split, or are to move, are looked for.
+//! then tell whether a body of another island has stepped. Most islands lie within one thread's share,
+//! so only those that are split between shares are looked for.
 
 use super::followers::Followers;
-use crate::broad_phase::{Disc, FatBounds, Slots};
-
-/// What one body's step may read or touch in this tick.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reach {
-    pub(super) slot: u32,
-    pub(super) disc: Disc,
-    pub(super) is_peaceful: bool,
-    /// The slot of the body that it follows.
-    pub(super) target: Option<u32>,
-}
+use crate::body::Body;
+use crate::broad_phase::{FatBounds, Slots};
 
 #[derive(Default)]
 pub(super) struct Islands {
-    /// By slot.
-    nodes: Vec<Node>,
+    /// By slot, the last tick in which the body's island was found.
+    found_in: Vec<u64>,
     /// Counts the ticks, from 1.
     pub(super) tick: u64,
-    found: Vec<u32>,
+    members: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Node {
-    reach: Reach,
-    /// The tick of `reach` while the body's island has not been found, and otherwise an earlier one.
-    /// So a slot that is not in use is never found.
-    open_in: u64,
+/// Whether two bodies that have begun their steps are on one island, without a third between them.
+#[inline]
+pub(super) fn are_tied(one: &Body, other: &Body) -> bool {
+    one.reach.overlaps(&other.reach)
+        || one.steering.target() == Some(other.id)
+        || other.steering.target() == Some(one.id)
 }
 
 impl Islands {
-    pub(super) fn begin_tick<'a>(
-        &mut self,
-        slots: usize,
-        reaches: impl Iterator<Item = &'a Reach>,
-    ) {
+    pub(super) fn begin_tick(&mut self, slots: usize) {
         self.tick += 1;
-        self.nodes.resize(slots, Node::default());
-        let Self { nodes, tick, .. } = self;
-        reaches.for_each(|&reach| nodes[reach.slot as usize] = Node { reach, open_in: *tick });
+        self.found_in.resize(slots, 0);
     }
 
-    /// Whether two bodies are tied to each other, and their island has not been found yet.
-    #[inline]
-    pub(super) fn are_tied(&self, one: u32, other: u32) -> bool {
-        let (own, Node { reach, open_in }) =
-            (&self.nodes[one as usize].reach, &self.nodes[other as usize]);
-        *open_in == self.tick
-            && (own.disc.overlaps(&reach.disc)
-                || own.target == Some(other)
-                || reach.target == Some(one))
-    }
-
-    /// The slots of the island of `slot`, or none if that has been found already. Each body's fat
-    /// `bounds` must hold its reach.
-    pub(super) fn find(&mut self, slot: u32, bounds: &FatBounds, followers: &Followers) -> &[u32] {
-        self.found.clear();
-        self.add_if_tied(slot, slot);
+    /// The slots of the island of `first`, or none if that has been found in this tick. Each body's
+    /// fat `bounds` must hold its reach.
+    pub(super) fn find<'a>(
+        &mut self,
+        first: &Body,
+        body_at: impl Fn(u32) -> Option<&'a Body>,
+        bounds: &FatBounds,
+        followers: &Followers,
+    ) -> &[u32] {
+        self.members.clear();
+        self.add(first.id.index);
         let (mut next, searched) = (0, &mut Slots::new());
-        while let Some(&member) = self.found.get(next) {
+        while let Some(member) = self.members.get(next).and_then(|&slot| body_at(slot)) {
             next += 1;
-            let Reach { disc, is_peaceful, target, .. } = self.nodes[member as usize].reach;
-            let near = bounds.near(disc, Some(member), is_peaceful, searched);
-            near.iter().for_each(|&other| self.add_if_tied(member, other));
-            target
-                .into_iter()
-                .chain(followers.of(member))
-                .for_each(|other| self.add_if_tied(member, other));
+            let (slot, is_peaceful) = (member.id.index, member.mover.filter.is_peaceful());
+            let near = bounds.near(member.reach, Some(slot), is_peaceful, searched).iter().copied();
+            let target = member.steering.target().map(|target| target.index);
+            for other in near.chain(target).chain(followers.of(slot)) {
+                if self.found_in[other as usize] != self.tick
+                    && body_at(other).is_some_and(|other| are_tied(member, other))
+                {
+                    self.add(other);
+                }
+            }
         }
-        &self.found
+        &self.members
     }
 
-    #[inline]
-    fn add_if_tied(&mut self, member: u32, other: u32) {
-        if self.are_tied(member, other) {
-            self.nodes[other as usize].open_in = 0;
-            self.found.push(other);
+    fn add(&mut self, slot: u32) {
+        if std::mem::replace(&mut self.found_in[slot as usize], self.tick) != self.tick {
+            self.members.push(slot);
         }
     }
 }

@@ -9,6 +9,7 @@ mod houses;
 mod invariants;
 mod islands;
 mod landblocks;
+mod partition;
 mod share;
 mod threads;
 mod tick;

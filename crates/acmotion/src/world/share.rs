@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::arena::Bodies;
-use super::islands::Reach;
 use super::tick::Pace;
 use super::workers::Job;
 use crate::body::{Event, StepContext};
-use crate::broad_phase::{BroadPhase, FatBounds, Proxy, Slots};
+use crate::broad_phase::{BroadPhase, Disc, FatBounds, Proxy, Slots};
 use crate::map::Map;
 
 #[derive(Default)]
@@ -17,13 +16,12 @@ pub(super) struct Share {
     pub(super) bodies: Bodies,
     pub(super) proxies: Vec<Option<Box<Proxy>>>,
     pub(super) task: Option<Task>,
+    /// Its bodies during a phase, in the order of steps.
+    members: Vec<Member>,
 
-    /// What [`Phase::Animate`] gives, as are the next four.
-    pub(super) reaches: Vec<Reach>,
-    /// Whether some body's reach is not known.
+    /// Whether some body's reach is not known. [`Phase::Animate`] gives this and the next three.
     pub(super) is_unbounded: bool,
-    /// The reaches that their fat bounds do not hold.
-    pub(super) overreaches: Vec<Reach>,
+    pub(super) overreaches: Vec<Overreach>,
     /// The slots of each other body here, and of a neighbour or a target that is elsewhere.
     pub(super) crossings: Vec<(u32, u32)>,
     pub(super) hooks: Vec<Event>,
@@ -31,6 +29,21 @@ pub(super) struct Share {
     /// What [`Phase::Finish`] gives.
     pub(super) events: Vec<Event>,
     pub(super) sweeps: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Member {
+    slot: u32,
+    /// Its place among all bodies in the order of steps.
+    rank: u32,
+}
+
+/// A body's reach that its fat bounds do not hold.
+#[derive(Clone, Copy)]
+pub(super) struct Overreach {
+    pub(super) slot: u32,
+    pub(super) reach: Disc,
+    pub(super) is_peaceful: bool,
 }
 
 /// A phase, with what all threads read during it.
@@ -53,90 +66,106 @@ pub(super) enum Phase {
 impl Job for Share {
     fn run(&mut self) {
         let Some(task) = self.task.take() else { return };
+        self.list_members(&task.slots);
+        let (proxies, bounds) = (std::mem::take(&mut self.proxies), task.bounds);
+        let mut own = BroadPhase { proxies, bounds };
         match &task.phase {
-            Phase::Animate(pace) => self.animate(&task.slots, &task.bounds, *pace),
+            Phase::Animate(pace) => self.animate(&own, *pace),
             Phase::Finish { map, now, order } => {
-                let (proxies, bounds) =
-                    (std::mem::take(&mut self.proxies), Arc::clone(&task.bounds));
-                let (mut own, events) = (BroadPhase { proxies, bounds }, &mut self.events);
-                events.clear();
-                let mut cx = StepContext {
-                    map,
-                    broad_phase: &mut own,
-                    events,
-                    now: *now,
-                    order: *order,
-                    sweeps: 0,
-                };
-                finish_steps(&mut self.bodies, &task.slots, &mut cx);
-                self.sweeps = cx.sweeps;
-                debug_assert!(Arc::ptr_eq(&own.bounds, &task.bounds), "a body left its reach");
-                self.proxies = own.proxies;
+                let shared = Arc::as_ptr(&own.bounds);
+                self.finish(&mut own, map, *now, *order);
+                debug_assert!(Arc::as_ptr(&own.bounds) == shared, "a body left its reach");
             }
         }
+        self.proxies = own.proxies;
         // The caller drops the task, so that its reference counts stay in one core's cache.
-        self.task = Some(task);
+        self.task = Some(Task { bounds: own.bounds, ..task });
     }
 }
 
 impl Share {
-    /// Moves the body in `slot` here from `other`, or back.
+    /// Makes room for so many slots.
+    pub(super) fn resize(&mut self, bodies: usize, proxies: usize) {
+        self.bodies.0.resize(bodies, None);
+        self.proxies.resize(proxies, None);
+    }
+
+    /// Moves the body in `slot` here from the other lists, or back.
     #[inline]
-    pub(super) fn swap(&mut self, other: &mut Self, slot: usize) {
-        std::mem::swap(&mut self.bodies.0[slot], &mut other.bodies.0[slot]);
-        std::mem::swap(&mut self.proxies[slot], &mut other.proxies[slot]);
+    pub(super) fn swap(
+        &mut self,
+        slot: usize,
+        bodies: &mut Bodies,
+        proxies: &mut [Option<Box<Proxy>>],
+    ) {
+        std::mem::swap(&mut self.bodies.0[slot], &mut bodies.0[slot]);
+        std::mem::swap(&mut self.proxies[slot], &mut proxies[slot]);
+    }
+
+    fn list_members(&mut self, slots: &[u32]) {
+        self.members.resize(slots.len(), Member::default());
+        let mut count = 0;
+        // Each is written and only some are kept, since a branch here cannot be predicted.
+        for (rank, &slot) in (0..).zip(slots) {
+            self.members[count] = Member { slot, rank };
+            count += usize::from(self.bodies.at(slot).is_some());
+        }
+        self.members.truncate(count);
     }
 
     #[inline(never)]
-    fn animate(&mut self, slots: &[u32], bounds: &FatBounds, pace: Pace) {
-        let Self { bodies, proxies, reaches, is_unbounded, overreaches, crossings, hooks, .. } =
-            self;
-        reaches.clear();
+    fn animate(&mut self, own: &BroadPhase, pace: Pace) {
+        let Self { bodies, members, is_unbounded, overreaches, crossings, hooks, .. } = self;
         overreaches.clear();
         crossings.clear();
         hooks.clear();
         *is_unbounded = false;
-        let (searched, is_elsewhere) =
-            (&mut Slots::new(), |slot: u32| proxies[slot as usize].is_none());
-        for &slot in slots {
-            let Some(body) = bodies.at_mut(slot) else { continue };
-            let Some(proxy) = &proxies[slot as usize] else { continue };
+        let (searched, is_elsewhere) = (&mut Slots::new(), |slot: u32| own.at(slot).is_none());
+        for (index, &Member { slot, .. }) in members.iter().enumerate() {
+            if let Some([next, after_next]) = members.get(index + 1..index + 3) {
+                bodies.prefetch([next.slot, after_next.slot], own);
+            }
+            let (Some(body), Some(proxy)) = (bodies.at_mut(slot), own.at(slot)) else { continue };
             body.forget_last_sweep();
-            let mut disc = proxy.disc();
+            body.reach = proxy.disc();
             if body.takes_steps()
                 && let Some(dt) = pace.steps(&mut body.gathered).next()
             {
                 match body.begin_step(dt, proxy.extent(), hooks) {
-                    Some(reach) => disc = reach,
+                    Some(reach) => body.reach = reach,
                     None => *is_unbounded = true,
                 }
             }
-            let (is_peaceful, target) =
-                (body.mover.filter.is_peaceful(), body.steering.target().map(|id| id.index));
-            let reach = Reach { slot, disc, is_peaceful, target };
-            reaches.push(reach);
-            crossings
-                .extend(target.filter(|&target| is_elsewhere(target)).map(|target| (slot, target)));
-            if !bounds.hold(slot, &disc, is_peaceful) {
-                overreaches.push(reach);
+            let (reach, is_peaceful) = (body.reach, body.mover.filter.is_peaceful());
+            if let Some(target) = body.steering.target().filter(|id| is_elsewhere(id.index)) {
+                crossings.push((slot, target.index));
+            }
+            if !own.bounds.hold(slot, &reach, is_peaceful) {
+                overreaches.push(Overreach { slot, reach, is_peaceful });
                 continue;
             }
-            for &other in bounds.near(disc, Some(slot), is_peaceful, searched) {
-                if other < slot && is_elsewhere(other) {
+            for &other in own.bounds.near(reach, Some(slot), is_peaceful, searched) {
+                if is_elsewhere(other) && other < slot {
                     crossings.push((slot, other));
                 }
             }
         }
     }
-}
 
-/// Finishes the steps that `bodies` have begun, in the order of `slots`.
-#[inline(never)]
-pub(super) fn finish_steps(bodies: &mut Bodies, slots: &[u32], cx: &mut StepContext) {
-    for &slot in slots {
-        cx.order += 1;
-        if let Some((body, target)) = bodies.with_target(slot) {
-            body.resume_step(target, cx);
+    #[inline(never)]
+    fn finish(&mut self, broad_phase: &mut BroadPhase, map: &Map, now: f64, order: u64) {
+        let Self { bodies, members, events, .. } = self;
+        events.clear();
+        let cx = &mut StepContext { map, broad_phase, events, now, order, sweeps: 0 };
+        for (index, &Member { slot, rank }) in members.iter().enumerate() {
+            if let Some([next, after_next]) = members.get(index + 1..index + 3) {
+                bodies.prefetch([next.slot, after_next.slot], cx.broad_phase);
+            }
+            cx.order = order + u64::from(rank) + 1;
+            if let Some((body, target)) = bodies.with_target(slot) {
+                body.resume_step(target, cx);
+            }
         }
+        self.sweeps = cx.sweeps;
     }
 }

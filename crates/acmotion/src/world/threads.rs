@@ -2,9 +2,9 @@
 //!
 //! | who | does |
 //! | --- | --- |
-//! | the caller | lends each thread the [`Share`] of bodies that it had in the last tick |
+//! | the caller | lends each thread its [`Share`] of the bodies, by the [`Partition`] |
 //! | all | animate their bodies, and find each one's reach |
-//! | the caller | brings each of the [`Islands`] into one share, and evens out the shares |
+//! | the caller | brings each of the [`Islands`] that is split into one share |
 //! | all | finish the steps of their bodies, in order of creation |
 //! | the caller | takes the bodies back, and merges the events |
 
@@ -13,19 +13,20 @@ use std::sync::{Arc, Mutex};
 use super::World;
 use super::arena::BodyArena;
 use super::followers::Followers;
-use super::islands::Islands;
-use super::share::{Phase, Share, Task, finish_steps};
+use super::islands::{Islands, are_tied};
+use super::partition::Partition;
+use super::share::{Overreach, Phase, Share, Task};
 use super::tick::Pace;
 use super::workers::{Job, Worker};
 use crate::body::{Event, StepContext};
 use crate::broad_phase::{BroadPhase, FatBounds, Slots};
 
 const MOST_THREADS: usize = 64;
-/// Threads pay only in a tick with this many sweeps, and with one for every few bodies.
+/// A busy tick has this many sweeps, and one for every few bodies.
 const LEAST_SWEEPS: usize = 192;
 const MOST_BODIES_A_SWEEP: usize = 3;
 /// After a tick that one thread did nearly all of, so many are stepped in order.
-const PAUSE: u32 = 15;
+const PAUSE: u16 = 15;
 
 /// Nothing in here has a say in any result.
 #[derive(Clone, Default)]
@@ -35,21 +36,18 @@ pub(super) struct Threads {
     /// In the last tick.
     pub(super) sweeps: usize,
     /// How many more ticks are stepped in order.
-    pause: u32,
+    pause: u16,
 }
 
 struct Pool {
     workers: Vec<Worker<Share>>,
-    /// The caller's and then each worker's. The caller's holds the world's own lists during a tick.
+    /// The caller's and then each worker's.
     #[expect(clippy::vec_box, reason = "a share goes to its worker and back")]
     shares: Vec<Box<Share>>,
-    /// By slot, the index of the share that has the body, or last had it.
-    holders: Vec<u8>,
-    /// By share, how many bodies it has.
-    loads: Vec<usize>,
+    partition: Partition,
     islands: Islands,
-    /// The last slot that was tried for evening out the shares.
-    cursor: usize,
+    /// Pairs of slots that are in different shares, and may be tied.
+    crossings: Vec<(u32, u32)>,
     /// Each event's rank and its index in `unsorted`.
     keys: Vec<u64>,
     unsorted: Vec<Event>,
@@ -65,10 +63,9 @@ impl Threads {
         let pool = Pool {
             shares: (0..=workers.len()).map(|_| Box::default()).collect(),
             workers,
-            holders: Vec::new(),
-            loads: Vec::new(),
+            partition: Partition::default(),
             islands: Islands::default(),
-            cursor: 0,
+            crossings: Vec::new(),
             keys: Vec::new(),
             unsorted: Vec::new(),
         };
@@ -80,10 +77,15 @@ impl Threads {
 }
 
 impl World {
+    /// Whether so many bodies moved in the last tick that threads and prefetching are likely to pay.
+    pub(super) fn is_busy(&self) -> bool {
+        self.threads.sweeps >= LEAST_SWEEPS.max(self.arena.order.len() / MOST_BODIES_A_SWEEP)
+    }
+
     /// Steps every body on several threads, if that is likely to pay. Returns whether it did.
     pub(super) fn step_on_threads(&mut self, pace: Pace) -> bool {
+        let is_busy = self.is_busy();
         let Threads { pool: Some(pool), sweeps, pause } = &mut self.threads else { return false };
-        let is_busy = *sweeps >= LEAST_SWEEPS.max(self.arena.order.len() / MOST_BODIES_A_SWEEP);
         if std::mem::replace(pause, pause.saturating_sub(1)) > 0
             || !is_busy
             || !pace.is_single_step()
@@ -94,24 +96,29 @@ impl World {
         let Self { map, broad_phase, arena, followers, events, time: now, order, .. } = self;
         let (slots, now, order) = (Arc::clone(&arena.order), *now, *order);
 
-        pool.exchange(arena, broad_phase, true);
+        let count = pool.shares.len();
+        pool.partition.update(arena, count);
+        pool.exchange(arena, broad_phase);
         pool.run(Phase::Animate(pace), &slots, &broad_phase.bounds);
         if pool.shares.iter().any(|share| share.is_unbounded) {
-            pool.exchange(arena, broad_phase, false);
-            pool.shares.iter_mut().for_each(|share| share.events.clear());
-            let events = &mut pool.shares[0].events;
+            pool.exchange(arena, broad_phase);
+            for share in &mut pool.shares {
+                share.events.clear();
+                share.sweeps = 0;
+            }
+            let Share { events, sweeps, .. } = &mut *pool.shares[0];
             let mut cx = StepContext { map, broad_phase, events, now, order, sweeps: 0 };
-            finish_steps(&mut arena.bodies, &slots, &mut cx);
-            (*sweeps, *pause) = (cx.sweeps, PAUSE);
+            finish_in_order(arena, &mut cx);
+            *sweeps = cx.sweeps;
         } else {
             pool.unite_islands(broad_phase, followers);
-            pool.even_out(&broad_phase.bounds, followers);
             pool.run(Phase::Finish { map: map.clone(), now, order }, &slots, &broad_phase.bounds);
-            pool.exchange(arena, broad_phase, false);
-            *sweeps = pool.shares.iter().map(|share| share.sweeps).sum();
-            *pause =
-                if pool.loads.iter().any(|load| load * 4 > slots.len() * 3) { PAUSE } else { 0 };
+            pool.exchange(arena, broad_phase);
         }
+        let each = || pool.shares.iter().map(|share| share.sweeps);
+        *sweeps = each().sum();
+        *pause = if each().any(|own| own * 8 >= *sweeps * 7) { PAUSE } else { 0 };
+        pool.partition.skip(*pause);
         pool.merge_events(arena, events);
         true
     }
@@ -119,31 +126,11 @@ impl World {
 
 impl Pool {
     /// Lends each share its bodies, or takes them back.
-    fn exchange(&mut self, arena: &mut BodyArena, broad_phase: &mut BroadPhase, lends: bool) {
-        let count = self.shares.len();
-        let [own, others @ ..] = &mut *self.shares else { return };
-        let mut swap_with_world = |own: &mut Share| {
-            std::mem::swap(&mut own.bodies, &mut arena.bodies);
-            std::mem::swap(&mut own.proxies, &mut broad_phase.proxies);
-        };
-        if lends {
-            swap_with_world(own);
-            // Bodies that were made together are often together, so they start in one share.
-            let (known, slots) = (self.holders.len(), own.bodies.0.len());
-            self.holders.extend((known..slots).map(|slot| (slot / 16 % count) as u8));
-            self.holders.truncate(slots);
-            for other in others.iter_mut() {
-                other.bodies.0.resize(slots, None);
-                other.proxies.resize(own.proxies.len(), None);
-            }
-        }
-        for (slot, &holder) in self.holders.iter().enumerate() {
-            if let Some(other) = others.get_mut(usize::from(holder).wrapping_sub(1)) {
-                other.swap(own, slot);
-            }
-        }
-        if !lends {
-            swap_with_world(own);
+    fn exchange(&mut self, arena: &mut BodyArena, broad_phase: &mut BroadPhase) {
+        let (bodies, proxies) = (&mut arena.bodies, &mut broad_phase.proxies);
+        self.shares.iter_mut().for_each(|share| share.resize(bodies.0.len(), proxies.len()));
+        for (slot, &holder) in self.partition.holders.iter().enumerate() {
+            self.shares[usize::from(holder)].swap(slot, bodies, proxies);
         }
     }
 
@@ -161,58 +148,29 @@ impl Pool {
 
     /// Brings each island that is split into the share that has most of it.
     fn unite_islands(&mut self, broad_phase: &mut BroadPhase, followers: &Followers) {
-        let Self { shares, holders, loads, islands, .. } = self;
-        loads.clear();
-        loads.extend(shares.iter().map(|share| share.reaches.len()));
-        islands.begin_tick(shares[0].proxies.len(), shares.iter().flat_map(|share| &share.reaches));
-        for reach in shares.iter().flat_map(|share| &share.overreaches) {
-            broad_phase.cover(reach.slot, reach.disc, reach.is_peaceful);
+        let Self { shares, partition: Partition { holders, .. }, islands, crossings, .. } = self;
+        let overreaches = || shares.iter().flat_map(|share| &share.overreaches);
+        for &Overreach { slot, reach, is_peaceful } in overreaches() {
+            broad_phase.cover(slot, reach, is_peaceful);
         }
         let (bounds, searched) = (&*broad_phase.bounds, &mut Slots::new());
-        for Share { overreaches, crossings, .. } in shares.iter_mut().map(Box::as_mut) {
-            for reach in overreaches {
-                let near = bounds.near(reach.disc, Some(reach.slot), reach.is_peaceful, searched);
-                let is_elsewhere = |&&other: &&u32| {
-                    holders.get(other as usize) != holders.get(reach.slot as usize)
-                };
-                crossings
-                    .extend(near.iter().filter(is_elsewhere).map(|&other| (reach.slot, other)));
-            }
+        crossings.clear();
+        shares.iter().for_each(|share| crossings.extend_from_slice(&share.crossings));
+        for &Overreach { slot, reach, is_peaceful } in overreaches() {
+            let near = bounds.near(reach, Some(slot), is_peaceful, searched).iter();
+            let elsewhere =
+                near.filter(|&&other| holders[other as usize] != holders[slot as usize]);
+            crossings.extend(elsewhere.map(|&other| (slot, other)));
         }
 
-        for share in 0..self.shares.len() {
-            let crossings = std::mem::take(&mut self.shares[share].crossings);
-            for &(slot, other) in &crossings {
-                if self.islands.are_tied(slot, other) {
-                    let (island, mut votes) =
-                        (self.islands.find(slot, bounds, followers), [0; MOST_THREADS]);
-                    island
-                        .iter()
-                        .for_each(|&slot| votes[usize::from(self.holders[slot as usize])] += 1u32);
-                    let to = (0..self.shares.len()).max_by_key(|&share| votes[share]).unwrap_or(0);
-                    move_bodies(island, to, (&mut self.shares, &mut self.holders, &mut self.loads));
-                }
-            }
-            self.shares[share].crossings = crossings;
-        }
-    }
-
-    /// Moves islands from the largest share to the smallest.
-    fn even_out(&mut self, bounds: &FatBounds, followers: &Followers) {
-        let Self { shares, holders, loads, islands, cursor, .. } = self;
-        let by_load = || (0..loads.len()).map(|share| (loads[share], share));
-        let (Some((most, from)), Some((least, to))) = (by_load().max(), by_load().min()) else {
-            return;
-        };
-        let mut surplus = if most - least > most / 24 { (most - least) / 2 } else { 0 };
-        for _ in 0..surplus.min(holders.len() / 32) {
-            *cursor = (*cursor + 1) % holders.len();
-            if usize::from(holders[*cursor]) == from {
-                let island = islands.find(*cursor as u32, bounds, followers);
-                if island.len() <= surplus {
-                    surplus -= island.len();
-                    move_bodies(island, to, (shares, holders, loads));
-                }
+        islands.begin_tick(holders.len());
+        for &(slot, other) in crossings.iter() {
+            let body_at = |slot: u32| shares[usize::from(holders[slot as usize])].bodies.at(slot);
+            if holders[slot as usize] != holders[other as usize]
+                && let (Some(body), Some(other)) = (body_at(slot), body_at(other))
+                && are_tied(body, other)
+            {
+                unite(islands.find(body, body_at, bounds, followers), shares, holders);
             }
         }
     }
@@ -232,16 +190,25 @@ impl Pool {
     }
 }
 
-fn move_bodies(
-    slots: &[u32],
-    to: usize,
-    (shares, holders, loads): (&mut [Box<Share>], &mut [u8], &mut [usize]),
-) {
-    for slot in slots.iter().map(|&slot| slot as usize) {
+/// Moves all of an `island` to the share that has most of it.
+fn unite(island: &[u32], shares: &mut [Box<Share>], holders: &mut [u8]) {
+    let mut votes = [0u32; MOST_THREADS];
+    island.iter().for_each(|&slot| votes[usize::from(holders[slot as usize])] += 1);
+    let to = (0..shares.len()).max_by_key(|&share| votes[share]).unwrap_or(0);
+    for slot in island.iter().map(|&slot| slot as usize) {
         let from = usize::from(std::mem::replace(&mut holders[slot], to as u8));
         if let Ok([old, new]) = shares.get_disjoint_mut([from, to]) {
-            new.swap(old, slot);
-            (loads[from], loads[to]) = (loads[from] - 1, loads[to] + 1);
+            new.swap(slot, &mut old.bodies, &mut old.proxies);
+        }
+    }
+}
+
+/// Finishes on one thread the steps that have been begun.
+fn finish_in_order(arena: &mut BodyArena, cx: &mut StepContext) {
+    for &slot in arena.order.iter() {
+        cx.order += 1;
+        if let Some((body, target)) = arena.bodies.with_target(slot) {
+            body.resume_step(target, cx);
         }
     }
 }

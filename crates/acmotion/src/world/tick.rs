@@ -118,10 +118,15 @@ impl World {
 
     #[inline(never)]
     fn step_in_order(&mut self, pace: Pace) {
+        // A body at rest reads little of its memory, so prefetching it all would be a loss.
+        let is_busy = self.is_busy();
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
         let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, sweeps: 0 };
-        for &slot in arena.order.iter() {
+        for (rank, &slot) in arena.order.iter().enumerate() {
             cx.order += 1;
+            if is_busy && let Some(&[next, after_next]) = arena.order.get(rank + 1..rank + 3) {
+                arena.bodies.prefetch([next, after_next], cx.broad_phase);
+            }
             let Some((body, target)) = arena.bodies.with_target(slot) else { continue };
             body.forget_last_sweep();
             if !body.takes_steps() {

@@ -1,0 +1,120 @@
+//! The bodies in a sweep's neighbourhood, and the order in which a cell tests them.
+
+use smallvec::SmallVec;
+
+use super::Scene;
+use crate::broad_phase::{Disc, Meeting, Proxy};
+use crate::space::{CellId, Vec3};
+
+/// A longer list is a pile, in which most sweeps end at the first body and so need no sort.
+const FEW: usize = 16;
+
+#[derive(Default)]
+pub(super) struct NearBodies<'a> {
+    list: SmallVec<[NearBody<'a>; FEW]>,
+    /// By arrival.
+    is_sorted: bool,
+    /// In a pile, the index after that of the body that was last given.
+    cursor: usize,
+    pub(super) has_meshes: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct NearBody<'a> {
+    pub(super) proxy: &'a Proxy,
+    /// The proxy's, where a scan finds it in the cache.
+    pub(super) arrival: u64,
+    /// Whether the mover only touches it, and passes through.
+    pub(super) is_passable: bool,
+    x: f32,
+    y: f32,
+    /// Of the furthest that the two origins can be apart when the bodies touch.
+    reach_squared: f32,
+}
+
+impl<'a> NearBodies<'a> {
+    /// Lists those that a mover of `plan_radius` may meet while it is within `slack` of `center`.
+    #[inline(always)]
+    pub(super) fn gather(&mut self, scene: &Scene<'a>, center: Vec3, slack: f32, plan_radius: f32) {
+        self.list.clear();
+        self.has_meshes = false;
+        let (Some(broad_phase), filter) = (scene.bodies, &scene.mover.filter) else { return };
+        let disc = Disc::new(scene.home, center, slack + plan_radius);
+        broad_phase.for_each_in(disc, filter, |proxy| self.add(scene, proxy, plan_radius));
+        self.is_sorted = self.list.len() < 2;
+    }
+
+    #[inline(never)]
+    fn add(&mut self, scene: &Scene, proxy: &'a Proxy, plan_radius: f32) {
+        let meeting = scene.mover.filter.meeting(&proxy.filter);
+        if meeting != Meeting::None {
+            let Vec3 { x, y, .. } = proxy.position.origin_in(scene.home);
+            let reach = plan_radius + proxy.plan_radius() + Disc::SLACK;
+            let (is_passable, reach_squared) = (meeting == Meeting::Touch, reach * reach);
+            self.has_meshes |= !proxy.meshes().is_empty();
+            let arrival = proxy.arrival;
+            self.list.push(NearBody { proxy, arrival, is_passable, x, y, reach_squared });
+        }
+    }
+
+    /// Whether a mover whose origin is at `x` and `y` may touch any.
+    #[inline]
+    pub(super) fn any_in_reach(&self, x: f32, y: f32) -> bool {
+        self.list.iter().any(|body| body.is_in_reach(x, y))
+    }
+
+    /// Of those that are in `cell` too, the first to have arrived `after` another.
+    #[inline(always)]
+    pub(super) fn next(
+        &mut self,
+        x: f32,
+        y: f32,
+        cell: CellId,
+        after: u64,
+    ) -> Option<NearBody<'a>> {
+        let is_wanted = |body: &&NearBody| {
+            body.arrival > after && body.is_in_reach(x, y) && body.proxy.is_in(cell)
+        };
+        if self.list.len() > FEW {
+            return self.next_in_pile(after, is_wanted);
+        }
+        if !self.is_sorted {
+            self.sort();
+        }
+        self.list.iter().find(is_wanted).copied()
+    }
+
+    #[cold]
+    fn next_in_pile(
+        &mut self,
+        after: u64,
+        is_wanted: impl Fn(&&NearBody) -> bool,
+    ) -> Option<NearBody<'a>> {
+        if !self.is_sorted {
+            if after == 0 {
+                return self.list.iter().filter(is_wanted).min_by_key(|body| body.arrival).copied();
+            }
+            self.sort();
+        }
+        let last = self.list.get(self.cursor.wrapping_sub(1));
+        if last.is_none_or(|last| last.arrival != after) {
+            self.cursor = self.list.partition_point(|body| body.arrival <= after);
+        }
+        self.cursor += 1 + self.list[self.cursor..].iter().position(|body| is_wanted(&body))?;
+        Some(self.list[self.cursor - 1])
+    }
+
+    #[inline(never)]
+    fn sort(&mut self) {
+        self.list.sort_unstable_by_key(|body| body.arrival);
+        self.is_sorted = true;
+    }
+}
+
+impl NearBody<'_> {
+    #[inline]
+    fn is_in_reach(&self, x: f32, y: f32) -> bool {
+        let (east, north) = (self.x - x, self.y - y);
+        east * east + north * north <= self.reach_squared
+    }
+}
