@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use super::directory::{NodeCache, Walk};
 use super::header::{HEADER_BYTES, Header};
+use super::pages::Pages;
 use super::storage::Storage;
 use super::{ChainReader, Entry, FileKind};
 use crate::{Era, Error, MotionNumbering, Result};
@@ -51,6 +52,17 @@ impl DatFile {
         read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
     ) -> Result<Self> {
         Self::new(name.into(), Storage::Reader(Box::new(read_at)), length)
+    }
+
+    /// As [`Self::from_reader`], for a reader whose every call is slow, such as a browser's or a
+    /// network's. It asks for pages of 64 KiB, and keeps the 16 MiB that were used last.
+    pub fn from_slow_reader(
+        name: &str,
+        length: u64,
+        read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let pages = Pages::new(length, read_at);
+        Self::from_reader(name, length, move |offset, buffer| pages.read_at(offset, buffer))
     }
 
     fn new(name: String, storage: Storage, length: u64) -> Result<Self> {

@@ -4,6 +4,7 @@ mod chain;
 mod directory;
 mod file;
 mod header;
+mod pages;
 mod storage;
 mod writer;
 
