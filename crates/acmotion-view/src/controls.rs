@@ -1,6 +1,6 @@
 //! From keys to what the player wants at each tick.
 
-use winit::keyboard::KeyCode;
+use egui::Key;
 
 use crate::overlay::Overlay;
 
@@ -26,6 +26,10 @@ pub enum Action {
     Step(i32),
     Rewind,
     Restart,
+    /// Doubles the speed of play so many times.
+    Speed(i8),
+    /// Adds to the player's run skill.
+    RunSkill(i32),
     /// Puts the cursor in the panel's field for a location.
     TypeLocation,
     /// Goes to the location that is typed in the panel.
@@ -70,7 +74,11 @@ pub const HELP: &[(&str, &str)] = &[
     ("Drag", "orbit the camera"),
     ("Wheel", "zoom"),
     ("V", "put the camera back"),
-    ("Tab", "the next body, or the next motion"),
+    // In a browser, Tab leads on to the page's own controls.
+    (
+        if cfg!(target_family = "wasm") { "T" } else { "Tab or T" },
+        "the next body, or the next motion",
+    ),
     ("N, B", "the next parting or finding; the finding before"),
     ("E", "open or shut a spawned door"),
     ("M", "pick and scrub motions"),
@@ -78,48 +86,55 @@ pub const HELP: &[(&str, &str)] = &[
     ("Comma, full stop", "one tick back, one tick on"),
     ("R or Backspace", "rewind a second"),
     ("Home", "rewind to the start"),
+    ("Minus, equals", "play slower, faster"),
+    ("[ and ]", "less run skill, more"),
     ("L", "type or paste a location to go to"),
     ("1 to 5", "overlays"),
     ("F5", "save as a scenario"),
     ("F2", "hide or show the panel"),
     ("F1 or H", "hide or show these keys"),
+    #[cfg(not(target_family = "wasm"))]
     ("Ctrl+Q", "quit"),
 ];
 
 /// Keys go by their place on the keyboard, not by their letter.
-pub fn binding(key: KeyCode) -> Option<Binding> {
+pub fn binding(key: Key) -> Option<Binding> {
     use Binding::{Hold, Once};
     Some(match key {
-        KeyCode::KeyW | KeyCode::ArrowUp => Hold(Control::Forward),
-        KeyCode::KeyX | KeyCode::KeyS | KeyCode::ArrowDown => Hold(Control::Back),
-        KeyCode::KeyA | KeyCode::ArrowLeft => Hold(Control::TurnLeft),
-        KeyCode::KeyD | KeyCode::ArrowRight => Hold(Control::TurnRight),
-        KeyCode::KeyZ => Hold(Control::StepLeft),
-        KeyCode::KeyC => Hold(Control::StepRight),
-        KeyCode::ShiftLeft | KeyCode::ShiftRight => Hold(Control::Walk),
-        KeyCode::Space => Hold(Control::Jump),
-        KeyCode::KeyQ => Once(Action::AutoRun),
-        KeyCode::KeyL => Once(Action::TypeLocation),
-        KeyCode::KeyK => Once(Action::SetPack),
-        KeyCode::KeyV => Once(Action::ResetCamera),
-        KeyCode::Tab => Once(Action::NextBody),
-        KeyCode::KeyN => Once(Action::NextParting),
-        KeyCode::KeyB => Once(Action::PreviousFinding),
-        KeyCode::KeyE => Once(Action::UseDoor),
-        KeyCode::KeyM => Once(Action::Preview),
-        KeyCode::KeyP => Once(Action::Pause),
-        KeyCode::Comma => Once(Action::Step(-1)),
-        KeyCode::Period => Once(Action::Step(1)),
-        KeyCode::KeyR | KeyCode::Backspace => Once(Action::Rewind),
-        KeyCode::Home => Once(Action::Restart),
-        KeyCode::Digit1 => Once(Action::Overlay(Overlay::Shapes)),
-        KeyCode::Digit2 => Once(Action::Overlay(Overlay::Cells)),
-        KeyCode::Digit3 => Once(Action::Overlay(Overlay::Walkable)),
-        KeyCode::Digit4 => Once(Action::Overlay(Overlay::Contact)),
-        KeyCode::Digit5 => Once(Action::Overlay(Overlay::Sweep)),
-        KeyCode::F5 => Once(Action::Save),
-        KeyCode::F2 => Once(Action::Panel),
-        KeyCode::F1 | KeyCode::KeyH => Once(Action::Help),
+        Key::W | Key::ArrowUp => Hold(Control::Forward),
+        Key::X | Key::S | Key::ArrowDown => Hold(Control::Back),
+        Key::A | Key::ArrowLeft => Hold(Control::TurnLeft),
+        Key::D | Key::ArrowRight => Hold(Control::TurnRight),
+        Key::Z => Hold(Control::StepLeft),
+        Key::C => Hold(Control::StepRight),
+        Key::ShiftLeft | Key::ShiftRight => Hold(Control::Walk),
+        Key::Space => Hold(Control::Jump),
+        Key::Q => Once(Action::AutoRun),
+        Key::L => Once(Action::TypeLocation),
+        Key::K => Once(Action::SetPack),
+        Key::V => Once(Action::ResetCamera),
+        Key::Tab | Key::T => Once(Action::NextBody),
+        Key::N => Once(Action::NextParting),
+        Key::B => Once(Action::PreviousFinding),
+        Key::E => Once(Action::UseDoor),
+        Key::M => Once(Action::Preview),
+        Key::P => Once(Action::Pause),
+        Key::Comma => Once(Action::Step(-1)),
+        Key::Period => Once(Action::Step(1)),
+        Key::R | Key::Backspace => Once(Action::Rewind),
+        Key::Home => Once(Action::Restart),
+        Key::Minus => Once(Action::Speed(-1)),
+        Key::Equals => Once(Action::Speed(1)),
+        Key::OpenBracket => Once(Action::RunSkill(-50)),
+        Key::CloseBracket => Once(Action::RunSkill(50)),
+        Key::Num1 => Once(Action::Overlay(Overlay::Shapes)),
+        Key::Num2 => Once(Action::Overlay(Overlay::Cells)),
+        Key::Num3 => Once(Action::Overlay(Overlay::Walkable)),
+        Key::Num4 => Once(Action::Overlay(Overlay::Contact)),
+        Key::Num5 => Once(Action::Overlay(Overlay::Sweep)),
+        Key::F5 => Once(Action::Save),
+        Key::F2 => Once(Action::Panel),
+        Key::F1 | Key::H => Once(Action::Help),
         _ => return None,
     })
 }
@@ -149,7 +164,7 @@ pub struct Controls {
 }
 
 struct Held {
-    key: KeyCode,
+    key: Key,
     control: Control,
     phase: Phase,
 }
@@ -163,7 +178,7 @@ enum Phase {
 }
 
 impl Controls {
-    pub fn press(&mut self, key: KeyCode, control: Control) {
+    pub fn press(&mut self, key: Key, control: Control) {
         if matches!(control, Control::Forward | Control::Back) {
             self.auto_run = false;
         }
@@ -171,7 +186,7 @@ impl Controls {
         self.held.push(Held { key, control, phase: Phase::Fresh });
     }
 
-    pub fn release(&mut self, key: KeyCode) {
+    pub fn release(&mut self, key: Key) {
         self.held.retain(|held| held.key != key || held.phase != Phase::Counted);
         for held in self.held.iter_mut().filter(|held| held.key == key) {
             held.phase = Phase::Tapped;
@@ -220,8 +235,8 @@ mod tests {
     #[test]
     fn a_tap_between_two_ticks_counts_for_one() {
         let mut controls = Controls::default();
-        controls.press(KeyCode::Space, Control::Jump);
-        controls.release(KeyCode::Space);
+        controls.press(Key::Space, Control::Jump);
+        controls.release(Key::Space);
         assert!(controls.take_wish().jump);
         assert_eq!(controls.take_wish(), Wish::default());
     }
@@ -229,10 +244,10 @@ mod tests {
     #[test]
     fn the_later_of_two_opposed_keys_wins_until_it_is_let_go() {
         let mut controls = Controls::default();
-        controls.press(KeyCode::KeyA, Control::TurnLeft);
-        controls.press(KeyCode::KeyD, Control::TurnRight);
+        controls.press(Key::A, Control::TurnLeft);
+        controls.press(Key::D, Control::TurnRight);
         assert_eq!(controls.take_wish().axes[1], Some(Control::TurnRight));
-        controls.release(KeyCode::KeyD);
+        controls.release(Key::D);
         assert_eq!(controls.take_wish().axes[1], Some(Control::TurnLeft));
     }
 
@@ -241,9 +256,9 @@ mod tests {
         let mut controls = Controls::default();
         controls.toggle_auto_run();
         assert_eq!(controls.take_wish().axes[0], Some(Control::Forward));
-        controls.press(KeyCode::KeyS, Control::Back);
+        controls.press(Key::S, Control::Back);
         controls.take_wish();
-        controls.release(KeyCode::KeyS);
+        controls.release(Key::S);
         assert_eq!(controls.take_wish(), Wish::default());
     }
 }

@@ -24,9 +24,13 @@ impl Viewer<'_> {
             return self.say("there is no finding to go to".into());
         };
         let Spawn { position, finding, .. } = spawn.clone();
-        let place = viewpoint(session.world(), position);
         self.say(format!("finding {number} of {count}: {}", finding.unwrap_or_default()));
-        let Some(place) = place else {
+        self.go_near(position);
+    }
+
+    /// Takes the player to where it can see `target`.
+    pub fn go_near(&mut self, target: Position) {
+        let Some(place) = viewpoint(self.playback.session.world(), target) else {
             return self.say("there is nowhere to stand near it".into());
         };
         self.playback.commands.push(Command::Teleport(place.into()));

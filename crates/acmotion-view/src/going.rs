@@ -20,6 +20,10 @@ const PACK_DISTANCE: f32 = 14.0;
 const PIECE: f32 = 1.0;
 const MOST_PIECES: usize = 400;
 
+/// A route's legs are drawn within so many metres.
+const ROUTE_REACH: f32 = 200.0;
+
+const ROUTE: Rgba = [255, 215, 90, 255];
 const OWN_WAY: Rgba = [80, 255, 140, 255];
 const OTHERS_WAY: Rgba = [255, 110, 90, 160];
 
@@ -122,28 +126,60 @@ fn pack(runner: &Runner) -> Vec<Actor> {
 /// Draws the way that each follower means to go.
 pub fn draw_ways(ink: &mut Ink, lens: &Lens, run: &Run) {
     let Run::Scenario(runner) = run else { return };
-    let mut pieces = MOST_PIECES;
+    let mut legs = Legs { ink, lens, world: runner.world(), pieces: MOST_PIECES };
     for (index, body) in runner.bodies().enumerate() {
-        let (mut from, mut end) = (body.position(), None);
         let colour = if index == 0 { OWN_WAY } else { OTHERS_WAY };
-        let drawn = |place: Position| place.origin_in(lens.landblock) + Vec3::Z * 0.08;
+        let mut end = None;
         for corner in runner.follower(index).into_iter().flat_map(Follower::corners) {
-            // A straight leg outdoors goes over hills, so its line is laid on them.
-            while pieces > 0 && from.distance_to(&corner) > 2.0 * PIECE && !from.cell.is_indoors() {
-                let way = from.offset_to(&corner);
-                let ahead = from.origin + way * (PIECE / way.length()) + Vec3::Z * PIECE;
-                let Some(next) = floor_under(runner.world(), Position { origin: ahead, ..from })
-                else {
-                    break;
-                };
-                ink.mark(&[from, next].map(drawn), colour);
-                (from, pieces) = (next, pieces - 1);
-            }
-            ink.mark(&[from, corner].map(drawn), colour);
-            (from, end) = (corner, Some(corner));
+            legs.draw(end.unwrap_or(body.position()), corner, colour);
+            end = Some(corner);
         }
         if let Some(end) = end.filter(|_| index == 0) {
-            ink.mark(&circle(drawn(end), Vec3::Z, 0.5), colour);
+            legs.ring(end, 0.5, colour);
         }
+    }
+}
+
+/// Draws the legs of `routes` that have an end near the camera.
+pub fn draw_routes(ink: &mut Ink, lens: &Lens, world: &World, routes: &[Vec<Position>]) {
+    let is_near =
+        |end: &Position| (end.origin_in(lens.landblock) - lens.focus).length() < ROUTE_REACH;
+    let mut legs = Legs { ink, lens, world, pieces: MOST_PIECES };
+    let all = routes.iter().flat_map(|route| route.windows(2));
+    for leg in all.filter(|leg| leg.iter().any(is_near)).take(MOST_PIECES) {
+        legs.draw(leg[0], leg[1], ROUTE);
+        leg.iter().for_each(|&end| legs.ring(end, 0.2, ROUTE));
+    }
+}
+
+struct Legs<'a> {
+    ink: &'a mut Ink,
+    lens: &'a Lens,
+    world: &'a World,
+    /// How many more may be laid on the ground.
+    pieces: usize,
+}
+
+impl Legs<'_> {
+    /// A straight leg outdoors goes over hills, so its line is laid on them.
+    fn draw(&mut self, mut from: Position, to: Position, colour: Rgba) {
+        while self.pieces > 0 && from.distance_to(&to) > 2.0 * PIECE && !from.cell.is_indoors() {
+            let way = from.offset_to(&to);
+            let ahead = from.origin + way * (PIECE / way.length()) + Vec3::Z * PIECE;
+            let Some(next) = floor_under(self.world, Position { origin: ahead, ..from }) else {
+                break;
+            };
+            self.ink.mark(&[self.drawn(from), self.drawn(next)], colour);
+            (from, self.pieces) = (next, self.pieces - 1);
+        }
+        self.ink.mark(&[self.drawn(from), self.drawn(to)], colour);
+    }
+
+    fn ring(&mut self, centre: Position, radius: f32, colour: Rgba) {
+        self.ink.mark(&circle(self.drawn(centre), Vec3::Z, radius), colour);
+    }
+
+    fn drawn(&self, place: Position) -> Vec3 {
+        place.origin_in(self.lens.landblock) + Vec3::Z * 0.08
     }
 }

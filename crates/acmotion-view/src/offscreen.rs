@@ -101,7 +101,7 @@ impl<'a> Offscreen<'a> {
         gif.finish()
     }
 
-    fn open_adapter(&self) -> Result<(Arc<Gpu>, Canvas, Renderer)> {
+    fn open_adapter(&mut self) -> Result<(Arc<Gpu>, Canvas, Renderer)> {
         let gpu = Gpu::headless()?;
         let longest = gpu.device.limits().max_texture_dimension_2d;
         if self.size.iter().any(|&side| side > longest) {

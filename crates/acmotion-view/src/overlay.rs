@@ -38,12 +38,21 @@ pub enum Overlay {
 }
 
 impl Overlay {
+    /// Each with the name that `--overlay` and the page's address give it.
+    pub const NAMES: [(&str, Self); 5] = [
+        ("shapes", Self::Shapes),
+        ("cells", Self::Cells),
+        ("walkable", Self::Walkable),
+        ("contact", Self::Contact),
+        ("sweep", Self::Sweep),
+    ];
+
     pub(crate) const LABELS: [(Self, &str); 5] = [
         (Self::Shapes, "1  Collision shapes"),
         (Self::Cells, "2  Cells and portals"),
         (Self::Walkable, "3  Walkable ground"),
         (Self::Contact, "4  Contact plane"),
-        (Self::Sweep, "5  Last sweep"),
+        (Self::Sweep, "5  Why did I stop?"),
     ];
 }
 

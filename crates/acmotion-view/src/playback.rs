@@ -1,9 +1,10 @@
 //! Turns the clock's time into whole ticks.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use acmotion::Poses;
 use acmotion_scenario::{Actor, Command};
+use web_time::Instant;
 
 use crate::controls::Controls;
 use crate::session::Session;
@@ -17,6 +18,13 @@ const TICK_BUDGET: Duration = Duration::from_millis(50);
 
 /// The search for a capture's partings gets this much of each frame.
 const SEARCH_BUDGET: Duration = Duration::from_millis(5);
+
+/// The ends of the speed of play.
+pub const SLOWEST: f64 = 0.05;
+pub const FASTEST: f64 = 8.0;
+
+/// The rule for the run rate is known below 800.
+pub const MAX_RUN_SKILL: u32 = 799;
 
 pub struct Playback {
     pub session: Session,
@@ -111,6 +119,22 @@ impl Playback {
         let played = session.play(self.controls.take_wish(), commands, entrants);
         self.paused |= played.is_err();
         played.map(|()| true)
+    }
+
+    /// The player's run skill in the next tick. `None` unless the play is live.
+    pub fn run_skill(&self) -> Option<u32> {
+        let body = self.session.subject().filter(|_| self.session.is_live())?;
+        let waiting = self.commands.iter().find_map(|command| match command {
+            Command::Skills { run, .. } => *run,
+            _ => None,
+        });
+        waiting.or(Some(body.skills().run))
+    }
+
+    pub fn set_run_skill(&mut self, skill: u32) {
+        self.commands.retain(|command| !matches!(command, Command::Skills { .. }));
+        let run = Some(skill.min(MAX_RUN_SKILL));
+        self.commands.push(Command::Skills { run, jump: None, burden: None });
     }
 
     /// The tick that is shown, or soon will be.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use acmotion::{Body, BodyId, Frame, Pose, Vec3};
+use acmotion::{Body, BodyId, Frame, Pose, Position, Vec3};
 use acmotion_mesh::{Appearance, Ground, Object, Room};
 use acmotion_net::PhysicsState;
 
@@ -26,6 +26,8 @@ pub struct Scene {
     pub grounds: Arc<[Ground]>,
     pub camera: Camera,
     pub overlays: Vec<Overlay>,
+    /// Lines that are always drawn, such as those of a route that is being checked.
+    pub routes: Vec<Vec<Position>>,
     pub list: DrawList,
     /// The overlays' words.
     pub labels: Vec<Label>,
@@ -37,7 +39,8 @@ impl Scene {
     pub fn new(playback: &Playback, camera: Camera, overlays: Vec<Overlay>) -> Self {
         let (streamer, grounds) = Streamer::new(playback.session.world());
         let list = DrawList::new(Lens::default());
-        Self { streamer, grounds, camera, overlays, list, labels: Vec::new(), names: Vec::new() }
+        let (routes, labels, names) = Default::default();
+        Self { streamer, grounds, camera, overlays, routes, list, labels, names }
     }
 
     /// Builds the frame that follows the last by `seconds`. A preview takes the place of the body in
@@ -61,7 +64,7 @@ impl Scene {
         self.labels.clear();
         self.names.clear();
         let Some((_, subject)) = subject else { return };
-        self.streamer.update(lens.landblock);
+        self.streamer.update(lens.cell);
         self.list.daylight = !self.streamer.is_dungeon(lens.cell);
         self.list.seconds = playback.seconds() as f32;
 
@@ -183,6 +186,7 @@ impl Scene {
         if let Run::Capture(..) = session.run() {
             pen.reports(session);
         }
+        crate::going::draw_routes(pen.ink, &lens, session.world(), &self.routes);
         crate::going::draw_ways(pen.ink, &lens, session.run());
     }
 }

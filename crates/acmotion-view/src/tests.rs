@@ -7,7 +7,7 @@ use acmotion_build::demo;
 use acmotion_dat::records::{LandBlockInfo, Setup};
 use acmotion_dat::{FileKind, RecordSet};
 use acmotion_scenario::{Actor, Command, Runner, Scenario};
-use winit::keyboard::KeyCode;
+use egui::Key;
 
 use crate::controls::{Action, Binding, binding};
 use crate::layout::Layout;
@@ -52,7 +52,7 @@ fn play<'a>(world: World, place: &str, log: &'a mut Log) -> Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    fn press(&mut self, key: KeyCode) {
+    fn press(&mut self, key: Key) {
         match binding(key).unwrap() {
             Binding::Hold(control) => self.playback.controls.press(key, control),
             Binding::Once(action) => self.act(action),
@@ -80,15 +80,15 @@ impl Viewer<'_> {
 
 #[test]
 fn any_play_with_rewinds_is_saved_as_a_scenario_that_repeats_it() {
-    use KeyCode::*;
-    let keys = [KeyW, KeyW, KeyX, KeyA, KeyD, KeyZ, KeyC, ShiftLeft, Space, KeyQ];
+    use egui::Key::*;
+    let keys = [W, W, X, A, D, Z, C, ShiftLeft, Space, Q];
     for (seed, place) in (0..).zip(["door", "hall", "balcony", "dungeon"]) {
         let (mut random, mut log) = (fastrand::Rng::with_seed(seed), Log::default());
         let mut viewer = play(world(), place, &mut log);
         for _ in 0..120 {
             let key = random.choice(keys).unwrap();
             match random.u32(0..24) {
-                0 => viewer.press(KeyR),
+                0 => viewer.press(R),
                 1 => viewer.press(Comma),
                 2 => viewer.playback.controls.release_all(),
                 3 => {
@@ -126,8 +126,8 @@ fn any_play_with_rewinds_is_saved_as_a_scenario_that_repeats_it() {
 fn every_tick_of_a_long_run_can_be_sought() {
     let mut log = Log::default();
     let mut viewer = play(world(), "start", &mut log);
-    viewer.press(KeyCode::KeyW);
-    viewer.press(KeyCode::KeyD);
+    viewer.press(Key::W);
+    viewer.press(Key::D);
     // Long enough for the snapshots to be thinned.
     let mut path = vec![viewer.position()];
     for _ in 0..8300 {
@@ -147,7 +147,7 @@ fn the_frame_rate_changes_no_tick_and_every_frame_moves_evenly() {
     let ends = [24, 60, 144].map(|rate| {
         let mut log = Log::default();
         let mut viewer = play(world(), "start", &mut log);
-        viewer.press(KeyCode::KeyW);
+        viewer.press(Key::W);
         // It plays one frame of its clip in some ticks and two in others.
         let skill = Command::Skills { run: Some(60), jump: None, burden: None };
         viewer.playback.commands.push(skill);
@@ -173,7 +173,7 @@ fn a_new_run_skill_in_mid_stride_shows_no_twitch() {
     let longest_move = |skill: &dyn Fn(u32) -> Option<u32>| {
         let mut log = Log::default();
         let mut viewer = play(world(), "road", &mut log);
-        viewer.press(KeyCode::KeyW);
+        viewer.press(Key::W);
         viewer.run(60);
         let mut longest = 0.0_f32;
         for tick in 0..120 {
@@ -199,14 +199,13 @@ fn the_camera_never_looks_through_the_map() {
     for (place, _) in demo::PLACES {
         let mut log = Log::default();
         let mut viewer = play(world(), place, &mut log);
-        viewer.press(KeyCode::KeyW);
+        viewer.press(Key::W);
         for frame in 0..150 {
             if frame % 30 == 29 {
-                viewer
-                    .press(random.choice([KeyCode::KeyA, KeyCode::KeyD, KeyCode::Space]).unwrap());
+                viewer.press(random.choice([Key::A, Key::D, Key::Space]).unwrap());
             } else if frame % 30 == 10 {
                 viewer.playback.controls.release_all();
-                viewer.press(KeyCode::KeyW);
+                viewer.press(Key::W);
             }
             let [around, above] = [360.0 * random.f32(), 160.0 * random.f32() - 80.0];
             viewer.scene.camera.orbit = Orbit { around, above, distance: 12.0 };
@@ -344,7 +343,7 @@ fn a_crowd_adds_instances_and_no_draw_calls() {
 fn each_overlay_draws_and_the_sweep_names_the_wall() {
     let mut log = Log::default();
     let mut viewer = play(world(), "cellar", &mut log);
-    viewer.press(KeyCode::KeyW);
+    viewer.press(Key::W);
     viewer.run(150);
     let ink = |viewer: &mut Viewer| {
         viewer.compose_whole(0.0, SCREEN);
@@ -404,7 +403,7 @@ fn a_motion_is_picked_and_scrubbed_while_the_run_waits() {
     let session = Session::live(world(), Actor::human("player", at)).unwrap();
     let options = Options { motion: Some("wave".into()), tick: Some(12), ..Options::default() };
     let mut viewer = Viewer::new(session, &options, &mut log).unwrap();
-    viewer.press(KeyCode::Period);
+    viewer.press(Key::Period);
     viewer.advance(0.2);
 
     let assets = world().assets().clone();
@@ -422,11 +421,11 @@ fn a_motion_is_picked_and_scrubbed_while_the_run_waits() {
     assert_eq!(viewer.preview.as_ref().unwrap().setup, SetupId::HUMAN);
     (viewer.panel.picker.setup, viewer.panel.picker.table) = ("0x02000002".into(), "".into());
     viewer.act(Action::PreviewTyped);
-    [KeyCode::Tab, KeyCode::Period, KeyCode::Home].into_iter().for_each(|key| viewer.press(key));
+    [Key::Tab, Key::Period, Key::Home].into_iter().for_each(|key| viewer.press(key));
     viewer.compose_whole(0.0, SCREEN);
     assert_eq!(viewer.preview.as_ref().unwrap().pose().1.len(), 1);
 
-    viewer.press(KeyCode::KeyM);
+    viewer.press(Key::M);
     viewer.advance(0.2);
     assert!(viewer.preview.is_none() && viewer.playback.session.tick() > 0);
 }
@@ -485,7 +484,7 @@ fn a_capture_has_labels_its_own_cells_and_its_partings() {
     assert_eq!(names, [("player 0x50000001", true), ("dead creature 0x80000002", false)]);
 
     viewer.playback.session.search_partings(None);
-    viewer.press(KeyCode::KeyN);
+    viewer.press(Key::N);
     let session = &viewer.playback.session;
     assert_eq!(
         (session.tick(), session.followed_object(), session.partings().len()),
@@ -507,17 +506,17 @@ fn a_click_sends_the_player_a_pack_comes_after_it_and_the_saved_play_repeats_bot
     viewer.run(60);
     assert!(viewer.position().distance_to(&hall) < 0.6, "{}", viewer.position());
 
-    viewer.press(KeyCode::KeyK);
+    viewer.press(Key::K);
     viewer.run(20);
-    viewer.press(KeyCode::KeyR);
+    viewer.press(Key::R);
     assert_eq!(viewer.playback.session.world().bodies().count(), 1);
-    viewer.press(KeyCode::KeyK);
+    viewer.press(Key::K);
     viewer.run(400);
     let world = viewer.playback.session.world().clone();
     let near = world.bodies().filter(|it| it.position().distance_to(&viewer.position()) < 4.0);
     assert_eq!(near.count(), 7);
 
-    viewer.press(KeyCode::F5);
+    viewer.press(Key::F5);
     drop(viewer);
     let mut runner = Runner::new(&log.saved.unwrap().parse().unwrap(), self::world()).unwrap();
     runner.summarize().unwrap();
@@ -539,12 +538,12 @@ fn play_among(spawns: Vec<Spawn>, log: &mut Log) -> Viewer<'_> {
 fn a_spawned_door_stops_the_player_until_it_is_used_and_a_rewind_keeps_the_use() {
     let mut log = Log::default();
     let mut viewer = play_among(vec![spawn_at("0xA9B40023 [100 63 50.005]", None)], &mut log);
-    viewer.press(KeyCode::KeyW);
+    viewer.press(Key::W);
     viewer.run(45);
     assert!(viewer.position().origin.y < 62.5, "{}", viewer.position());
     // As in retail, a body that was stopped head-on stays so until it moves another way.
     viewer.playback.seek(2);
-    viewer.press(KeyCode::KeyE);
+    viewer.press(Key::E);
     viewer.run(73);
     let end = viewer.position();
     assert!(end.origin.y > 64.0, "{end}");
@@ -568,7 +567,7 @@ fn keys_go_from_finding_to_finding_and_only_the_spawns_there_stand() {
     ];
     let spawns: Vec<_> = spawns.map(|(place, finding)| spawn_at(place, finding)).into();
     let mut viewer = play_among(spawns.clone(), &mut log);
-    let (next, back) = (KeyCode::KeyN, KeyCode::KeyB);
+    let (next, back) = (Key::N, Key::B);
     for (key, index, metres) in
         [(next, 0, 5.0), (next, 2, 5.0), (next, 3, 5.0), (next, 4, 25.0), (back, 3, 5.0)]
     {

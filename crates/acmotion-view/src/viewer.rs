@@ -7,12 +7,12 @@ use acmotion::{MotionTableId, SetupId};
 use acmotion_scenario::{Runner, Scenario};
 
 use crate::camera::{Camera, Orbit};
-use crate::controls::Action;
+use crate::controls::{Action, Binding, binding};
 use crate::gpu::{Gpu, Interface, Renderer};
 use crate::layout::Layout;
 use crate::overlay::Overlay;
 use crate::panel::{Panel, Picker};
-use crate::playback::Playback;
+use crate::playback::{FASTEST, Playback, SLOWEST};
 use crate::preview::Preview;
 use crate::scene::Scene;
 use crate::session::{Run, Session};
@@ -84,8 +84,7 @@ impl<'a> Viewer<'a> {
         let mut camera = Camera::default();
         camera.orbit = options.orbit;
         let scene = Scene::new(&playback, camera, options.overlays.clone());
-        let egui = egui::Context::default();
-        egui.set_theme(egui::Theme::Dark);
+        let egui = new_egui();
         let (panel, warned) = (Panel::new(options.panel), BTreeSet::new());
         let mut viewer = Self { playback, preview: None, scene, panel, egui, warned, host };
         if let Some(name) = &options.motion {
@@ -110,7 +109,14 @@ impl<'a> Viewer<'a> {
         Ok(())
     }
 
-    pub fn renderer(&self, gpu: &Arc<Gpu>, format: wgpu::TextureFormat, samples: u32) -> Renderer {
+    pub fn renderer(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        format: wgpu::TextureFormat,
+        samples: u32,
+    ) -> Renderer {
+        // A context hands its fonts over only once, so a new renderer needs a new one.
+        self.egui = new_egui();
         self.scene.streamer.upload_to(gpu);
         Renderer::new(gpu.clone(), format, samples, &self.scene.grounds)
     }
@@ -168,6 +174,20 @@ impl<'a> Viewer<'a> {
         (interface, output.platform_output)
     }
 
+    /// Whether keys are for a field of the panel, which has the cursor or will in the next frame.
+    pub fn is_typing(&self) -> bool {
+        self.egui.text_edit_focused() || self.panel.awaits_cursor()
+    }
+
+    /// Takes a key that has gone down, or that `repeats` because it is held.
+    pub fn key_down(&mut self, key: egui::Key, repeats: bool) {
+        match binding(key) {
+            Some(Binding::Hold(control)) if !repeats => self.playback.controls.press(key, control),
+            Some(Binding::Once(action)) if !repeats || action.repeats() => self.act(action),
+            _ => {}
+        }
+    }
+
     pub fn act(&mut self, action: Action) {
         match (&mut self.preview, action) {
             (Some(preview), Action::Pause) => preview.paused = !preview.paused,
@@ -179,7 +199,9 @@ impl<'a> Viewer<'a> {
             (Some(_), Action::Preview) => {
                 (self.preview, self.scene.camera.orbit) = (None, Orbit::default());
             }
-            (Some(_), Action::TypeLocation | Action::NextParting | Action::AutoRun) => {}
+            (Some(preview), Action::Speed(times)) => double(&mut preview.speed, times),
+            (Some(_), Action::TypeLocation) => self.panel.ask_for_setup(),
+            (Some(_), Action::RunSkill(_) | Action::NextParting | Action::AutoRun) => {}
             (Some(_), Action::Click(_) | Action::SetPack) => {}
             (Some(_), Action::PreviousFinding | Action::UseDoor) => {}
             _ => self.act_on_run(action),
@@ -200,7 +222,14 @@ impl<'a> Viewer<'a> {
             Action::Step(ticks) => self.step(ticks),
             Action::Rewind => self.step(-second),
             Action::Restart => self.step(i32::MIN),
-            Action::TypeLocation => self.panel.ask_for_destination(),
+            Action::Speed(times) => double(&mut playback.speed, times),
+            Action::RunSkill(more) => {
+                if let Some(skill) = playback.run_skill() {
+                    playback.set_run_skill(skill.saturating_add_signed(more));
+                }
+            }
+            Action::TypeLocation if playback.session.is_live() => self.panel.ask_for_destination(),
+            Action::TypeLocation => {}
             Action::GoTo => self.go_to(),
             Action::Click(point) => self.go_to_click(point.map(|it| f32::from(it) / 65_535.0)),
             Action::SetPack => self.set_pack(),
@@ -259,14 +288,18 @@ impl<'a> Viewer<'a> {
 
     /// Pauses at the next parting, with its object in view. The first follows the last.
     fn seek_next_parting(&mut self) {
-        let (now, playback) = (self.playback.cursor(), &mut self.playback);
-        let all = playback.session.partings();
+        let (now, all) = (self.playback.cursor(), self.playback.session.partings());
         let Some(&parting) = all.iter().find(|it| it.tick > now).or(all.first()) else {
             return self.say("no parting has been found".into());
         };
-        playback.paused = true;
-        playback.session.follow(parting.object.to_string());
-        playback.seek(parting.tick);
+        self.go_to_moment(parting.tick, parting.object.to_string());
+    }
+
+    /// Pauses at `tick`, with the body of this name or object id in view.
+    pub fn go_to_moment(&mut self, tick: u32, body: String) {
+        self.playback.paused = true;
+        self.playback.session.follow(body);
+        self.playback.seek(tick);
         self.scene.camera.cut();
     }
 
@@ -313,11 +346,26 @@ impl<'a> Viewer<'a> {
                 "a scenario has none of the content's spawns, so it may play differently".into(),
             );
         }
+        let session = &self.playback.session;
+        let hash = match session.tick() == scenario.ticks && session.spawns.is_empty() {
+            true => format!("; the hash at its end is {:016x}", session.world().hash()),
+            false => String::new(),
+        };
         match self.host.save(&scenario) {
-            Ok(name) => self.say(format!("saved {} ticks as {name}", scenario.ticks)),
+            Ok(name) => self.say(format!("saved {} ticks as {name}{hash}", scenario.ticks)),
             Err(cause) => self.warn(cause),
         }
     }
+}
+
+fn new_egui() -> egui::Context {
+    let egui = egui::Context::default();
+    egui.set_theme(egui::Theme::Dark);
+    egui
+}
+
+fn double(speed: &mut f64, times: i8) {
+    *speed = (*speed * 2_f64.powi(times.into())).clamp(SLOWEST, FASTEST);
 }
 
 fn report_tick(host: &mut dyn Host, session: &Session) {

@@ -1,5 +1,6 @@
 //! The graphics adapter: opening it, and drawing with it.
 
+#[cfg(not(target_family = "wasm"))]
 mod canvas;
 mod pipelines;
 mod renderer;
@@ -9,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use acmotion_mesh::{Mesh, Texture};
 
+#[cfg(not(target_family = "wasm"))]
 pub use canvas::Canvas;
 pub use renderer::{Interface, Renderer};
 
@@ -42,7 +44,8 @@ impl Gpu {
         let adapter =
             pollster::block_on(instance.request_adapter(&wish)).map_err(|_| Error::NoAdapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
+            required_limits:
+                wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
             ..Default::default()
         }))
         .map_err(Error::graphics)?;
@@ -78,6 +81,7 @@ impl Gpu {
     }
 
     /// Opens an adapter with no display.
+    #[cfg(not(target_family = "wasm"))]
     pub fn headless() -> Result<Arc<Self>> {
         let wish = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         Self::open(&wgpu::Instance::new(wish), None)

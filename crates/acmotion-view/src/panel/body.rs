@@ -1,16 +1,12 @@
 //! The panel's account of the body in view.
 
 use acmotion::{Body, Motion, Position, Support};
-use acmotion_scenario::Command;
 use egui::{ProgressBar, Ui};
 
 use super::heading;
 use crate::controls::Action;
-use crate::playback::Playback;
+use crate::playback::{MAX_RUN_SKILL, Playback};
 use crate::session::{Session, is_incident};
-
-/// The rule for the run rate is known below 800.
-const MAX_RUN_SKILL: u32 = 799;
 
 /// Root motion comes in whole frames, so the speed is a mean over this many ticks.
 const SPEED_TICKS: usize = 15;
@@ -28,7 +24,7 @@ pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         {
             ui.ctx().copy_text(position.to_string());
         }
-        if !session.is_live() && ui.button("Next body").on_hover_text("Tab").clicked() {
+        if !session.is_live() && ui.button("Next body").on_hover_text("T").clicked() {
             actions.push(Action::NextBody);
         }
     });
@@ -50,16 +46,10 @@ pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
 }
 
 pub fn run_skill(ui: &mut Ui, playback: &mut Playback) {
-    let Some(body) = playback.session.subject() else { return };
-    let waiting = playback.commands.iter().find_map(|command| match command {
-        Command::Skills { run, .. } => *run,
-        _ => None,
-    });
-    let mut skill = waiting.unwrap_or(body.skills().run);
+    let Some(mut skill) = playback.run_skill() else { return };
     ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(20.0);
     if ui.add(egui::Slider::new(&mut skill, 0..=MAX_RUN_SKILL).text("run skill")).changed() {
-        playback.commands.retain(|command| !matches!(command, Command::Skills { .. }));
-        playback.commands.push(Command::Skills { run: Some(skill), jump: None, burden: None });
+        playback.set_run_skill(skill);
     }
 }
 

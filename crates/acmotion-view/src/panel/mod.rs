@@ -53,6 +53,14 @@ impl Panel {
         (self.is_open, self.wants_cursor) = (true, true);
     }
 
+    pub fn ask_for_setup(&mut self) {
+        (self.is_open, self.picker.wants_cursor) = (true, true);
+    }
+
+    pub fn awaits_cursor(&self) -> bool {
+        self.wants_cursor || self.picker.wants_cursor
+    }
+
     /// Shows a line for a while.
     pub fn post(&mut self, line: String) {
         if self.notices.len() == NOTICES {
@@ -87,6 +95,8 @@ impl Panel {
                 });
             }
         }
+        // A field that did not show in this frame must not keep the keys.
+        (self.wants_cursor, self.picker.wants_cursor) = (false, false);
         orbit(ui, picture, scene, actions);
         if let Some(charge) = playback.session.charge() {
             let middle = picture.center_bottom() - egui::vec2(0.0, 24.0);

@@ -12,6 +12,8 @@ use crate::preview::Preview;
 pub struct Picker {
     pub setup: String,
     pub table: String,
+    /// Whether the setup's field is to get the cursor.
+    pub wants_cursor: bool,
     filter: String,
     refusal: Option<String>,
     /// The track that the list last scrolled to.
@@ -39,6 +41,9 @@ impl Picker {
             ] {
                 ui.label(name);
                 let field = ui.add(TextEdit::singleline(text).hint_text(hint).char_limit(40));
+                if std::mem::take(&mut self.wants_cursor) {
+                    field.request_focus();
+                }
                 if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
                     actions.push(Action::PreviewTyped);
                 }

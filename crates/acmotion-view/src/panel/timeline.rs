@@ -3,7 +3,7 @@
 use egui::{Align, Color32, Layout, Rect, Sense, Ui};
 
 use crate::controls::Action;
-use crate::playback::Playback;
+use crate::playback::{FASTEST, Playback, SLOWEST};
 use crate::preview::Preview;
 
 const PARTING: Color32 = Color32::from_rgb(255, 70, 50);
@@ -86,7 +86,7 @@ fn transport(ui: &mut Ui, paused: bool, speed: &mut f64, step: &str, actions: &m
     button(ui, "-1 s", "R", Action::Rewind, actions);
     button(ui, &format!("-1 {step}"), "Comma", Action::Step(-1), actions);
     button(ui, &format!("+1 {step}"), "Full stop", Action::Step(1), actions);
-    let speed = egui::DragValue::new(speed).range(0.05..=8.0).speed(0.01);
+    let speed = egui::DragValue::new(speed).range(SLOWEST..=FASTEST).speed(0.01);
     ui.add(speed.fixed_decimals(2).suffix("×")).on_hover_text("Speed");
 }
 

@@ -6,11 +6,10 @@ mod run;
 mod spawns;
 mod watch;
 
-use std::time::Instant;
-
 use acmotion::{Body, BodyId, Location, World};
 use acmotion_net::{Ground, ObjectId, Replay};
 use acmotion_scenario::{Actor, Command, Runner, Scenario};
+use web_time::Instant;
 
 use self::partings::{Parting, Partings};
 use self::recording::Recording;

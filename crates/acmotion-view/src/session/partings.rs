@@ -1,8 +1,7 @@
 //! Where in a capture the engine's predictions miss the reports.
 
-use std::time::Instant;
-
 use acmotion_net::{ObjectId, Replay, ReplayOptions};
+use web_time::Instant;
 
 /// A report that the engine missed by more than a replay's tolerance.
 #[derive(Clone, Copy, Debug, PartialEq)]

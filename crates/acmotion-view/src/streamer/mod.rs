@@ -1,17 +1,22 @@
-//! Keeps the landblocks and models near the camera loaded. A thread of its own reads, bakes and
-//! uploads them, so that no frame waits.
+//! Keeps the landblocks and models near the camera loaded.
 
-use std::collections::{BTreeMap, VecDeque};
+// A browser's worker can start no thread.
+#[cfg_attr(target_family = "wasm", path = "between_frames.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "thread.rs")]
+mod driver;
+mod loader;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
 
 use acmotion::{CellId, LandblockId, SetupId, World};
 use acmotion_mesh::{Appearance, Ground, Library, Model};
 use rustc_hash::FxHashMap;
 
+use self::driver::Driver;
+use self::loader::{Loaded, Loader, Request};
 use crate::gpu::Gpu;
-use crate::landblock::{Block, meshes_of};
+use crate::landblock::Block;
 
 /// Landblocks up to this many columns and rows away are loaded, and one further are kept.
 const RADIUS: i32 = 2;
@@ -24,10 +29,11 @@ pub struct Streamer {
     blocks: BTreeMap<LandblockId, Option<Block>>,
     models: FxHashMap<Appearance, FxHashMap<SetupId, Wanted>>,
     frame: u64,
-    centre: Option<LandblockId>,
+    /// The landblock in view, and how many columns and rows around it are wanted.
+    area: Option<(LandblockId, i32)>,
     warnings: Vec<String>,
-    loader: Option<(Sender<Request>, JoinHandle<()>)>,
-    results: Receiver<Loaded>,
+    /// `None` once it has been stopped.
+    driver: Option<Driver>,
 }
 
 #[derive(Default)]
@@ -37,46 +43,29 @@ struct Wanted {
     last_frame: u64,
 }
 
-enum Request {
-    /// Replaces the landblocks that are still to load.
-    Blocks(VecDeque<LandblockId>),
-    Model(SetupId, Appearance),
-    UploadTo(Arc<Gpu>),
-}
-
-enum Loaded {
-    Block(LandblockId, Option<Box<Block>>),
-    Model(SetupId, Appearance, Arc<Model>),
-    Warning(String),
-}
-
 impl Streamer {
     /// A clone of a world shares its map, so what is baked here is ready for bodies too.
     pub fn new(world: &World) -> (Self, Arc<[Ground]>) {
         let mut library = Library::new(world.assets().clone());
         let grounds = library.grounds();
-        let ((requests, inbox), (outbox, results)) = (channel(), channel());
-        let shared = world.clone();
-        let thread = std::thread::spawn(move || _ = load(&shared, library, &inbox, &outbox));
         let streamer = Self {
             blocks: BTreeMap::new(),
             models: FxHashMap::default(),
-            centre: None,
+            area: None,
             frame: 0,
             warnings: Vec::new(),
-            loader: Some((requests, thread)),
-            results,
+            driver: Some(Driver::new(Loader::new(world.clone(), library))),
         };
         (streamer, grounds)
     }
 
-    pub fn upload_to(&self, gpu: &Arc<Gpu>) {
+    pub fn upload_to(&mut self, gpu: &Arc<Gpu>) {
         self.ask(Request::UploadTo(gpu.clone()));
     }
 
-    /// Takes in what has been loaded, and asks for what is missing around `centre`.
-    pub fn update(&mut self, centre: LandblockId) {
-        while let Ok(loaded) = self.results.try_recv() {
+    /// Takes in what has been loaded, and asks for what is missing around `cell`.
+    pub fn update(&mut self, cell: CellId) {
+        for loaded in self.driver.as_mut().map(Driver::take_ready).unwrap_or_default() {
             self.receive(loaded);
         }
         self.frame += 1;
@@ -84,7 +73,13 @@ impl Streamer {
             setups.retain(|_, wanted| self.frame - wanted.last_frame < KEPT_FRAMES);
             !setups.is_empty()
         });
-        if self.centre.replace(centre) != Some(centre) {
+        self.look_from(cell);
+    }
+
+    fn look_from(&mut self, cell: CellId) {
+        // A dungeon's neighbours on the map are other dungeons, which cannot be seen from it.
+        let (centre, radius) = (cell.landblock(), if self.is_dungeon(cell) { 0 } else { RADIUS });
+        if self.area.replace((centre, radius)) != Some((centre, radius)) {
             self.blocks.retain(|&id, _| steps_between(id, centre) <= RADIUS + 1);
             self.ask(Request::Blocks(self.missing().collect()));
         }
@@ -94,7 +89,7 @@ impl Streamer {
     pub fn settle(&mut self) -> bool {
         let mut waited = false;
         while (self.missing().next().is_some() || self.awaits_a_model())
-            && let Ok(loaded) = self.results.recv()
+            && let Some(loaded) = self.driver.as_mut().and_then(Driver::wait)
         {
             self.receive(loaded);
             waited = true;
@@ -127,20 +122,16 @@ impl Streamer {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Ends the thread, and lets go of all that is on the adapter.
+    /// Ends the loading, and lets go of all that is on the adapter.
     pub fn stop(&mut self) {
-        if let Some((requests, thread)) = self.loader.take() {
-            drop(requests);
-            _ = thread.join();
-        }
-        self.results.try_iter().for_each(drop);
+        self.driver = None;
         self.blocks.clear();
         self.models.clear();
     }
 
-    fn ask(&self, request: Request) {
-        if let Some((requests, _)) = &self.loader {
-            _ = requests.send(request);
+    fn ask(&mut self, request: Request) {
+        if let Some(driver) = &mut self.driver {
+            driver.ask(request);
         }
     }
 
@@ -151,9 +142,9 @@ impl Streamer {
     /// Nearest first.
     fn missing(&self) -> impl Iterator<Item = LandblockId> + '_ {
         let square = || (-RADIUS..=RADIUS).flat_map(|x| (-RADIUS..=RADIUS).map(move |y| (x, y)));
-        let rings = (0..=RADIUS)
+        let rings = (0..=self.area.map_or(0, |(_, radius)| radius))
             .flat_map(move |ring| square().filter(move |(x, y)| x.abs().max(y.abs()) == ring));
-        let around = rings.filter_map(|(east, north)| self.centre?.neighbour(east, north));
+        let around = rings.filter_map(|(east, north)| self.area?.0.neighbour(east, north));
         around.filter(|id| !self.blocks.contains_key(id))
     }
 
@@ -178,59 +169,4 @@ impl Drop for Streamer {
 /// The larger of the columns and the rows between two landblocks.
 pub fn steps_between(a: LandblockId, b: LandblockId) -> i32 {
     a.x().abs_diff(b.x()).max(a.y().abs_diff(b.y())).into()
-}
-
-/// Serves requests until the streamer goes away.
-fn load(
-    world: &World,
-    mut library: Library,
-    inbox: &Receiver<Request>,
-    outbox: &Sender<Loaded>,
-) -> Option<()> {
-    let (mut queue, mut gpu) = (VecDeque::new(), None::<Arc<Gpu>>);
-    loop {
-        let request = match inbox.try_recv() {
-            Ok(request) => Some(request),
-            Err(std::sync::mpsc::TryRecvError::Empty) if !queue.is_empty() => None,
-            Err(_) => Some(inbox.recv().ok()?),
-        };
-        let loaded = match request {
-            Some(Request::Blocks(blocks)) => {
-                queue = blocks;
-                continue;
-            }
-            Some(Request::UploadTo(adapter)) => {
-                gpu = Some(adapter);
-                continue;
-            }
-            Some(Request::Model(id, appearance)) => {
-                let model = library.model_with(id.0, &appearance);
-                Loaded::Model(id, appearance, model)
-            }
-            None => {
-                let id = queue.pop_front()?;
-                // One that cannot be read is among the engine's faults.
-                let baked = world.landblock(id).ok().flatten();
-                Loaded::Block(id, baked.map(|baked| Box::new(Block::new(baked, &mut library))))
-            }
-        };
-        if let Some(gpu) = &gpu {
-            loaded.upload(gpu);
-        }
-        // Last, so that a record which has a stand-in is named for that, and not as a fault.
-        let warnings = if queue.is_empty() { library.take_warnings() } else { Vec::new() };
-        for result in warnings.into_iter().map(Loaded::Warning).chain([loaded]) {
-            outbox.send(result).ok()?;
-        }
-    }
-}
-
-impl Loaded {
-    fn upload(&self, gpu: &Gpu) {
-        match self {
-            Self::Block(_, Some(block)) => block.meshes().for_each(|mesh| _ = gpu.mesh(mesh)),
-            Self::Model(.., model) => meshes_of(model).for_each(|mesh| _ = gpu.mesh(mesh)),
-            Self::Block(_, None) | Self::Warning(_) => {}
-        }
-    }
 }

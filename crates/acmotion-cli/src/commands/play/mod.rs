@@ -14,7 +14,7 @@ use acmotion_view::{Host, Offscreen, Options, Orbit, Overlay};
 use anyhow::{Result, ensure};
 
 use self::terminal::Terminal;
-use self::values::{OVERLAYS, orbit, overlay, size, tick};
+use self::values::{orbit, overlay, size, tick};
 use crate::dat_arg::OptionalDatArg;
 use crate::{capture_arg, output};
 
@@ -125,7 +125,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let options = Options {
         size: args.size.unwrap_or(if args.gif.is_some() { [480, 270] } else { [1280, 720] }),
-        overlays: OVERLAYS
+        overlays: Overlay::NAMES
             .map(|(_, it)| it)
             .into_iter()
             .filter(|it| args.overlay.contains(it))

@@ -12,15 +12,12 @@ use acmotion_report::capture;
 use acmotion_report::export::find_track;
 use acmotion_scenario::{Actor, Runner, Scenario};
 use acmotion_text::printable;
-use acmotion_view::Session;
+use acmotion_view::{HOLTBURG, Session};
 use anyhow::{Context, Result, ensure};
 
 use super::{Args, content};
 use crate::dat_arg::OptionalDatArg;
 use crate::{capture_arg, output};
-
-/// Where play starts in game files: Holtburg, on the ground.
-const HOLTBURG: &str = "42.1N, 33.6E";
 
 pub fn open(args: &Args) -> Result<Session> {
     match &args.file {

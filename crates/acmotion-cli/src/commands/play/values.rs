@@ -7,17 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 /// The longest side of a window or a picture.
 const MAX_SIDE: u32 = 8192;
 
-pub const OVERLAYS: [(&str, Overlay); 5] = [
-    ("shapes", Overlay::Shapes),
-    ("cells", Overlay::Cells),
-    ("walkable", Overlay::Walkable),
-    ("contact", Overlay::Contact),
-    ("sweep", Overlay::Sweep),
-];
-
 pub fn overlay() -> impl TypedValueParser<Value = Overlay> {
-    PossibleValuesParser::new(OVERLAYS.map(|(name, _)| name)).try_map(|name| {
-        let found = OVERLAYS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Overlay::NAMES.map(|(name, _)| name)).try_map(|name| {
+        let found = Overlay::NAMES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
         found.map(|(_, overlay)| overlay).ok_or("no such overlay")
     })
 }
