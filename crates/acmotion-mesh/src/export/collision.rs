@@ -50,7 +50,7 @@ impl Document {
 fn faces_of(outline: &Outline) -> Vec<Vec<Vec3>> {
     match *outline {
         Outline::Sphere(Sphere { center, radius }) => {
-            let ring = |step| (PI * step as f32 / (SIDES / 2) as f32).sin_cos();
+            let ring = |step| libm::sincosf(PI * step as f32 / (SIDES / 2) as f32);
             let rings = (1..SIDES / 2).map(ring).map(|(sin, cos)| [radius * sin, -radius * cos]);
             let profile: Vec<_> =
                 [[0.0, -radius]].into_iter().chain(rings).chain([[0.0, radius]]).collect();
@@ -67,7 +67,7 @@ fn faces_of(outline: &Outline) -> Vec<Vec<Vec3>> {
 /// Turns a profile of radii and heights, from the bottom up, about the upright through `origin`.
 fn lathe(origin: Vec3, profile: &[[f32; 2]]) -> Vec<Vec<Vec3>> {
     let corner = |side: usize, [radius, z]: [f32; 2]| {
-        let (sin, cos) = (TAU * (side % SIDES) as f32 / SIDES as f32).sin_cos();
+        let (sin, cos) = libm::sincosf(TAU * (side % SIDES) as f32 / SIDES as f32);
         origin + Vec3::new(radius * cos, radius * sin, z)
     };
     let band = |ends: &[[f32; 2]]| {

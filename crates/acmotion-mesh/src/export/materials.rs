@@ -25,7 +25,7 @@ pub struct Materials {
 pub fn linear(channel: u8) -> f32 {
     match f32::from(channel) / 255.0 {
         low @ ..=0.04045 => low / 12.92,
-        high => ((high + 0.055) / 1.055).powf(2.4).min(1.0),
+        high => libm::powf((high + 0.055) / 1.055, 2.4).min(1.0),
     }
 }
 
