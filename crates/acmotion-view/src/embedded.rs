@@ -56,6 +56,8 @@ impl Embedded {
         let longest = screen.longest_side();
         let scale = scale.min(longest as f32 / points[0].max(points[1]));
         let pixels = points.map(|side| (side * scale).round() as u32);
+        // What is typed must wait for its field to get the cursor, which that does in this frame.
+        let is_early = viewer.panel.awaits_cursor();
         let input = || {
             let mut input = RawInput {
                 screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.into())),
@@ -63,7 +65,7 @@ impl Embedded {
                 time: Some(
                     self.first_frame.get_or_insert_with(Instant::now).elapsed().as_secs_f64(),
                 ),
-                events: std::mem::take(&mut self.events),
+                events: if is_early { Vec::new() } else { std::mem::take(&mut self.events) },
                 ..Default::default()
             };
             input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =

@@ -20,7 +20,8 @@ const PACK_DISTANCE: f32 = 14.0;
 const PIECE: f32 = 1.0;
 const MOST_PIECES: usize = 400;
 
-/// A route's legs are drawn within so many metres.
+/// Of routes, so many legs are drawn, within so many metres.
+const MOST_LEGS: usize = 20_000;
 const ROUTE_REACH: f32 = 200.0;
 
 const ROUTE: Rgba = [255, 215, 90, 255];
@@ -135,7 +136,7 @@ pub fn draw_ways(ink: &mut Ink, lens: &Lens, run: &Run) {
             end = Some(corner);
         }
         if let Some(end) = end.filter(|_| index == 0) {
-            legs.ring(end, 0.5, colour);
+            legs.ink.mark(&circle(legs.drawn(end), Vec3::Z, 0.5), colour);
         }
     }
 }
@@ -146,9 +147,8 @@ pub fn draw_routes(ink: &mut Ink, lens: &Lens, world: &World, routes: &[Vec<Posi
         |end: &Position| (end.origin_in(lens.landblock) - lens.focus).length() < ROUTE_REACH;
     let mut legs = Legs { ink, lens, world, pieces: MOST_PIECES };
     let all = routes.iter().flat_map(|route| route.windows(2));
-    for leg in all.filter(|leg| leg.iter().any(is_near)).take(MOST_PIECES) {
+    for leg in all.filter(|leg| leg.iter().any(is_near)).take(MOST_LEGS) {
         legs.draw(leg[0], leg[1], ROUTE);
-        leg.iter().for_each(|&end| legs.ring(end, 0.2, ROUTE));
     }
 }
 
@@ -173,10 +173,6 @@ impl Legs<'_> {
             (from, self.pieces) = (next, self.pieces - 1);
         }
         self.ink.mark(&[self.drawn(from), self.drawn(to)], colour);
-    }
-
-    fn ring(&mut self, centre: Position, radius: f32, colour: Rgba) {
-        self.ink.mark(&circle(self.drawn(centre), Vec3::Z, radius), colour);
     }
 
     fn drawn(&self, place: Position) -> Vec3 {
