@@ -91,5 +91,5 @@ fn the_world_is_the_same_bytes_everywhere() {
     let fnv = bytes.fold(0xCBF2_9CE4_8422_2325, |hash: u64, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
     });
-    assert_eq!(fnv, 0x7970_F417_B953_F9BF, "{fnv:#X}");
+    assert_eq!(fnv, 0x980D_EC27_8405_F41A, "{fnv:#X}");
 }
