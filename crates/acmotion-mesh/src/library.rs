@@ -120,8 +120,9 @@ impl Library {
         let part = |(index, &own): (usize, &u32)| {
             let scale = scales.get(index).map_or(UNSCALED, |&scale| scale.into());
             let is_likely = scale.length() < MAX_REACH;
-            let scale =
-                is_likely.then_some(scale).ok_or(format!("part {index} has no likely scale"))?;
+            let scale = is_likely
+                .then_some(scale)
+                .ok_or(format!("part {index} has a scale out of range"))?;
             let rest = frames.get(index).copied().unwrap_or_default();
             Ok(Part { levels: self.levels(index, own, appearance), scale, rest })
         };

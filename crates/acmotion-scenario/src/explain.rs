@@ -170,7 +170,11 @@ impl Explainer {
         }
         let words = with_names(runner, step.to_string(), step.obstacle.map(|it| it.surface));
         let ongoing = &mut self.ongoing[index];
-        if let Some(told) = ongoing.iter_mut().find(|told| told.words == words) {
+        // A body that keeps pushing at a wall names it only the first time.
+        let is_pushing = step.response == Blocked && step.obstacle.is_none();
+        let goes_on =
+            |told: &&mut Told| told.words == words || is_pushing && told.in_the_way.is_some();
+        if let Some(told) = ongoing.iter_mut().filter(goes_on).max_by_key(|told| told.last_tick) {
             told.last_tick = runner.tick();
             return Ok(());
         }

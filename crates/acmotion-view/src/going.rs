@@ -48,12 +48,12 @@ impl Viewer<'_> {
     pub fn set_pack(&mut self) {
         let session = &self.playback.session;
         let (Run::Scenario(runner), true) = (session.run(), session.is_live()) else {
-            return self.say("a pack can be set only in live play".into());
+            return self.say("monsters can be sent only in live play".into());
         };
         let pack = pack(runner);
         self.say(match pack.len() {
-            0 => "there is no room for a pack here".into(),
-            count => format!("a pack of {count} is after you"),
+            0 => "there is no room for monsters here".into(),
+            count => format!("monsters after you: {count}"),
         });
         self.playback.entrants = pack;
     }

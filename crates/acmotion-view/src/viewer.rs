@@ -290,7 +290,7 @@ impl<'a> Viewer<'a> {
     fn seek_next_parting(&mut self) {
         let (now, all) = (self.playback.cursor(), self.playback.session.partings());
         let Some(&parting) = all.iter().find(|it| it.tick > now).or(all.first()) else {
-            return self.say("no parting has been found".into());
+            return self.say("no missed report has been found".into());
         };
         self.go_to_moment(parting.tick, parting.object.to_string());
     }

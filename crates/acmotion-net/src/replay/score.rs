@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use acmotion::{Position, SweepStep};
+use acmotion::{Position, Response, SweepStep};
 
 use crate::ObjectId;
 
@@ -44,18 +44,37 @@ impl Comparison {
         self.reported_move > MOVING_BEYOND
     }
 
-    /// What is known of why the two differ, in plain words.
+    /// What is known of why the two differ. `{}` gives the `reason` of `acmotion replay --json`, whose
+    /// words are fixed because programs read them. `{:#}` is for people, and may change.
     pub fn reason(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
             let (ours, theirs) = (self.predicted_move, self.reported_move);
-            write!(f, "ours went {ours:.2} m and the report {theirs:.2} m; ")?;
+            let is_plain = f.alternate();
+            match is_plain {
+                true => write!(f, "it moved {theirs:.2} m, and {ours:.2} m in the engine; ")?,
+                false => write!(f, "ours went {ours:.2} m and the report {theirs:.2} m; ")?,
+            }
             match &self.hindrance {
-                Some(step) => write!(f, "{step}"),
+                Some(step) if is_plain => write!(f, "{step}"),
+                Some(step) => write_fixed_words(step, f),
                 None if self.is_blind => f.write_str("the server had sent no motion for it"),
-                None if self.has_map => f.write_str("nothing was in the way of ours"),
-                None => f.write_str("the cause cannot be known without game files"),
+                None if !self.has_map => {
+                    f.write_str("the cause cannot be known without game files")
+                }
+                None if is_plain => f.write_str("the engine had nothing in its way"),
+                None => f.write_str("nothing was in the way of ours"),
             }
         })
+    }
+}
+
+/// A step as the JSON words it.
+fn write_fixed_words(step: &SweepStep, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match (step.response, step.obstacle) {
+        (Response::SteppedUp, Some(obstacle)) => write!(f, "stepped up over {obstacle}"),
+        (Response::Landed, Some(obstacle)) => write!(f, "landed after meeting {obstacle}"),
+        (Response::Blocked, None) => f.write_str("blocked by what it ran into before"),
+        _ => write!(f, "{step}"),
     }
 }
 

@@ -185,6 +185,13 @@ fn a_parting_names_what_the_sweep_met() {
         "{reason}"
     );
     assert_eq!(finish(on_level_ground(messages))[0].parting, None);
+
+    // The JSON keeps its words when those for people change.
+    let mut miss = on_the_map[0].parting.clone().unwrap();
+    miss.hindrance.as_mut().unwrap().obstacle = None;
+    let (fixed, plain) = (miss.reason().to_string(), format!("{:#}", miss.reason()));
+    assert!(fixed.ends_with("7.80 m; blocked by what it ran into before"), "{fixed}");
+    assert!(plain.starts_with("it moved 7.80 m") && plain.ends_with("that it hit"), "{plain}");
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn write_scores(
 /// When an object's error was first over the tolerance, and why.
 pub fn first_parting(score: &Score) -> String {
     match &score.parting {
-        Some(it) => format!("{:.2} s, by {:.2} m: {}", it.time, it.error, it.reason()),
+        Some(it) => format!("{:.2} s, by {:.2} m: {:#}", it.time, it.error, it.reason()),
         None => "never".into(),
     }
 }
@@ -50,7 +50,7 @@ pub fn write_partings(
     writeln!(out, "\n  error   seconds  object      reported at, and why")?;
     for parting @ Comparison { error, time, object, reported, .. } in worst {
         writeln!(out, "{error:7.2} {time:9.2}  {object}  {reported}")?;
-        writeln!(out, "{:31}{}", "", parting.reason())?;
+        writeln!(out, "{:31}{:#}", "", parting.reason())?;
     }
     Ok(())
 }

@@ -26,9 +26,9 @@ pub fn why_not(search: &Search, moves: Moves, budget: u32, frontend: Frontend) -
              in stages",
             frontend.says("raise --budget, or ", "")
         ),
-        Search::NoFooting(end) => format!("no way: the walker cannot stand at {}", location(end)),
+        Search::NoFooting(end) => format!("no way: the body cannot stand at {}", location(end)),
         Search::Unwalkable(near) => {
-            format!("gave up: there may be a way, but the walker sticks near {}", location(near))
+            format!("gave up: there may be a way, but the body sticks near {}", location(near))
         }
         _ if moves.jumps || moves.drop > 0.0 || moves.portals => {
             "no way: there is none, even with the moves that are allowed".into()

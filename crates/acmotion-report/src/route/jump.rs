@@ -27,12 +27,12 @@ pub fn chat_route(jump: &Jump) -> Option<Route> {
 pub fn why_not(setting: &Setting, jumps: &Jumps, miss: Miss, skills: Skills) -> String {
     let Some(jump) = &jumps.nearest_miss else {
         return match skills.can_jump() {
-            true => "no jump: the walker cannot stand at FROM, or cannot take off there".into(),
+            true => "no jump: the body cannot stand at FROM, or cannot take off there".into(),
             false => "no jump: a burden of 200% forbids one".into(),
         };
     };
     let remedy = match miss.needs {
-        _ if miss.has_no_footing => "the walker cannot stand at TO".into(),
+        _ if miss.has_no_footing => "the body cannot stand at TO".into(),
         Some(it) if it.run == skills.run => format!("it takes a jump skill of {}", it.jump),
         Some(it) => format!("it takes a run skill of {} and a jump skill of {}", it.run, it.jump),
         None => "no skills of up to 1000 land there".into(),

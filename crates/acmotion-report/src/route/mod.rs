@@ -47,7 +47,6 @@ pub fn detail(node: &Node) -> String {
 /// A note, if the `end` of a route or a jump is not where it was asked for.
 pub fn shift(end: &str, asked: &Position, used: &Position) -> Option<String> {
     let (shift, used) = (asked.distance_to(used), location(used));
-    (shift > NOTICEABLE).then(|| {
-        format!("the walker cannot stand at {end}, so it is moved {shift:.1} m, to {used}")
-    })
+    (shift > NOTICEABLE)
+        .then(|| format!("the body cannot stand at {end}, so it is moved {shift:.1} m, to {used}"))
 }

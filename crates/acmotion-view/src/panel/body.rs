@@ -41,7 +41,7 @@ pub fn location(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
     let speed = f64::from(way) / (ticks as f64 * session.run().dt());
     ui.monospace(format!("heading {:>5.1}°  {speed:>5.2} m/s", body.position().heading()));
     if let Some([reported, ours]) = session.watch().reports.back() {
-        ui.label(format!("Last report (orange): {:.2} m from ours", ours.distance_to(reported)));
+        ui.label(format!("Last report (orange): {:.2} m off", ours.distance_to(reported)));
     }
 }
 
@@ -64,7 +64,7 @@ pub fn state(ui: &mut Ui, session: &Session) {
         ui.monospace(format!("tick {tick}: {name}"));
     }
     if let Some((tick, steps)) = &session.watch().incident {
-        heading(ui, &format!("Last sweep that met something, at tick {tick}"));
+        heading(ui, &format!("Last collision, at tick {tick}"));
         let mut lines: Vec<_> =
             steps.iter().filter(|s| is_incident(s)).map(|s| session.run().describe(s)).collect();
         lines.dedup();
@@ -75,16 +75,16 @@ pub fn state(ui: &mut Ui, session: &Session) {
 fn motion(ui: &mut Ui, body: &Body) {
     let slope = |z: f32| z.clamp(-1.0, 1.0).acos().to_degrees();
     let support = match body.support() {
-        Support::Walkable(plane) => format!("on a {:.0}° floor", slope(plane.normal.z)),
-        Support::Steep(plane) => format!("on a {:.0}° slope, too steep", slope(plane.normal.z)),
-        _ => format!("in the air, {:+.2} m/s up", body.velocity().z),
+        Support::Walkable(plane) => format!("a {:.0}° floor", slope(plane.normal.z)),
+        Support::Steep(plane) => format!("a {:.0}° slope, too steep", slope(plane.normal.z)),
+        _ => format!("none, {:+.2} m/s up", body.velocity().z),
     };
     let state = body.motion_state();
     let channel = |motion: Option<Motion>, speed: f32| {
         motion.map_or("none".into(), |motion| format!("{motion} × {speed:.2}"))
     };
     for (name, value) in [
-        ("support", support),
+        ("ground", support),
         ("stance", state.stance.to_string()),
         ("forward", channel(Some(state.forward), state.forward_speed)),
         ("sidestep", channel(state.sidestep, state.sidestep_speed)),

@@ -34,7 +34,7 @@ pub fn of_run(ui: &mut Ui, playback: &mut Playback, actions: &mut Vec<Action>) {
     let digits = length.to_string().len();
     let readout = format!("tick {tick:>digits$} of {length} {seconds:>7.2} s");
     let sought = bar(ui, &readout, share(tick), &marks, |it| {
-        format!("{} parts by {:.2} m at tick {}", it.object, it.error, it.tick)
+        format!("{} is {:.2} m off its report at tick {}", it.object, it.error, it.tick)
     });
     if let Some(share) = sought {
         playback.paused = true;
@@ -43,7 +43,7 @@ pub fn of_run(ui: &mut Ui, playback: &mut Playback, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         transport(ui, playback.paused, &mut playback.speed, "tick", actions);
         if has_partings {
-            button(ui, "Next parting", "N", Action::NextParting, actions);
+            button(ui, "Next miss", "N", Action::NextParting, actions);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             button(ui, "Keys", "F1", Action::Help, actions);

@@ -55,7 +55,7 @@ impl Animation {
         for (index, frame) in record.frames.iter().enumerate() {
             let bad = |what| Error::bad_record(id.0, format!("frame {index} {what}"));
             let root = roots.get(index).map_or(Some(Frame::IDENTITY), checked_frame);
-            let root = root.ok_or_else(|| bad("moves the body by no finite or likely distance"))?;
+            let root = root.ok_or_else(|| bad("moves the body too far, or by no number"))?;
 
             let first_hook = hooks.len() as u32;
             for hook in &frame.hooks {
@@ -73,7 +73,7 @@ impl Animation {
                 let mut batch = Batch::IDENTITY;
                 for (lane, part) in parts.iter().enumerate() {
                     let part = checked_frame(part);
-                    batch.set(lane, part.ok_or_else(|| bad("has a part at no likely place"))?);
+                    batch.set(lane, part.ok_or_else(|| bad("has a part out of range"))?);
                 }
                 poses.push(batch);
             }

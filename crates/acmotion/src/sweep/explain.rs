@@ -55,7 +55,7 @@ pub enum Surface {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Response {
-    /// It took the step, and met nothing.
+    /// Nothing was in the way.
     Clear,
     /// It kept the part of the step that runs along the obstacle.
     Slid,
@@ -147,16 +147,21 @@ impl fmt::Display for Obstacle {
 
 impl fmt::Display for SweepStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_floor = self.obstacle.is_some_and(|it| it.normal.z >= Plane::WALKABLE_Z);
         let (alone, with) = match self.response {
             Response::Clear => ("moved freely", "moved past"),
             Response::Slid => ("slid", "slid along"),
+            Response::SteppedUp if is_floor => ("stepped up", "stepped up onto"),
             Response::SteppedUp => ("stepped up", "stepped up over"),
-            Response::Landed => ("landed", "landed after meeting"),
+            Response::Landed if is_floor => ("landed", "landed on"),
+            Response::Landed => ("landed", "came down against"),
             Response::HeldAtEdge => ("held back from a drop", "held at the edge of"),
             Response::TooSteep => ("too steep", "too steep to walk:"),
             Response::Fell => ("went over an edge", "went over the edge of"),
             Response::PassedThrough => ("passed through", "passed through"),
-            Response::Blocked => ("blocked by what it ran into before", "blocked by"),
+            Response::Blocked => {
+                ("still heading straight into the wall or slope that it hit", "blocked by")
+            }
         };
         match &self.obstacle {
             Some(obstacle) => write!(f, "{with} {obstacle}"),

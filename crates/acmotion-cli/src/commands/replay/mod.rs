@@ -53,7 +53,7 @@ pub struct Args {
     /// Stop this many seconds into the capture
     #[arg(long, value_name = "SECONDS", value_parser = capture_arg::seconds)]
     to: Option<f64>,
-    /// The error at which a prediction and a report count as parting
+    /// The error over which a prediction has missed its report
     #[arg(long, value_name = "METRES", default_value_t = 0.5, value_parser = metres)]
     tolerance: f32,
     /// Print the table as lines of JSON
@@ -62,7 +62,7 @@ pub struct Args {
     /// Also print a line of JSON for each body at each tick, and for each report. Implies --json
     #[arg(long)]
     trace: bool,
-    /// After the table, list so many of the worst partings
+    /// After the table, list so many of the worst misses
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     worst: Option<u16>,
     /// Draw the predicted and the reported paths. Of several captures, the pictures are numbered

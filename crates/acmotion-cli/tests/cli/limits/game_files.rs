@@ -145,7 +145,7 @@ fn distances_and_speeds() {
         .gives(1, "100001");
     world()
         .all(|it: &mut Animation| it.frames[0].parts[0].origin = [10_001.0, 0.0, 0.0])
-        .gives(1, "has a part at no likely place");
+        .gives(1, "has a part out of range");
     world()
         .all(|it: &mut MotionTable| it.cycles[0].1.clips[0].frame_rate = 1_000_001.0)
         .gives(2, "not a number under a million");

@@ -20,7 +20,7 @@ use crate::output::{self, counted, print};
 
 /// Walk each leg of a route in the engine, and say where it sticks and on what
 ///
-/// The walker makes the route's jumps, and heads straight for each point. A leg is ok if it comes
+/// A body makes the route's jumps, and heads straight for each point. A leg is ok if it comes
 /// within 1 m. A leg that cannot be judged, such as one through a portal, is listed and counted.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
