@@ -42,7 +42,7 @@ jobs:
           built=target/$CARGO_BUILD_TARGET/release
           folder=acmotion-$RUNTIME
           mkdir -p "$folder/lib" "$folder/completions" "dist/runtimes/$RUNTIME/native"
-          cp -r README.md LICENSE docs include "$folder"
+          cp -r README.md LICENSE docs examples include "$folder"
           shopt -s extglob
           cp "$built"/acmotion?(.exe) "$folder"
           cp "$built"/?(lib)acmotion_ffi.@(so|dylib|dll|dll.lib|a|lib) "$folder/lib"

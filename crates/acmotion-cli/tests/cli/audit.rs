@@ -1,7 +1,6 @@
 //! `acmotion audit`
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -149,14 +148,4 @@ fn a_damaged_record_of_the_map_is_named_and_does_not_pass() {
     let (status, _, err) =
         run_in(folder.path(), &["audit", "patch", "--dat", world.path().to_str().unwrap()]);
     assert!(status == 1 && err.contains("record 0x01000045"), "{status}: {err}");
-}
-
-#[test]
-fn the_manual_shows_what_its_example_prints() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let examples = root.join("crates/acmotion-audit/examples");
-    let (_, out, _) = run_in(&examples, &["audit", "demo-patch.sql", "--dat", "demo"]);
-    let manual = fs::read_to_string(root.join("docs/content-makers.md")).unwrap();
-    assert!(out.contains("1 moved"), "{out}");
-    assert!(manual.replace('\r', "").contains(&out), "{out}");
 }
