@@ -3,7 +3,7 @@
 #![no_main]
 
 const SEEDS: [&str; 5] = [
-    include_str!("../../crates/acmotion-audit/examples/demo-patch.sql"),
+    include_str!("../../examples/demo-patch.sql"),
     "SET @z := '105', @c = -1464598500; REPLACE INTO db.landblock_instance SET guid = 1, \
      weenie_Class_Id = 1, obj_Cell_Id = @c, origin_X = - 8e1, origin_Y = \"90\", origin_Z = @z, \
      angles_W = 1, angles_X = 0, angles_Y = 0, angles_Z = 0 ON DUPLICATE KEY UPDATE guid = 2;

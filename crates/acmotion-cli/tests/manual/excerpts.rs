@@ -6,9 +6,10 @@ use crate::assert_none;
 use crate::pages::{self, Page};
 
 /// Each language of a block, with the extension of its files.
-const SOURCES: [(&str, &str); 4] = [("rust", "rs"), ("json", "json"), ("sql", "sql"), ("af", "af")];
-/// The other languages: commands that are run, commands that are not, and diagrams.
-const OTHERS: [&str; 6] = ["console", "sh", "text", "toml", "c", "csharp"];
+const SOURCES: [(&str, &str); 6] =
+    [("rust", "rs"), ("c", "c"), ("csharp", "cs"), ("json", "json"), ("sql", "sql"), ("af", "af")];
+/// The other languages: commands that are run, commands that are not, and plain text.
+const OTHERS: [&str; 3] = ["console", "sh", "text"];
 
 /// Code without its layout, which a formatter decides.
 fn squeezed(code: &str) -> String {

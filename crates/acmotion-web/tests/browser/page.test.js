@@ -11,8 +11,8 @@ import { gzipSync } from "node:zlib";
 import { acmotion, built, launch, root, scratch, serve, Visit } from "./harness.js";
 
 const [server, browser] = [await serve(), await launch()];
-const patch = join(root, "crates/acmotion-audit/examples/demo-patch.sql");
-const garden = join(root, "crates/acmotion-nav/examples/garden.af");
+const patch = join(root, "examples/demo-patch.sql");
+const garden = join(root, "examples/garden.af");
 
 /** A test of the loaded page, whose address ends in `hash`. */
 function onPage(name, hash, run) {

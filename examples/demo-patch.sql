@@ -1,4 +1,4 @@
-/* Four guards and a portal for the demo world: acmotion audit demo-patch.sql --dat demo */
+/* Four guards and a portal for the demo world: acmotion audit examples/demo-patch.sql --dat demo */
 
 INSERT INTO `weenie_properties_string` (`object_Id`, `type`, `value`)
 VALUES (900001, 1, 'Town Guard')
