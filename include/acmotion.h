@@ -95,6 +95,8 @@ typedef enum {
   ACM_SURFACE_VOID = 9,
   // Something that this interface has no name for.
   ACM_SURFACE_OTHER = 10,
+  // The barrier of a house that is closed to the mover. The cell is one that the house guards.
+  ACM_SURFACE_BARRIER = 11,
 } AcmSurface;
 
 // What a sweep did. Later releases may add more.
@@ -337,6 +339,18 @@ typedef enum {
   ACM_EVENT_KIND_MOVE_FAILED = 8,
   // Its move-to is getting no nearer. It keeps trying.
   ACM_EVENT_KIND_NO_PROGRESS = 9,
+  // It is in touch with another body. Only one that reports touches gets this and the next.
+  ACM_EVENT_KIND_TOUCH_BEGAN = 10,
+  // It is no longer in touch with a body, which may have been removed.
+  ACM_EVENT_KIND_TOUCH_ENDED = 11,
+  // It sees a body that it did not know of. Only an observer gets this and the next three.
+  ACM_EVENT_KIND_SAW = 12,
+  // It no longer sees a body, but still knows of it.
+  ACM_EVENT_KIND_LOST_SIGHT = 13,
+  // It sees a body that it had lost sight of and not yet forgotten.
+  ACM_EVENT_KIND_SAW_AGAIN = 14,
+  // It has forgotten a body, which has been out of sight for 25 seconds or was removed.
+  ACM_EVENT_KIND_FORGOT = 15,
 } AcmEventKind;
 
 // Why a move-to or a turn-to ended without arriving.
@@ -454,71 +468,6 @@ typedef struct {
   // The id of the obstacle's polygon in its model's or room's record, or -1.
   int32_t polygon;
 } AcmSweepStep;
-
-// The kinds of body.
-typedef uint32_t AcmBodyKind;
-// A creature that other players pass through, unless both are player killers.
-#define ACM_BODY_KIND_PLAYER 0
-// It has skills, holds back from edges, and takes off at its walking or running speed.
-#define ACM_BODY_KIND_CREATURE 1
-// A door, a chest, a ball. It plays whatever it is told.
-#define ACM_BODY_KIND_OBJECT 2
-// It faces along its path, blocks nobody, and stops at its first hit.
-#define ACM_BODY_KIND_MISSILE 3
-
-// What decides how fast a creature runs and how high it jumps.
-typedef struct {
-  // The run skill.
-  uint32_t run;
-  // The jump skill.
-  uint32_t jump;
-  // The load as a share of capacity. Above 1 it slows; from 2 it forbids a jump.
-  float burden;
-  // A run rate to use in place of the formula's, or 0.
-  float run_rate;
-} AcmSkills;
-
-// Whether a player blocks other players.
-typedef uint32_t AcmPk;
-// Not a player killer.
-#define ACM_PK_PEACEFUL 0
-// Blocks others who are PK Lite.
-#define ACM_PK_LITE 1
-// Blocks other player killers.
-#define ACM_PK_KILLER 2
-// Blocks every player.
-#define ACM_PK_IMPENETRABLE 3
-
-// What to spawn. Start from `acm_body_def_human` or `acm_body_def_new`.
-typedef struct {
-  // A missile's target, or 0. It flies through every other creature.
-  uint64_t aimed_at;
-  // What it is.
-  AcmBodyKind kind;
-  // Its figure.
-  uint32_t setup;
-  // Its motions, or 0 for none.
-  uint32_t motion_table;
-  // Multiplies its shapes, its steps and its stride, from 0.01 to 1,000.
-  float scale;
-  // The share of its velocity that a second on the ground takes, from 0 to 1.
-  float friction;
-  // The share of its speed into an obstacle that a bounce gives back, up to 0.1.
-  float elasticity;
-  // How fast a player or a creature runs, and how high it jumps.
-  AcmSkills skills;
-  // Which other players a player collides with.
-  AcmPk pk;
-  // Whether it falls.
-  bool has_gravity;
-  // Whether it and other bodies pass through each other.
-  bool is_ethereal;
-  // Whether it keeps its gravity and its bounce on the ground, and faces where it goes.
-  bool is_sledding;
-  // Whether it goes exactly where it is put, as a door does. Otherwise it is pushed out of walls,
-  // moved clear of other bodies and set on the ground.
-  bool is_fixed;
-} AcmBodyDef;
 
 // A stance, a cycle, an action or a modifier, by the game's 32-bit id. Every motion of the game
 // has a constant, and `acm_motion_parse` finds one by its name.
@@ -962,6 +911,155 @@ typedef uint32_t AcmMotion;
 #define ACM_MOTION_OFFHAND_PUNCH_SLOW_LOW 0x1000019A
 #define ACM_MOTION_WOAH_DUPLICATE2 0x1000019B
 
+// Whether a key walks or runs.
+typedef uint32_t AcmHold;
+// It follows the body's run key.
+#define ACM_HOLD_DEFAULT 0
+// It walks, whatever the run key.
+#define ACM_HOLD_WALK 1
+// It runs, whatever the run key.
+#define ACM_HOLD_RUN 2
+
+// One channel of a player's keys.
+typedef struct {
+  // What the key asks for, or none if no key is down.
+  AcmMotion motion;
+  // Whether it walks or runs.
+  AcmHold hold;
+  // Multiplies the motion's speed. It is 1 for a real key.
+  float speed;
+} AcmHeldKey;
+
+// The keys that a player holds down, as its client reports them. All zeros stands still.
+typedef struct {
+  // The stance. None means non-combat.
+  AcmMotion stance;
+  // Forwards, backwards or a posture.
+  AcmHeldKey forward;
+  // A step to the left or right.
+  AcmHeldKey sidestep;
+  // A turn to the left or right.
+  AcmHeldKey turn;
+  // Whether the run key is down.
+  bool run_key;
+} AcmKeyState;
+
+// Whether a player blocks other players.
+typedef uint32_t AcmPk;
+// Not a player killer.
+#define ACM_PK_PEACEFUL 0
+// Blocks others who are PK Lite.
+#define ACM_PK_LITE 1
+// Blocks other player killers.
+#define ACM_PK_KILLER 2
+// Blocks every player.
+#define ACM_PK_IMPENETRABLE 3
+
+// What is true of a body, as bits. Later releases may add some.
+typedef uint32_t AcmBodyFlags;
+// An action, or a change of stance or cycle, has clips left to play.
+#define ACM_BODY_FLAGS_BUSY 1
+// It is a missile that has hit nothing yet.
+#define ACM_BODY_FLAGS_IN_FLIGHT 2
+// It touches ground, walkable or steep.
+#define ACM_BODY_FLAGS_IN_CONTACT 4
+// It sleds.
+#define ACM_BODY_FLAGS_SLEDDING 8
+// It is in portal space.
+#define ACM_BODY_FLAGS_HIDDEN 16
+// It was put to sleep itself.
+#define ACM_BODY_FLAGS_ASLEEP 32
+// It is charging a jump from rest.
+#define ACM_BODY_FLAGS_STANDING_LONG_JUMP 64
+
+// What a body has been told, and is still doing.
+typedef struct {
+  // The body that it is moving to or turning toward, or 0.
+  uint64_t goal_body;
+  // The body that it is stuck to, or 0.
+  uint64_t stuck_to;
+  // A missile's target, or 0.
+  uint64_t aimed_at;
+  // The place that it is moving to. The cell is 0 if there is none.
+  AcmPosition goal_place;
+  // The keys that are down, as a client reports them.
+  AcmKeyState keys;
+  // How it spins in the air, in radians a second about world axes.
+  AcmVec3 spin;
+  // Which other players a player collides with.
+  AcmPk pk;
+  // What is true of it.
+  AcmBodyFlags flags;
+} AcmBodyActivity;
+
+// A motion that plays once, such as an attack or an emote.
+typedef struct {
+  // What to play.
+  AcmMotion motion;
+  // Multiplies the clips' own speed.
+  float speed;
+  // The server's 15-bit sequence number.
+  uint16_t stamp;
+  // With a stamp it plays only if that is newer than the last. Without, it always does.
+  bool has_stamp;
+  // Whether the player's own client began it. It counts only with a stamp.
+  bool autonomous;
+} AcmMotionAction;
+
+// The kinds of body.
+typedef uint32_t AcmBodyKind;
+// A creature that other players pass through, unless both are player killers.
+#define ACM_BODY_KIND_PLAYER 0
+// It has skills, holds back from edges, and takes off at its walking or running speed.
+#define ACM_BODY_KIND_CREATURE 1
+// A door, a chest, a ball. It plays whatever it is told.
+#define ACM_BODY_KIND_OBJECT 2
+// It faces along its path, blocks nobody, and stops at its first hit.
+#define ACM_BODY_KIND_MISSILE 3
+
+// What decides how fast a creature runs and how high it jumps.
+typedef struct {
+  // The run skill.
+  uint32_t run;
+  // The jump skill.
+  uint32_t jump;
+  // The load as a share of capacity. Above 1 it slows; from 2 it forbids a jump.
+  float burden;
+  // A run rate to use in place of the formula's, or 0.
+  float run_rate;
+} AcmSkills;
+
+// What to spawn. Start from `acm_body_def_human` or `acm_body_def_new`.
+typedef struct {
+  // A missile's target, or 0. It flies through every other creature.
+  uint64_t aimed_at;
+  // What it is.
+  AcmBodyKind kind;
+  // Its figure.
+  uint32_t setup;
+  // Its motions, or 0 for none.
+  uint32_t motion_table;
+  // Multiplies its shapes, its steps and its stride, from 0.01 to 1,000.
+  float scale;
+  // The share of its velocity that a second on the ground takes, from 0 to 1.
+  float friction;
+  // The share of its speed into an obstacle that a bounce gives back, up to 0.1.
+  float elasticity;
+  // How fast a player or a creature runs, and how high it jumps.
+  AcmSkills skills;
+  // Which other players a player collides with.
+  AcmPk pk;
+  // Whether it falls.
+  bool has_gravity;
+  // Whether it and other bodies pass through each other.
+  bool is_ethereal;
+  // Whether it keeps its gravity and its bounce on the ground, and faces where it goes.
+  bool is_sledding;
+  // Whether it goes exactly where it is put, as a door does. Otherwise it is pushed out of walls,
+  // moved clear of other bodies and set on the ground.
+  bool is_fixed;
+} AcmBodyDef;
+
 // What a body is doing, as a server states it. A run is `ACM_MOTION_RUN_FORWARD` at the run rate,
 // and left and backwards are right and forwards at a negative speed. All zeros stands still.
 typedef struct {
@@ -1027,52 +1125,53 @@ typedef struct {
   AcmQuat rotation;
 } AcmFrame;
 
-// Whether a key walks or runs.
-typedef uint32_t AcmHold;
-// It follows the body's run key.
-#define ACM_HOLD_DEFAULT 0
-// It walks, whatever the run key.
-#define ACM_HOLD_WALK 1
-// It runs, whatever the run key.
-#define ACM_HOLD_RUN 2
+// How a missile flies, and what its speed measures.
+typedef uint32_t AcmTrajectory;
+// With no gravity, as a bolt spell does.
+#define ACM_TRAJECTORY_STRAIGHT 0
+// Under gravity on the lower of its two arcs, as an arrow does. The speed is that of its launch.
+#define ACM_TRAJECTORY_ARC 1
+// Under gravity and as high as it must, as an arc spell does. The speed is that over the ground.
+#define ACM_TRAJECTORY_LOB 2
 
-// One channel of a player's keys.
+// How to launch a missile so that it meets a target.
 typedef struct {
-  // What the key asks for, or none if no key is down.
-  AcmMotion motion;
-  // Whether it walks or runs.
-  AcmHold hold;
-  // Multiplies the motion's speed. It is 1 for a real key.
-  float speed;
-} AcmHeldKey;
+  // In m/s and world axes.
+  AcmVec3 velocity;
+  // How long it flies.
+  float seconds;
+} AcmShot;
 
-// The keys that a player holds down, as its client reports them. All zeros stands still.
+// Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.
 typedef struct {
-  // The stance. None means non-combat.
-  AcmMotion stance;
-  // Forwards, backwards or a posture.
-  AcmHeldKey forward;
-  // A step to the left or right.
-  AcmHeldKey sidestep;
-  // A turn to the left or right.
-  AcmHeldKey turn;
-  // Whether the run key is down.
-  bool run_key;
-} AcmKeyState;
+  // The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an
+  // attack and 6 for turning ethereal.
+  uint32_t kind;
+  // The part that it acts on.
+  uint32_t part;
+  // Its wave, sound, model, script or emitter description. A switch has 1 for on.
+  uint32_t id;
+  // The particle emitter that it makes, stops or destroys.
+  uint32_t emitter;
+  // A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability,
+  // priority and volume; an attack's radius and height; a script's pause; a texture's speed; or
+  // a spin.
+  AcmVec3 values;
+  // The left edge of an attack's cone.
+  AcmVec3 left;
+  // Its right edge.
+  AcmVec3 right;
+  // Where on its part a new emitter is.
+  AcmFrame offset;
+} AcmHook;
 
-// A motion that plays once, such as an attack or an emote.
+// A hook, and when a motion fires it.
 typedef struct {
-  // What to play.
-  AcmMotion motion;
-  // Multiplies the clips' own speed.
-  float speed;
-  // The server's 15-bit sequence number.
-  uint16_t stamp;
-  // With a stamp it plays only if that is newer than the last. Without, it always does.
-  bool has_stamp;
-  // Whether the player's own client began it. It counts only with a stamp.
-  bool autonomous;
-} AcmMotionAction;
+  // From the start of the motion.
+  float seconds;
+  // What fires.
+  AcmHook hook;
+} AcmTimedHook;
 
 // News from a follower.
 typedef struct {
@@ -1460,6 +1559,35 @@ typedef struct {
   float miss;
 } AcmJump;
 
+// A set of kinds of body. Join them with a bitwise or.
+typedef uint32_t AcmKindFlags;
+// Every kind.
+#define ACM_KIND_FLAGS_ANY 0
+// Players.
+#define ACM_KIND_FLAGS_PLAYERS 1
+// Creatures other than players.
+#define ACM_KIND_FLAGS_CREATURES 2
+// Objects.
+#define ACM_KIND_FLAGS_OBJECTS 4
+// Missiles, in flight or spent.
+#define ACM_KIND_FLAGS_MISSILES 8
+
+// A body near a place.
+typedef struct {
+  // Its id.
+  uint64_t body;
+  // Metres from the place to its origin.
+  float distance;
+} AcmNearby;
+
+// One end of a pair in which an observer knows of a body.
+typedef struct {
+  // The body at this end.
+  uint64_t body;
+  // Whether the observer sees it now. If not, it did within the last 25 seconds.
+  bool is_in_sight;
+} AcmSighting;
+
 // One body at the moment that is drawn.
 typedef struct {
   // Which it is.
@@ -1477,29 +1605,6 @@ typedef struct {
   // Whether it or its holder is in portal space, and so is not to be drawn.
   bool is_hidden;
 } AcmPose;
-
-// Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.
-typedef struct {
-  // The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an
-  // attack and 6 for turning ethereal.
-  uint32_t kind;
-  // The part that it acts on.
-  uint32_t part;
-  // Its wave, sound, model, script or emitter description. A switch has 1 for on.
-  uint32_t id;
-  // The particle emitter that it makes, stops or destroys.
-  uint32_t emitter;
-  // A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability,
-  // priority and volume; an attack's radius and height; a script's pause; a texture's speed; or
-  // a spin.
-  AcmVec3 values;
-  // The left edge of an attack's cone.
-  AcmVec3 left;
-  // Its right edge.
-  AcmVec3 right;
-  // Where on its part a new emitter is.
-  AcmFrame offset;
-} AcmHook;
 
 // The surface under a point.
 typedef struct {
@@ -1615,7 +1720,7 @@ typedef struct {
 typedef struct {
   // Whom it happened to.
   uint64_t body;
-  // The body that it touched.
+  // The other body of a touch or a sighting.
   uint64_t other;
   // What happened.
   AcmEventKind kind;
@@ -1675,6 +1780,38 @@ AcmStatus acm_account_step_outline(const AcmAccount *account,
                                    size_t capacity,
                                    size_t *count);
 
+// A body's keys, its goal and its flags.
+AcmStatus acm_body_activity(const AcmWorld *world, uint64_t body, AcmBodyActivity *activity);
+
+// The actions that a body is playing or waiting to, oldest first.
+AcmStatus acm_body_actions(const AcmWorld *world,
+                           uint64_t body,
+                           AcmMotionAction *actions,
+                           size_t capacity,
+                           size_t *count);
+
+// Whether a body's real velocity is measured. With a `window` of 0 it is that of the last step.
+// Otherwise it is the mean over one to two windows, of up to 10 seconds each. A quarter of a second
+// is steady enough to lead a shot.
+AcmStatus acm_body_measure_velocity(AcmWorld *world, uint64_t body, bool on, float window);
+
+// How fast a body has really moved, in m/s and world axes: by walking, flying and being put, but
+// not by a teleport. It is not found unless it is measured.
+AcmStatus acm_body_real_velocity(const AcmWorld *world,
+                                 uint64_t body,
+                                 bool *found,
+                                 AcmVec3 *velocity);
+
+// Whether a body sleeps. It then takes no steps, but still blocks, is touched and seen, and takes
+// commands, none of which wakes it.
+AcmStatus acm_body_set_asleep(AcmWorld *world, uint64_t body, bool on);
+
+// Whether the bodies in a landblock sleep, apart from players, for as long as they are in it.
+AcmStatus acm_world_set_landblock_asleep(AcmWorld *world, uint16_t landblock, bool on);
+
+// Whether a landblock was put to sleep.
+AcmStatus acm_world_is_landblock_asleep(const AcmWorld *world, uint16_t landblock, bool *is_asleep);
+
 // Opens `client_portal.dat` and `client_cell_1.dat` in a folder. A running game can hold them too.
 AcmStatus acm_assets_open(const char *folder, AcmAssets **assets);
 
@@ -1724,6 +1861,36 @@ AcmStatus acm_body_pose(const AcmWorld *world,
                         AcmFrame *parts,
                         size_t capacity,
                         size_t *count);
+
+// The soonest shot from one point that meets a target which is now at another and keeps its
+// velocity. `speed` is from 1 to 50 m/s, and obstacles have no say. It is not found if there is
+// none within a minute, or if a lob would need over 50 m/s.
+AcmStatus acm_shot_solve(AcmTrajectory trajectory,
+                         float speed,
+                         AcmPosition from,
+                         AcmPosition to,
+                         AcmVec3 target_velocity,
+                         bool *found,
+                         AcmShot *shot);
+
+// Gives a missile another target, or none for 0, even in flight. It flies through every other
+// creature, and its course stays.
+AcmStatus acm_body_set_aimed_at(AcmWorld *world, uint64_t body, uint64_t target);
+
+// The seconds that a motion takes at a speed from 0.001 to 1,000, when a body with this table is
+// given it in a stance while `from` is its cycle, and the hooks that it fires. It is not found if
+// the table lacks any of the three.
+AcmStatus acm_assets_time_motion(const AcmAssets *assets,
+                                 uint32_t motion_table,
+                                 AcmMotion stance,
+                                 AcmMotion from,
+                                 AcmMotion motion,
+                                 float speed,
+                                 bool *found,
+                                 float *seconds,
+                                 AcmTimedHook *hooks,
+                                 size_t capacity,
+                                 size_t *count);
 
 // A key goes down: a movement, a stance, a posture or an action. `speed` is 1 for a real key.
 AcmStatus acm_body_press(AcmWorld *world,
@@ -1879,6 +2046,18 @@ AcmStatus acm_followers_corners(const AcmFollowers *followers,
                                 AcmPosition *corners,
                                 size_t capacity,
                                 size_t *count);
+
+// The id of the house object that guards a cell, or 0 if none does.
+AcmStatus acm_world_house_at(const AcmWorld *world, uint32_t cell, uint32_t *house);
+
+// Closes a house to every player but its guests, or opens it to all, as it is at first. Its cells
+// then stop a player's steps, and queries with a player's mover. A guest passes with its own mover.
+// A player that is inside can move about and leave.
+AcmStatus acm_world_set_house_guests(AcmWorld *world,
+                                     uint32_t house,
+                                     bool is_closed,
+                                     const uint64_t *guests,
+                                     size_t guest_count);
 
 // An object's looks. They are all 0 for an object that is unknown.
 AcmStatus acm_mirror_looks(const AcmWorld *mirror, uint32_t object_id, AcmLooks *looks);
@@ -2088,6 +2267,49 @@ AcmStatus acm_navigator_jump(AcmNavigator *navigator,
                              AcmPosition from,
                              AcmPosition to,
                              AcmJump *jumps,
+                             size_t capacity,
+                             size_t *count);
+
+// The bodies of some kinds whose origins are within so many metres of a place, up to 1,000, with
+// the nearest first. Walls hide nothing, but a dungeon is near nothing in another landblock. Held
+// bodies are left out.
+AcmStatus acm_world_bodies_near(const AcmWorld *world,
+                                AcmPosition place,
+                                float metres,
+                                AcmKindFlags kinds,
+                                AcmNearby *bodies,
+                                size_t capacity,
+                                size_t *count);
+
+// The game's cylinder distance between two bodies, in metres. It is below zero where they overlap.
+AcmStatus acm_body_gap_to(const AcmWorld *world, uint64_t body, uint64_t other, float *metres);
+
+// Whether the spheres of either body reach into the shapes of the other, solid or not.
+AcmStatus acm_body_overlaps(const AcmWorld *world, uint64_t body, uint64_t other, bool *overlaps);
+
+// Whether a body gets the events that a touch began and ended, whichever of the two moved. Bodies
+// touch when one runs into the other, and while they overlap.
+AcmStatus acm_body_set_reports_touches(AcmWorld *world, uint64_t body, bool on);
+
+// Whether a body can see another by the game's rules of landblocks and visible cells, at any range
+// and through any wall.
+AcmStatus acm_body_can_see(const AcmWorld *world, uint64_t body, uint64_t other, bool *sees);
+
+// Whether a body is an observer, which gets events as what it can see changes. It first sees a body
+// only within `range` metres, up to 1,000, when either enters a cell. ACE's range is 112.5.
+AcmStatus acm_body_set_observer(AcmWorld *world, uint64_t body, bool on, float range);
+
+// The bodies that an observer knows of, as of the last tick.
+AcmStatus acm_body_known(const AcmWorld *world,
+                         uint64_t observer,
+                         AcmSighting *known,
+                         size_t capacity,
+                         size_t *count);
+
+// The observers that know of a body. They are whom a server must tell of it.
+AcmStatus acm_body_observers(const AcmWorld *world,
+                             uint64_t body,
+                             AcmSighting *observers,
                              size_t capacity,
                              size_t *count);
 

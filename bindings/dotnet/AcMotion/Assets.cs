@@ -3,7 +3,7 @@ using static AcMotion.Native;
 namespace AcMotion;
 
 /// <summary>The game's data. Any number of worlds and sequencers share it.</summary>
-public sealed class Assets : IDisposable
+public sealed partial class Assets : IDisposable
 {
     /// <summary>The player's figure.</summary>
     public const uint HumanSetup = ACM_HUMAN_SETUP;

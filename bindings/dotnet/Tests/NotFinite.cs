@@ -129,6 +129,8 @@ public class NotFinite : Scene
             (_, "body") => Player.Id,
             (_, "target") when type == typeof(ulong) => other.Id,
             (_, "setup") => Assets.HumanSetup,
+            (_, "motion_table") => Assets.HumanMotionTable,
+            ("acm_shot_solve", "speed") => 20f,
             (_, "hint") => Start.Cell,
             (_, "landblock") => (ushort)(Start.Cell >> 16),
             (_, "child_count") => (nuint)0,

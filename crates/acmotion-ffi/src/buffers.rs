@@ -62,6 +62,18 @@ impl<'a, T> Buffer<'a, T> {
 
     /// As [`Self::fill`], for items that the caller has counted.
     pub(crate) fn fill_counted(self, needed: usize, items: impl Iterator<Item = T>) -> Result<()> {
+        self.fill_by(needed, |filler| {
+            items.for_each(|item| filler.push(item));
+            Ok(())
+        })
+    }
+
+    /// As [`Self::fill_counted`], for items that `write` pushes one by one.
+    pub(crate) fn fill_by(
+        self,
+        needed: usize,
+        write: impl FnOnce(&mut Filler<T>) -> Result<()>,
+    ) -> Result<()> {
         let capacity = self.capacity;
         if capacity > 0 {
             check_array("the buffer", self.start, capacity)?;
@@ -73,11 +85,22 @@ impl<'a, T> Buffer<'a, T> {
             let message = format_args!("the buffer holds {capacity}, and {needed} are needed");
             return Err(Failure::new(AcmStatus::ShortBuffer, message));
         }
-        for (index, item) in (0..capacity).zip(items) {
+        write(&mut Filler { start: self.start, indices: 0..capacity })
+    }
+}
+
+/// The part of a checked array that is not written yet.
+pub(crate) struct Filler<T> {
+    start: *mut T,
+    indices: std::ops::Range<usize>,
+}
+
+impl<T> Filler<T> {
+    pub(crate) fn push(&mut self, item: T) {
+        if let Some(index) = self.indices.next() {
             // SAFETY: the module's contract, and the index is below the capacity.
             unsafe { self.start.add(index).write(item) };
         }
-        Ok(())
     }
 }
 

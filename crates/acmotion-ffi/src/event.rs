@@ -1,6 +1,6 @@
 //! What happens in a tick, flattened into plain structs.
 
-use acmotion::{Event, EventKind, Hook, HookKind, MoveFailure, Quat, Vec3};
+use acmotion::{BodyId, Event, EventKind, Hook, HookKind, MoveFailure, Quat, Vec3};
 
 use crate::space::{AcmFrame, AcmVec3};
 
@@ -99,6 +99,18 @@ pub enum AcmEventKind {
     MoveFailed = 8,
     /// Its move-to is getting no nearer. It keeps trying.
     NoProgress = 9,
+    /// It is in touch with another body. Only one that reports touches gets this and the next.
+    TouchBegan = 10,
+    /// It is no longer in touch with a body, which may have been removed.
+    TouchEnded = 11,
+    /// It sees a body that it did not know of. Only an observer gets this and the next three.
+    Saw = 12,
+    /// It no longer sees a body, but still knows of it.
+    LostSight = 13,
+    /// It sees a body that it had lost sight of and not yet forgotten.
+    SawAgain = 14,
+    /// It has forgotten a body, which has been out of sight for 25 seconds or was removed.
+    Forgot = 15,
 }
 
 /// Why a move-to or a turn-to ended without arriving.
@@ -126,7 +138,7 @@ pub enum AcmMoveFailure {
 pub struct AcmEvent {
     /// Whom it happened to.
     pub body: u64,
-    /// The body that it touched.
+    /// The other body of a touch or a sighting.
     pub other: u64,
     /// What happened.
     pub kind: AcmEventKind,
@@ -147,13 +159,18 @@ pub struct AcmEvent {
 impl From<&Event> for AcmEvent {
     fn from(event: &Event) -> Self {
         let plain = |kind| Self { body: event.body.to_bits(), kind, ..Self::default() };
+        let with = |other: BodyId, kind| Self { other: other.to_bits(), ..plain(kind) };
         match event.kind {
             EventKind::Hook(ref hook) => Self { hook: hook.into(), ..plain(AcmEventKind::Hook) },
             EventKind::TookOff => plain(AcmEventKind::TookOff),
             EventKind::Landed { speed, .. } => Self { speed, ..plain(AcmEventKind::Landed) },
-            EventKind::Touched { other, .. } => {
-                Self { other: other.to_bits(), ..plain(AcmEventKind::Touched) }
-            }
+            EventKind::Touched { other, .. } => with(other, AcmEventKind::Touched),
+            EventKind::TouchBegan { other, .. } => with(other, AcmEventKind::TouchBegan),
+            EventKind::TouchEnded { other, .. } => with(other, AcmEventKind::TouchEnded),
+            EventKind::Saw { other, .. } => with(other, AcmEventKind::Saw),
+            EventKind::LostSight { other, .. } => with(other, AcmEventKind::LostSight),
+            EventKind::SawAgain { other, .. } => with(other, AcmEventKind::SawAgain),
+            EventKind::Forgot { other, .. } => with(other, AcmEventKind::Forgot),
             EventKind::HitMap { normal, .. } => {
                 Self { normal: normal.into(), ..plain(AcmEventKind::HitMap) }
             }

@@ -41,6 +41,8 @@ pub enum AcmSurface {
     Void = 9,
     /// Something that this interface has no name for.
     Other = 10,
+    /// The barrier of a house that is closed to the mover. The cell is one that the house guards.
+    Barrier = 11,
 }
 
 /// Something in the way, or underfoot.
@@ -78,6 +80,7 @@ impl AcmObstacle {
             }
             Surface::Body(id) => Self { body: id.to_bits(), ..plain(AcmSurface::Body) },
             Surface::Void => plain(AcmSurface::Void),
+            Surface::Barrier { .. } => plain(AcmSurface::Barrier),
             _ => plain(AcmSurface::Other),
         }
     }

@@ -99,6 +99,8 @@ pub extern "C" fn acm_world_restore(world: *mut AcmWorld, snapshot: *const AcmWo
 /// Frees a world or a mirror, and its bodies.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_world_free(world: *mut AcmWorld) -> AcmStatus {
+    // Leak checkers would show them.
+    *crate::near::spare_lists() = Vec::new();
     handles::free(world)
 }
 

@@ -45,6 +45,67 @@ static void layouts_stay_as_released(void) {
     EXPECT(sizeof(AcmEvent) == 128 && sizeof(AcmHit) == 72 - (_Alignof(uint64_t) == 4 ? 4 : 0));
 }
 
+static bool was_told(AcmWorld *world, uint64_t body, AcmEventKind kind, uint64_t other) {
+    AcmEvent events[16];
+    size_t count;
+    OK(acm_world_events(world, events, 16, &count));
+    while (count--)
+        if (events[count].body == body && events[count].kind == kind && events[count].other == other) return true;
+    return false;
+}
+
+static void a_server_is_told_who_is_near_seen_and_touched(void) {
+    uint64_t player, portal;
+    AcmWorld *world = world_with(&player);
+    AcmBodyDef def = human;
+    def.kind = ACM_BODY_KIND_OBJECT, def.is_ethereal = true;
+    OK(acm_world_spawn(world, def, hall, &portal));
+
+    AcmNearby near[2];
+    size_t count;
+    OK(acm_world_bodies_near(world, hall, 50, ACM_KIND_FLAGS_ANY, near, 2, &count));
+    EXPECT(count == 2 && near[0].body == portal && near[1].body == player && near[1].distance > 40);
+    OK(acm_world_bodies_near(world, hall, 50, ACM_KIND_FLAGS_PLAYERS, near, 1, &count));
+    EXPECT(count == 1 && near[0].body == player);
+    FAILS(acm_world_bodies_near(world, hall, 50, 0, near, 1, &count), SHORT_BUFFER, "2 are needed");
+    FAILS(acm_world_bodies_near(world, hall, NAN, 0, near, 2, &count), INVALID_ARGUMENT, "metres");
+    FAILS(acm_world_bodies_near(world, hall, 1, 16, near, 2, &count), INVALID_ARGUMENT, "kinds");
+
+    FAILS(acm_body_set_observer(world, player, true, INFINITY), INVALID_ARGUMENT, "range");
+    OK(acm_body_set_observer(world, player, true, 112.5f));
+    OK(acm_body_set_reports_touches(world, portal, true));
+    OK(acm_body_teleport(world, player, hall));
+    wait_ticks(world, 1);
+    EXPECT(was_told(world, player, ACM_EVENT_KIND_SAW, portal));
+    EXPECT(was_told(world, portal, ACM_EVENT_KIND_TOUCH_BEGAN, player));
+    AcmSighting seen;
+    OK(acm_body_observers(world, portal, &seen, 1, &count));
+    EXPECT(count == 1 && seen.body == player && seen.is_in_sight);
+    OK(acm_world_remove(world, portal));
+    OK(acm_body_known(world, player, &seen, 1, &count));
+    EXPECT(count == 0);
+    FAILS(acm_body_can_see(world, player, portal, NULL), STALE_BODY, "not in the world");
+
+    uint32_t house;
+    OK(acm_world_house_at(world, hall.cell, &house));
+    OK(acm_world_set_house_guests(world, house, true, &player, 1));
+    FAILS(acm_world_set_house_guests(world, house, true, NULL, 1), INVALID_ARGUMENT, "guests");
+
+    bool found;
+    AcmShot shot;
+    AcmVec3 still = {0, 0, 0};
+    OK(acm_shot_solve(ACM_TRAJECTORY_ARC, 30, start, hall, still, &found, &shot));
+    EXPECT(found && shot.velocity.z > 0 && fabsf(shot.velocity.y * shot.seconds - 40) < 0.01f);
+    FAILS(acm_shot_solve(3, 30, start, hall, still, &found, &shot), INVALID_ARGUMENT, "trajectory");
+
+    float seconds;
+    AcmTimedHook hooks[8];
+    OK(acm_assets_time_motion(assets, ACM_HUMAN_MOTION_TABLE, ACM_MOTION_NON_COMBAT, ACM_MOTION_READY,
+                              ACM_MOTION_WAVE, 1, &found, &seconds, hooks, 8, &count));
+    EXPECT(found && count > 0 && hooks[count - 1].seconds == seconds);
+    OK(acm_world_free(world));
+}
+
 static void bad_handles_give_errors(void) {
     uint64_t body;
     AcmWorld *freed = world_with(&body);
@@ -342,6 +403,7 @@ int main(void) {
     layouts_stay_as_released();
     bad_handles_give_errors();
     bad_values_give_errors();
+    a_server_is_told_who_is_near_seen_and_touched();
     buffers_are_filled_whole_or_not_at_all();
     a_message_is_written_and_read_back();
     an_account_names_what_stopped_a_move();

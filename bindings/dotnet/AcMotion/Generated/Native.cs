@@ -31,6 +31,27 @@ internal static partial class Native
     internal static extern Status acm_account_step_outline(AccountHandle account, uint index, [Out] Vector3[] corners, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_activity(WorldHandle world, ulong body, out BodyActivity activity);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_actions(WorldHandle world, ulong body, [Out] MotionAction[] actions, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_measure_velocity(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on, float window);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_real_velocity(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] out bool found, out Vector3 velocity);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_set_asleep(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_set_landblock_asleep(WorldHandle world, ushort landblock, [MarshalAs(UnmanagedType.U1)] bool on);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_is_landblock_asleep(WorldHandle world, ushort landblock, [MarshalAs(UnmanagedType.U1)] out bool is_asleep);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_assets_open(byte[] folder, out AssetsHandle assets);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -65,6 +86,15 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_body_pose(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool blended, [Out] Frame[] parts, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_shot_solve(Trajectory trajectory, float speed, Position from, Position to, Vector3 target_velocity, [MarshalAs(UnmanagedType.U1)] out bool found, out Shot shot);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_set_aimed_at(WorldHandle world, ulong body, ulong target);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_assets_time_motion(AssetsHandle assets, uint motion_table, Motion stance, Motion from, Motion motion, float speed, [MarshalAs(UnmanagedType.U1)] out bool found, out float seconds, [Out] TimedHook[] hooks, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_body_press(WorldHandle world, ulong body, Motion motion, Hold hold, float speed, [MarshalAs(UnmanagedType.U1)] out bool accepted);
@@ -182,6 +212,12 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_followers_corners(FollowersHandle followers, ulong body, [Out] Position[] corners, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_house_at(WorldHandle world, uint cell, out uint house);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_set_house_guests(WorldHandle world, uint house, [MarshalAs(UnmanagedType.U1)] bool is_closed, ulong[] guests, nuint guest_count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_mirror_looks(WorldHandle mirror, uint object_id, out Looks looks);
@@ -314,6 +350,30 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, [Out] Jump[] jumps, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_bodies_near(WorldHandle world, Position place, float metres, KindFlags kinds, [Out] Nearby[] bodies, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_gap_to(WorldHandle world, ulong body, ulong other, out float metres);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_overlaps(WorldHandle world, ulong body, ulong other, [MarshalAs(UnmanagedType.U1)] out bool overlaps);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_set_reports_touches(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_can_see(WorldHandle world, ulong body, ulong other, [MarshalAs(UnmanagedType.U1)] out bool sees);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_set_observer(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool on, float range);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_known(WorldHandle world, ulong observer, [Out] Sighting[] known, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_body_observers(WorldHandle world, ulong body, [Out] Sighting[] observers, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_assets_numbering(AssetsHandle assets, out Numbering numbering);
@@ -578,6 +638,11 @@ internal static partial class Native
         acm_account_step_outline(account, index, ref Start(corners), (nuint)corners.Length, out count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_body_actions(WorldHandle world, ulong body, ref byte actions, nuint capacity, out nuint count);
+    internal static Status acm_body_actions(WorldHandle world, ulong body, Span<MotionAction> actions, out nuint count) =>
+        acm_body_actions(world, body, ref Start(actions), (nuint)actions.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_assets_faults(AssetsHandle assets, ref byte text, nuint capacity, out nuint count);
     internal static Status acm_assets_faults(AssetsHandle assets, Span<byte> text, out nuint count) =>
         acm_assets_faults(assets, ref Start(text), (nuint)text.Length, out count);
@@ -591,6 +656,11 @@ internal static partial class Native
     private static extern Status acm_body_pose(WorldHandle world, ulong body, [MarshalAs(UnmanagedType.U1)] bool blended, ref byte parts, nuint capacity, out nuint count);
     internal static Status acm_body_pose(WorldHandle world, ulong body, bool blended, Span<Frame> parts, out nuint count) =>
         acm_body_pose(world, body, blended, ref Start(parts), (nuint)parts.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_assets_time_motion(AssetsHandle assets, uint motion_table, Motion stance, Motion from, Motion motion, float speed, [MarshalAs(UnmanagedType.U1)] out bool found, out float seconds, ref byte hooks, nuint capacity, out nuint count);
+    internal static Status acm_assets_time_motion(AssetsHandle assets, uint motion_table, Motion stance, Motion from, Motion motion, float speed, out bool found, out float seconds, Span<TimedHook> hooks, out nuint count) =>
+        acm_assets_time_motion(assets, motion_table, stance, from, motion, speed, out found, out seconds, ref Start(hooks), (nuint)hooks.Length, out count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_body_apply_state(WorldHandle world, ulong body, MotionState state, ref byte actions, nuint action_count);
@@ -611,6 +681,11 @@ internal static partial class Native
     private static extern Status acm_followers_corners(FollowersHandle followers, ulong body, ref byte corners, nuint capacity, out nuint count);
     internal static Status acm_followers_corners(FollowersHandle followers, ulong body, Span<Position> corners, out nuint count) =>
         acm_followers_corners(followers, body, ref Start(corners), (nuint)corners.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_set_house_guests(WorldHandle world, uint house, [MarshalAs(UnmanagedType.U1)] bool is_closed, ref byte guests, nuint guest_count);
+    internal static Status acm_world_set_house_guests(WorldHandle world, uint house, bool is_closed, ReadOnlySpan<ulong> guests) =>
+        acm_world_set_house_guests(world, house, is_closed, ref Start(guests), (nuint)guests.Length);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_mirror_changes(WorldHandle mirror, uint object_id, ref byte changes, nuint capacity, out nuint count);
@@ -691,6 +766,21 @@ internal static partial class Native
     private static extern Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, ref byte jumps, nuint capacity, out nuint count);
     internal static Status acm_navigator_jump(NavigatorHandle navigator, Position from, Position to, Span<Jump> jumps, out nuint count) =>
         acm_navigator_jump(navigator, from, to, ref Start(jumps), (nuint)jumps.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_bodies_near(WorldHandle world, Position place, float metres, KindFlags kinds, ref byte bodies, nuint capacity, out nuint count);
+    internal static Status acm_world_bodies_near(WorldHandle world, Position place, float metres, KindFlags kinds, Span<Nearby> bodies, out nuint count) =>
+        acm_world_bodies_near(world, place, metres, kinds, ref Start(bodies), (nuint)bodies.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_body_known(WorldHandle world, ulong observer, ref byte known, nuint capacity, out nuint count);
+    internal static Status acm_body_known(WorldHandle world, ulong observer, Span<Sighting> known, out nuint count) =>
+        acm_body_known(world, observer, ref Start(known), (nuint)known.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_body_observers(WorldHandle world, ulong body, ref byte observers, nuint capacity, out nuint count);
+    internal static Status acm_body_observers(WorldHandle world, ulong body, Span<Sighting> observers, out nuint count) =>
+        acm_body_observers(world, body, ref Start(observers), (nuint)observers.Length, out count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_poses_bodies(PosesHandle poses, ref byte bodies, nuint capacity, out nuint count);

@@ -61,6 +61,8 @@ public enum Surface : uint
     Void = 9,
     /// <summary>Something that this interface has no name for.</summary>
     Other = 10,
+    /// <summary>The barrier of a house that is closed to the mover. The cell is one that the house guards.</summary>
+    Barrier = 11,
 }
 
 /// <summary>What a sweep did. Later releases may add more.</summary>
@@ -318,6 +320,18 @@ public enum EventKind : uint
     MoveFailed = 8,
     /// <summary>Its move-to is getting no nearer. It keeps trying.</summary>
     NoProgress = 9,
+    /// <summary>It is in touch with another body. Only one that reports touches gets this and the next.</summary>
+    TouchBegan = 10,
+    /// <summary>It is no longer in touch with a body, which may have been removed.</summary>
+    TouchEnded = 11,
+    /// <summary>It sees a body that it did not know of. Only an observer gets this and the next three.</summary>
+    Saw = 12,
+    /// <summary>It no longer sees a body, but still knows of it.</summary>
+    LostSight = 13,
+    /// <summary>It sees a body that it had lost sight of and not yet forgotten.</summary>
+    SawAgain = 14,
+    /// <summary>It has forgotten a body, which has been out of sight for 25 seconds or was removed.</summary>
+    Forgot = 15,
 }
 
 /// <summary>Why a move-to or a turn-to ended without arriving.</summary>
@@ -335,32 +349,6 @@ public enum MoveFailure : uint
     Teleported = 4,
     /// <summary>Its motion table cannot walk or turn from what it is doing.</summary>
     NoSuchMotion = 5,
-}
-
-/// <summary>The kinds of body.</summary>
-public enum BodyKind : uint
-{
-    /// <summary>A creature that other players pass through, unless both are player killers.</summary>
-    Player = 0,
-    /// <summary>It has skills, holds back from edges, and takes off at its walking or running speed.</summary>
-    Creature = 1,
-    /// <summary>A door, a chest, a ball. It plays whatever it is told.</summary>
-    Object = 2,
-    /// <summary>It faces along its path, blocks nobody, and stops at its first hit.</summary>
-    Missile = 3,
-}
-
-/// <summary>Whether a player blocks other players.</summary>
-public enum Pk : uint
-{
-    /// <summary>Not a player killer.</summary>
-    Peaceful = 0,
-    /// <summary>Blocks others who are PK Lite.</summary>
-    Lite = 1,
-    /// <summary>Blocks other player killers.</summary>
-    Killer = 2,
-    /// <summary>Blocks every player.</summary>
-    Impenetrable = 3,
 }
 
 /// <summary>A stance, a cycle, an action or a modifier, by the game's 32-bit id. Every motion of the game has a constant, and <c>Motions.Parse</c> finds one by its name.</summary>
@@ -1205,6 +1193,63 @@ public enum Hold : uint
     Run = 2,
 }
 
+/// <summary>Whether a player blocks other players.</summary>
+public enum Pk : uint
+{
+    /// <summary>Not a player killer.</summary>
+    Peaceful = 0,
+    /// <summary>Blocks others who are PK Lite.</summary>
+    Lite = 1,
+    /// <summary>Blocks other player killers.</summary>
+    Killer = 2,
+    /// <summary>Blocks every player.</summary>
+    Impenetrable = 3,
+}
+
+/// <summary>What is true of a body, as bits. Later releases may add some.</summary>
+[Flags]
+public enum BodyFlags : uint
+{
+    /// <summary>An action, or a change of stance or cycle, has clips left to play.</summary>
+    Busy = 1,
+    /// <summary>It is a missile that has hit nothing yet.</summary>
+    InFlight = 2,
+    /// <summary>It touches ground, walkable or steep.</summary>
+    InContact = 4,
+    /// <summary>It sleds.</summary>
+    Sledding = 8,
+    /// <summary>It is in portal space.</summary>
+    Hidden = 16,
+    /// <summary>It was put to sleep itself.</summary>
+    Asleep = 32,
+    /// <summary>It is charging a jump from rest.</summary>
+    StandingLongJump = 64,
+}
+
+/// <summary>The kinds of body.</summary>
+public enum BodyKind : uint
+{
+    /// <summary>A creature that other players pass through, unless both are player killers.</summary>
+    Player = 0,
+    /// <summary>It has skills, holds back from edges, and takes off at its walking or running speed.</summary>
+    Creature = 1,
+    /// <summary>A door, a chest, a ball. It plays whatever it is told.</summary>
+    Object = 2,
+    /// <summary>It faces along its path, blocks nobody, and stops at its first hit.</summary>
+    Missile = 3,
+}
+
+/// <summary>How a missile flies, and what its speed measures.</summary>
+public enum Trajectory : uint
+{
+    /// <summary>With no gravity, as a bolt spell does.</summary>
+    Straight = 0,
+    /// <summary>Under gravity on the lower of its two arcs, as an arrow does. The speed is that of its launch.</summary>
+    Arc = 1,
+    /// <summary>Under gravity and as high as it must, as an arc spell does. The speed is that over the ground.</summary>
+    Lob = 2,
+}
+
 /// <summary>The kinds of message, by a server's opcode or a client's action type. Each names the fields that it has. All of a server's have <c>object_id</c>, except a teleport.</summary>
 public enum MessageKind : uint
 {
@@ -1330,6 +1375,22 @@ public enum FixtureKind : uint
     Creature = 2,
 }
 
+/// <summary>A set of kinds of body. Join them with a bitwise or.</summary>
+[Flags]
+public enum KindFlags : uint
+{
+    /// <summary>Every kind.</summary>
+    Any = 0,
+    /// <summary>Players.</summary>
+    Players = 1,
+    /// <summary>Creatures other than players.</summary>
+    Creatures = 2,
+    /// <summary>Objects.</summary>
+    Objects = 4,
+    /// <summary>Missiles, in flight or spent.</summary>
+    Missiles = 8,
+}
+
 /// <summary>A format that a route is saved in.</summary>
 public enum RouteFormat : uint
 {
@@ -1391,6 +1452,72 @@ public partial struct SweepStep
     public SweepResponse Response;
     /// <summary>The id of the obstacle's polygon in its model's or room's record, or -1.</summary>
     public int Polygon;
+}
+
+/// <summary>One channel of a player's keys.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct HeldKey
+{
+    /// <summary>What the key asks for, or none if no key is down.</summary>
+    public Motion Motion;
+    /// <summary>Whether it walks or runs.</summary>
+    public Hold Hold;
+    /// <summary>Multiplies the motion's speed. It is 1 for a real key.</summary>
+    public float Speed;
+}
+
+/// <summary>The keys that a player holds down, as its client reports them. All zeros stands still.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct KeyState
+{
+    /// <summary>The stance. None means non-combat.</summary>
+    public Motion Stance;
+    /// <summary>Forwards, backwards or a posture.</summary>
+    public HeldKey Forward;
+    /// <summary>A step to the left or right.</summary>
+    public HeldKey Sidestep;
+    /// <summary>A turn to the left or right.</summary>
+    public HeldKey Turn;
+    /// <summary>Whether the run key is down.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool RunKey;
+}
+
+/// <summary>What a body has been told, and is still doing.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct BodyActivity
+{
+    /// <summary>The body that it is moving to or turning toward, or 0.</summary>
+    public ulong GoalBody;
+    /// <summary>The body that it is stuck to, or 0.</summary>
+    public ulong StuckTo;
+    /// <summary>A missile's target, or 0.</summary>
+    public ulong AimedAt;
+    /// <summary>The place that it is moving to. The cell is 0 if there is none.</summary>
+    public Position GoalPlace;
+    /// <summary>The keys that are down, as a client reports them.</summary>
+    public KeyState Keys;
+    /// <summary>How it spins in the air, in radians a second about world axes.</summary>
+    public Vector3 Spin;
+    /// <summary>Which other players a player collides with.</summary>
+    public Pk Pk;
+    /// <summary>What is true of it.</summary>
+    public BodyFlags Flags;
+}
+
+/// <summary>A motion that plays once, such as an attack or an emote.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct MotionAction
+{
+    /// <summary>What to play.</summary>
+    public Motion Motion;
+    /// <summary>Multiplies the clips' own speed.</summary>
+    public float Speed;
+    /// <summary>The server's 15-bit sequence number.</summary>
+    public ushort Stamp;
+    /// <summary>With a stamp it plays only if that is newer than the last. Without, it always does.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool HasStamp;
+    /// <summary>Whether the player's own client began it. It counts only with a stamp.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool Autonomous;
 }
 
 /// <summary>What decides how fast a creature runs and how high it jumps.</summary>
@@ -1509,48 +1636,46 @@ public partial struct Frame
     public Quaternion Rotation;
 }
 
-/// <summary>One channel of a player's keys.</summary>
+/// <summary>How to launch a missile so that it meets a target.</summary>
 [StructLayout(LayoutKind.Sequential)]
-public partial struct HeldKey
+public partial struct Shot
 {
-    /// <summary>What the key asks for, or none if no key is down.</summary>
-    public Motion Motion;
-    /// <summary>Whether it walks or runs.</summary>
-    public Hold Hold;
-    /// <summary>Multiplies the motion's speed. It is 1 for a real key.</summary>
-    public float Speed;
+    /// <summary>In m/s and world axes.</summary>
+    public Vector3 Velocity;
+    /// <summary>How long it flies.</summary>
+    public float Seconds;
 }
 
-/// <summary>The keys that a player holds down, as its client reports them. All zeros stands still.</summary>
+/// <summary>Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.</summary>
 [StructLayout(LayoutKind.Sequential)]
-public partial struct KeyState
+public partial struct Hook
 {
-    /// <summary>The stance. None means non-combat.</summary>
-    public Motion Stance;
-    /// <summary>Forwards, backwards or a posture.</summary>
-    public HeldKey Forward;
-    /// <summary>A step to the left or right.</summary>
-    public HeldKey Sidestep;
-    /// <summary>A turn to the left or right.</summary>
-    public HeldKey Turn;
-    /// <summary>Whether the run key is down.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool RunKey;
+    /// <summary>The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an attack and 6 for turning ethereal.</summary>
+    public uint Kind;
+    /// <summary>The part that it acts on.</summary>
+    public uint Part;
+    /// <summary>Its wave, sound, model, script or emitter description. A switch has 1 for on.</summary>
+    public uint Id;
+    /// <summary>The particle emitter that it makes, stops or destroys.</summary>
+    public uint Emitter;
+    /// <summary>A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability, priority and volume; an attack's radius and height; a script's pause; a texture's speed; or a spin.</summary>
+    public Vector3 Values;
+    /// <summary>The left edge of an attack's cone.</summary>
+    public Vector3 Left;
+    /// <summary>Its right edge.</summary>
+    public Vector3 Right;
+    /// <summary>Where on its part a new emitter is.</summary>
+    public Frame Offset;
 }
 
-/// <summary>A motion that plays once, such as an attack or an emote.</summary>
+/// <summary>A hook, and when a motion fires it.</summary>
 [StructLayout(LayoutKind.Sequential)]
-public partial struct MotionAction
+public partial struct TimedHook
 {
-    /// <summary>What to play.</summary>
-    public Motion Motion;
-    /// <summary>Multiplies the clips' own speed.</summary>
-    public float Speed;
-    /// <summary>The server's 15-bit sequence number.</summary>
-    public ushort Stamp;
-    /// <summary>With a stamp it plays only if that is newer than the last. Without, it always does.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool HasStamp;
-    /// <summary>Whether the player's own client began it. It counts only with a stamp.</summary>
-    [MarshalAs(UnmanagedType.U1)] public bool Autonomous;
+    /// <summary>From the start of the motion.</summary>
+    public float Seconds;
+    /// <summary>What fires.</summary>
+    public Hook Hook;
 }
 
 /// <summary>News from a follower.</summary>
@@ -1839,6 +1964,26 @@ public partial struct Jump
     public float Miss;
 }
 
+/// <summary>A body near a place.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Nearby
+{
+    /// <summary>Its id.</summary>
+    public ulong Body;
+    /// <summary>Metres from the place to its origin.</summary>
+    public float Distance;
+}
+
+/// <summary>One end of a pair in which an observer knows of a body.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Sighting
+{
+    /// <summary>The body at this end.</summary>
+    public ulong Body;
+    /// <summary>Whether the observer sees it now. If not, it did within the last 25 seconds.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool IsInSight;
+}
+
 /// <summary>One body at the moment that is drawn.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public partial struct Pose
@@ -1857,28 +2002,6 @@ public partial struct Pose
     public uint PartCount;
     /// <summary>Whether it or its holder is in portal space, and so is not to be drawn.</summary>
     [MarshalAs(UnmanagedType.U1)] public bool IsHidden;
-}
-
-/// <summary>Something that a clip sets off as it passes a frame. Fields that its kind lacks are zero.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public partial struct Hook
-{
-    /// <summary>The game's number for its type, such as 1 for a sound, 2 for a sound from the table, 3 for an attack and 6 for turning ethereal.</summary>
-    public uint Kind;
-    /// <summary>The part that it acts on.</summary>
-    public uint Part;
-    /// <summary>Its wave, sound, model, script or emitter description. A switch has 1 for on.</summary>
-    public uint Id;
-    /// <summary>The particle emitter that it makes, stops or destroys.</summary>
-    public uint Emitter;
-    /// <summary>A fade's start, end and seconds; a scaling's 0, end and seconds; a sound's probability, priority and volume; an attack's radius and height; a script's pause; a texture's speed; or a spin.</summary>
-    public Vector3 Values;
-    /// <summary>The left edge of an attack's cone.</summary>
-    public Vector3 Left;
-    /// <summary>Its right edge.</summary>
-    public Vector3 Right;
-    /// <summary>Where on its part a new emitter is.</summary>
-    public Frame Offset;
 }
 
 /// <summary>The surface under a point.</summary>
@@ -2003,7 +2126,7 @@ public partial struct Event
 {
     /// <summary>Whom it happened to.</summary>
     public ulong Body;
-    /// <summary>The body that it touched.</summary>
+    /// <summary>The other body of a touch or a sighting.</summary>
     public ulong Other;
     /// <summary>What happened.</summary>
     public EventKind Kind;
