@@ -245,7 +245,7 @@ typedef enum {
   ACM_NUMBERING_JANUARY2002 = 2,
 } AcmNumbering;
 
-// Whether a reported move is possible.
+// Whether a reported move is possible. Later releases may add reasons why not.
 typedef enum {
   // It can be walked, or jumped.
   ACM_VERDICT_POSSIBLE = 0,
@@ -255,6 +255,18 @@ typedef enum {
   ACM_VERDICT_TOO_HIGH = 2,
   // Something is in the way.
   ACM_VERDICT_BLOCKED = 3,
+  // The place is not in the cell that it names.
+  ACM_VERDICT_WRONG_CELL = 4,
+  // The body does not fit there: it is under the ground, or in something that no walk meets.
+  ACM_VERDICT_NO_ROOM = 5,
+  // It stays in the air for longer than gravity lets it. Only a referee gives this and the rest.
+  ACM_VERDICT_HOVERING = 6,
+  // It ends lower than a fall gets in the time.
+  ACM_VERDICT_TOO_LOW = 7,
+  // The report is older than the last one that was accepted.
+  ACM_VERDICT_OUT_OF_ORDER = 8,
+  // A number in the report is not finite, or is far out of range.
+  ACM_VERDICT_ABSURD = 9,
 } AcmVerdict;
 
 // How a flight ended.
@@ -391,6 +403,11 @@ typedef struct AcmNavigator AcmNavigator;
 // Every body of a world or a mirror as it should be drawn: between its last two steps, with the
 // whole frames of its root motion evened out, and with what it holds in its hand.
 typedef struct AcmPoses AcmPoses;
+
+// Follows one player's reported positions, and refuses those that honest play cannot give. Times
+// are seconds by the server's clock. The map, house barriers and all bodies but creatures are
+// obstacles.
+typedef struct AcmReferee AcmReferee;
 
 // Places to go to and things to do, in order, as VTank and metaf keep them.
 typedef struct AcmRoute AcmRoute;
@@ -1632,7 +1649,7 @@ typedef struct {
   AcmPosition reached;
   // The answer.
   AcmVerdict verdict;
-  // The metres by which it is too far or too high.
+  // The metres by which it is too far, too high or too low.
   float excess;
 } AcmMoveCheck;
 
@@ -1645,6 +1662,15 @@ typedef struct {
   // How it ended.
   AcmFlightEnd end;
 } AcmFlight;
+
+// A referee's answer to one report.
+typedef struct {
+  // Whether the report is possible, and if not, why.
+  AcmMoveCheck check;
+  // The report if it is accepted. Otherwise the place to put the player back: the last one at
+  // which it stood, or to which it was teleported.
+  AcmPosition position;
+} AcmRuling;
 
 // One step of a route. Its place is that of the object, if it seeks one. Fields that its kind lacks
 // are zero.
@@ -2430,7 +2456,7 @@ AcmStatus acm_world_line_of_sight(const AcmWorld *world,
                                   bool *is_clear);
 
 // Whether a body with these skills could have gone from one reported position to the next in so
-// many seconds. It seeks no way round, so it suits reports that are about a second apart.
+// many seconds. Each call grants its slack afresh, so against cheats use an `AcmReferee`.
 AcmStatus acm_world_check_move(const AcmWorld *world,
                                const AcmMover *mover,
                                AcmSkills skills,
@@ -2451,6 +2477,50 @@ AcmStatus acm_world_arc(const AcmWorld *world,
                         AcmPosition *path,
                         size_t capacity,
                         size_t *count);
+
+// Starts with a position that is taken on trust. Give the mover of the player's own body if it has
+// one, since only that passes the barrier of a house whose guest it is. The mover is copied.
+AcmStatus acm_referee_new(const AcmMover *mover,
+                          AcmSkills skills,
+                          double time,
+                          AcmPosition position,
+                          AcmReferee **referee);
+
+// Sets by how many seconds, from 0 to 5, one report may be later than another. It is 0.3 at first.
+AcmStatus acm_referee_set_lateness(AcmReferee *referee, float seconds);
+
+// Judges the report that the player is at `position`, which arrived at `time`. A refused report
+// changes nothing. The numbers are a client's, so NaN is no failure: it is ACM_VERDICT_ABSURD.
+AcmStatus acm_referee_judge(AcmReferee *referee,
+                            const AcmWorld *world,
+                            double time,
+                            AcmPosition position,
+                            AcmRuling *ruling);
+
+// As `acm_referee_judge`, with no game files: it tests only the speed and the flight, and takes the
+// client's word for whether it is on the ground.
+AcmStatus acm_referee_judge_without_map(AcmReferee *referee,
+                                        double time,
+                                        AcmPosition position,
+                                        bool on_ground,
+                                        AcmRuling *ruling);
+
+// The latest verdict in plain words, for a log.
+AcmStatus acm_referee_why(const AcmReferee *referee, char *text, size_t capacity, size_t *count);
+
+// Tells it that the server has moved the player: through a portal, at login, or back after a
+// refusal. Drop the reports that the client sent before it knew.
+AcmStatus acm_referee_teleport(AcmReferee *referee, double time, AcmPosition position);
+
+// Tells it of new skills or a new burden. A gain counts at once, and a loss 2 s after `time`.
+AcmStatus acm_referee_set_skills(AcmReferee *referee, double time, AcmSkills skills);
+
+// Tells it that a door, or any other body, became solid at `time`. The player may have got through
+// first, so reports of the next 2 s pass it. A door that opens needs no call.
+AcmStatus acm_referee_door_closed(AcmReferee *referee, double time, uint64_t door);
+
+// Frees a referee.
+AcmStatus acm_referee_free(AcmReferee *referee);
 
 // Reads the routes in a `.nav`, `.af` or `.met` file of up to 64 MiB. Free each of them.
 AcmStatus acm_route_read(const char *path, AcmRoute **routes, size_t capacity, size_t *count);

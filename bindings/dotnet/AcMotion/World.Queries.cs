@@ -34,7 +34,7 @@ public partial class World
     /// <summary>Whether no part of the map lies between two points. Give the eyes, not the feet.</summary>
     public bool LineOfSight(Position from, Position to) => acm_world_line_of_sight(Handle, from, to, out var isClear).Then(isClear);
 
-    /// <summary>Whether a body could have gone from one reported position to the next in so many seconds.</summary>
+    /// <summary>Whether a body could have gone from one position to another in so many seconds. Against cheats, use a <see cref="Referee"/>.</summary>
     public MoveCheck CheckMove(Mover mover, Skills skills, Position from, Position to, float seconds) =>
         acm_world_check_move(Handle, mover.Handle, skills, from, to, seconds, out var check).Then(check);
 

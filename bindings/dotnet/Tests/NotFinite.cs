@@ -28,7 +28,7 @@ public class NotFinite : Scene
         object[] owners =
         [
             Assets, World, Mover.Human(), new Sequencer(Assets), new Poses(), new Followers(), new Route(Start, Hall),
-            new Navigator(World, BodyDef.Human, door),
+            new Navigator(World, BodyDef.Human, door), new Referee(Mover.Human(), new Skills(100, 100), 0, Start),
         ];
         foreach (var owner in owners)
             foreach (var field in owner.GetType().GetFields(BindingFlags.Instance | BindingFlags.NonPublic))
@@ -42,7 +42,8 @@ public class NotFinite : Scene
         foreach (var function in Interop.Functions)
         {
             var parameters = function.GetParameters();
-            if (!parameters.Any(it => !it.IsOut && HasNumbers(it.ParameterType)))
+            // A referee refuses a client's numbers by its verdict: see Refereeing.
+            if (function.Name.StartsWith("acm_referee_judge") || !parameters.Any(it => !it.IsOut && HasNumbers(it.ParameterType)))
                 continue;
             functions++;
             var (call, good) = (Compile(function), parameters.Select(it => Good(function, it)).ToArray());

@@ -72,7 +72,7 @@ pub(crate) fn free<T: Send + Sync + 'static>(handle: *mut T) -> AcmStatus {
     })
 }
 
-/// Readers run side by side. A call that holds several objects takes poses or followers first, then a
+/// Readers run side by side. A call that holds several objects takes poses, followers or a referee first, then a
 /// navigator, and a world last, so no call can deadlock.
 pub(crate) fn read<T: Send + Sync + 'static, R>(
     handle: *const T,

@@ -139,7 +139,7 @@ impl From<Floor> for AcmFloor {
     }
 }
 
-/// Whether a reported move is possible.
+/// Whether a reported move is possible. Later releases may add reasons why not.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AcmVerdict {
@@ -152,6 +152,18 @@ pub enum AcmVerdict {
     TooHigh = 2,
     /// Something is in the way.
     Blocked = 3,
+    /// The place is not in the cell that it names.
+    WrongCell = 4,
+    /// The body does not fit there: it is under the ground, or in something that no walk meets.
+    NoRoom = 5,
+    /// It stays in the air for longer than gravity lets it. Only a referee gives this and the rest.
+    Hovering = 6,
+    /// It ends lower than a fall gets in the time.
+    TooLow = 7,
+    /// The report is older than the last one that was accepted.
+    OutOfOrder = 8,
+    /// A number in the report is not finite, or is far out of range.
+    Absurd = 9,
 }
 
 /// The verdict on a move. Fields that the verdict lacks are zero.
@@ -164,7 +176,7 @@ pub struct AcmMoveCheck {
     pub reached: AcmPosition,
     /// The answer.
     pub verdict: AcmVerdict,
-    /// The metres by which it is too far or too high.
+    /// The metres by which it is too far, too high or too low.
     pub excess: f32,
 }
 
@@ -184,6 +196,12 @@ impl TryFrom<MoveCheck> for AcmMoveCheck {
                 obstacle: AcmObstacle::of(obstacle),
                 ..plain(AcmVerdict::Blocked)
             },
+            MoveCheck::WrongCell { .. } => plain(AcmVerdict::WrongCell),
+            MoveCheck::NoRoom => plain(AcmVerdict::NoRoom),
+            MoveCheck::Hovering => plain(AcmVerdict::Hovering),
+            MoveCheck::TooLow { excess, .. } => Self { excess, ..plain(AcmVerdict::TooLow) },
+            MoveCheck::OutOfOrder => plain(AcmVerdict::OutOfOrder),
+            MoveCheck::Absurd => plain(AcmVerdict::Absurd),
             _ => return Err(check),
         })
     }
@@ -364,7 +382,7 @@ pub extern "C" fn acm_world_line_of_sight(
 }
 
 /// Whether a body with these skills could have gone from one reported position to the next in so
-/// many seconds. It seeks no way round, so it suits reports that are about a second apart.
+/// many seconds. Each call grants its slack afresh, so against cheats use an `AcmReferee`.
 #[unsafe(no_mangle)]
 pub extern "C" fn acm_world_check_move(
     world: *const AcmWorld,

@@ -21,5 +21,7 @@ pub use capture::{Capture, CaptureWriter, Captured, Entry, Warning};
 pub use error::{DecodeError, Error, Result};
 pub use message::*;
 pub use mirror::{Mirror, Object, Outcome};
-pub use replay::{Comparison, Errors, Ground, Recorder, Refusal, Replay, ReplayOptions, Score};
+pub use replay::{
+    Comparison, Errors, Ground, PlayerReport, Recorder, Refusal, Replay, ReplayOptions, Score,
+};
 pub use transport::Reassembler;

@@ -25,7 +25,7 @@
 //! | read the game's files | [`Assets::open`], or [`Assets::new`] for a world from `acmotion-build` |
 //! | animate a figure, with no world | [`Sequencer`] |
 //! | move something once, with no body | [`World::resolve`] with a [`Mover`] |
-//! | check a move that a client reports | [`World::check_move`] |
+//! | judge the positions that a client reports | [`Referee`], or [`World::check_move`] for one pair |
 //! | ask about the map | [`World::cell_at`], [`World::floor_below`], [`World::cast`], [`World::line_of_sight`], [`World::free_place`], [`World::arc`], [`World::landblock`] |
 //! | simulate bodies | [`World::spawn`], commands on a [`BodyMut`], [`World::tick`], then [`Body`] and [`World::events`] |
 //! | serve players: who is near, in sight or in touch | [`World::bodies_near`], [`BodyMut::set_observer`], [`BodyMut::set_reports_touches`] |
@@ -64,6 +64,7 @@ mod map;
 mod motion;
 mod prefetch;
 mod query;
+mod referee;
 mod sequencer;
 mod shortcuts;
 mod space;
@@ -87,8 +88,9 @@ pub use draw::{Pose, Poses};
 pub use error::{Error, Result};
 pub use map::{Landblock, Opening, Outline, RoomView, Thing, ThingKind};
 pub use motion::{Action, Hold, Inputs, Key, KeyState, Motion, MotionState, Skills};
-pub use query::{Flight, FlightEnd, Floor, Hit, MoveCheck, Resolved};
+pub use query::{Flight, FlightEnd, Floor, Hit, Resolved};
 pub use query::{Nearby, Shot, Trajectory};
+pub use referee::{MoveCheck, Referee, Ruling};
 pub use sequencer::{Animations, Sequencer};
 pub use space::*;
 pub use steer::{Goal, MoveFailure, MoveParams};

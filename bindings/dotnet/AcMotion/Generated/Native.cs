@@ -445,6 +445,33 @@ internal static partial class Native
     internal static extern Status acm_world_arc(WorldHandle world, MoverHandle mover, Position from, Vector3 velocity, float dt, float seconds, out Flight flight, [Out] Position[] path, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_new(MoverHandle mover, Skills skills, double time, Position position, out RefereeHandle referee);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_set_lateness(RefereeHandle referee, float seconds);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_judge(RefereeHandle referee, WorldHandle world, double time, Position position, out Ruling ruling);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_judge_without_map(RefereeHandle referee, double time, Position position, [MarshalAs(UnmanagedType.U1)] bool on_ground, out Ruling ruling);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_why(RefereeHandle referee, [Out] byte[] text, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_teleport(RefereeHandle referee, double time, Position position);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_set_skills(RefereeHandle referee, double time, Skills skills);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_door_closed(RefereeHandle referee, double time, ulong door);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_free(IntPtr referee);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_route_read(byte[] path, [Out] IntPtr[] routes, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -798,6 +825,11 @@ internal static partial class Native
         acm_world_arc(world, mover, from, velocity, dt, seconds, out flight, ref Start(path), (nuint)path.Length, out count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_referee_why(RefereeHandle referee, ref byte text, nuint capacity, out nuint count);
+    internal static Status acm_referee_why(RefereeHandle referee, Span<byte> text, out nuint count) =>
+        acm_referee_why(referee, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_route_parse(ref byte bytes, nuint length, [Out] IntPtr[] routes, nuint capacity, out nuint count);
     internal static Status acm_route_parse(ReadOnlySpan<byte> bytes, [Out] IntPtr[] routes, nuint capacity, out nuint count) =>
         acm_route_parse(ref Start(bytes), (nuint)bytes.Length, routes, capacity, out count);
@@ -897,6 +929,11 @@ internal sealed class NavigatorHandle : Handle
 internal sealed class PosesHandle : Handle
 {
     protected override bool ReleaseHandle() => Native.acm_poses_free(handle) == Status.Ok;
+}
+
+internal sealed class RefereeHandle : Handle
+{
+    protected override bool ReleaseHandle() => Native.acm_referee_free(handle) == Status.Ok;
 }
 
 internal sealed class RouteHandle : Handle

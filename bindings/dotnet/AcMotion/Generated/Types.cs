@@ -220,7 +220,7 @@ public enum Numbering : uint
     January2002 = 2,
 }
 
-/// <summary>Whether a reported move is possible.</summary>
+/// <summary>Whether a reported move is possible. Later releases may add reasons why not.</summary>
 public enum Verdict : uint
 {
     /// <summary>It can be walked, or jumped.</summary>
@@ -231,6 +231,18 @@ public enum Verdict : uint
     TooHigh = 2,
     /// <summary>Something is in the way.</summary>
     Blocked = 3,
+    /// <summary>The place is not in the cell that it names.</summary>
+    WrongCell = 4,
+    /// <summary>The body does not fit there: it is under the ground, or in something that no walk meets.</summary>
+    NoRoom = 5,
+    /// <summary>It stays in the air for longer than gravity lets it. Only a referee gives this and the rest.</summary>
+    Hovering = 6,
+    /// <summary>It ends lower than a fall gets in the time.</summary>
+    TooLow = 7,
+    /// <summary>The report is older than the last one that was accepted.</summary>
+    OutOfOrder = 8,
+    /// <summary>A number in the report is not finite, or is far out of range.</summary>
+    Absurd = 9,
 }
 
 /// <summary>How a flight ended.</summary>
@@ -2036,7 +2048,7 @@ public partial struct MoveCheck
     public Position Reached;
     /// <summary>The answer.</summary>
     public Verdict Verdict;
-    /// <summary>The metres by which it is too far or too high.</summary>
+    /// <summary>The metres by which it is too far, too high or too low.</summary>
     public float Excess;
 }
 
@@ -2050,6 +2062,16 @@ public partial struct Flight
     public Position Position;
     /// <summary>How it ended.</summary>
     public FlightEnd End;
+}
+
+/// <summary>A referee's answer to one report.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial struct Ruling
+{
+    /// <summary>Whether the report is possible, and if not, why.</summary>
+    public MoveCheck Check;
+    /// <summary>The report if it is accepted. Otherwise the place to put the player back: the last one at which it stood, or to which it was teleported.</summary>
+    public Position Position;
 }
 
 /// <summary>One step of a route. Its place is that of the object, if it seeks one. Fields that its kind lacks are zero.</summary>

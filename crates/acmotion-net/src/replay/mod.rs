@@ -1,6 +1,7 @@
 //! Runs a capture through a mirror, and measures the predictions against the reports.
 
 mod level;
+mod reports;
 mod score;
 mod survey;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use acmotion::{Assets, BodyId, MotionNumbering, Position, Response, SweepStep, World};
 use level::Leveller;
+pub use reports::PlayerReport;
 use score::Tally;
 pub use score::{Comparison, Errors, Score};
 pub use survey::Recorder;

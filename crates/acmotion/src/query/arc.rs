@@ -59,19 +59,9 @@ impl World {
             Flight { path: vec![start.position], end: FlightEnd::StillFlying, obstacle: None };
         for _ in 0..steps as u32 {
             let position = physics.position;
-            let frame = physics.integrate(position.frame(), dt, mover, &material);
             let mut sweep = Sweep::new(&map, mover, &position, map.try_cell(position.cell)?);
             sweep.meet(&self.broad_phase);
-            sweep.resume(&physics.contact_state, physics.velocity);
-            let facing = physics.facing(&frame, mover, &material);
-            let swept =
-                sweep.advance_or_fall(position.cell, frame.origin - position.origin, facing);
-            let mut has_stopped = sweep.obstacle().is_some_and(|o| o.surface == Surface::Void);
-            if swept.is_ok() {
-                let result = sweep.result();
-                physics.take(&result);
-                has_stopped |= physics.rebound(&result, false, &material);
-            }
+            let has_stopped = physics.fly(&mut sweep, dt, mover, &material);
             flight.obstacle = flight.obstacle.or(sweep.obstacle());
             flight.path.push(physics.position);
             if has_stopped || physics.is_standing() {
@@ -80,5 +70,30 @@ impl World {
             }
         }
         Ok(flight)
+    }
+}
+
+impl Physics {
+    /// One step of `dt` seconds with no root motion, by a `sweep` that starts where the body is.
+    /// Returns whether a missile has hit something or the world has ended.
+    pub(crate) fn fly(
+        &mut self,
+        sweep: &mut Sweep,
+        dt: f32,
+        mover: &Mover,
+        material: &Material,
+    ) -> bool {
+        let position = self.position;
+        let frame = self.integrate(position.frame(), dt, mover, material);
+        sweep.resume(&self.contact_state, self.velocity);
+        let facing = self.facing(&frame, mover, material);
+        let swept = sweep.advance_or_fall(position.cell, frame.origin - position.origin, facing);
+        let mut has_stopped = sweep.obstacle().is_some_and(|o| o.surface == Surface::Void);
+        if swept.is_ok() {
+            let result = sweep.result();
+            self.take(&result);
+            has_stopped |= self.rebound(&result, false, material);
+        }
+        has_stopped
     }
 }

@@ -3,7 +3,6 @@
 mod arc;
 mod blockers;
 mod cast;
-mod check;
 mod near;
 mod overlap;
 mod place;
@@ -12,7 +11,6 @@ mod shot;
 
 pub use arc::{Flight, FlightEnd};
 pub use cast::Hit;
-pub use check::MoveCheck;
 pub use near::Nearby;
 pub use place::Floor;
 pub use resolve::Resolved;

@@ -9,6 +9,7 @@
 //! | [`terrain`], [`mesh`], [`round`], [`bodies`], [`barrier`] | each kind of obstacle's [`Verdict`] on that pose |
 //! | [`response`] | what a hit leads to: **stepping up**, sliding, landing or stopping |
 //! | [`place`] | finds room for a body that has no start |
+//! | [`glide`] | tests a straight line for room alone |
 //! | [`open_ground`], [`level_floor`] | results that are known without all of that |
 //!
 //! The state is in four parts: the [`Scene`] is given, the [`Neighbourhood`] is gathered from it, the
@@ -19,6 +20,7 @@ mod barrier;
 mod bodies;
 mod cells;
 mod explain;
+mod glide;
 mod hits;
 mod level_floor;
 mod mesh;
@@ -36,6 +38,7 @@ mod trial;
 
 pub(crate) use self::advance::{Failure, farthest_reach};
 pub use self::explain::{Obstacle, Response, Surface, SweepStep};
+pub(crate) use self::glide::Glide;
 use self::hits::{Hits, Touched};
 use self::level_floor::LevelFloor;
 pub(crate) use self::mover::Edges;
@@ -47,7 +50,7 @@ pub(crate) use self::trial::{Contact, ContactState, Firmness, GroundState};
 use self::trial::{Place, Trial, TrialPose};
 use crate::broad_phase::{BroadPhase, CellIds};
 use crate::map::{CellRef, Map};
-use crate::space::{LandblockId, Position, Vec3};
+use crate::space::{BodyId, LandblockId, Position, Vec3};
 
 /// One sweep or placement.
 pub(crate) struct Sweep<'a> {
@@ -62,6 +65,8 @@ struct Scene<'a> {
     map: &'a Map,
     /// `None` if the mover meets no bodies.
     bodies: Option<&'a BroadPhase>,
+    /// If it is given, the mover passes through creatures and through these bodies.
+    objects_but: Option<&'a [BodyId]>,
     mover: &'a Mover,
     /// All of the sweep's points are in the axes of this landblock.
     home: LandblockId,
@@ -96,6 +101,7 @@ impl<'a> Sweep<'a> {
             scene: Scene {
                 map,
                 bodies: None,
+                objects_but: None,
                 mover,
                 home: position.cell.landblock(),
                 level_floor: None,

@@ -139,7 +139,7 @@ impl Mover {
         }
     }
 
-    fn with_spheres(self, foot: Sphere, head: Option<Sphere>) -> Self {
+    pub(super) fn with_spheres(self, foot: Sphere, head: Option<Sphere>) -> Self {
         let on_axis = |sphere: Sphere| sphere.center.x == 0.0 && sphere.center.y == 0.0;
         let is_straight = on_axis(foot) && head.is_none_or(on_axis);
         let underside = foot.center.with_z(foot.center.z - foot.radius);

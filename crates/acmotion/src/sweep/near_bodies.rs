@@ -47,7 +47,8 @@ impl<'a> NearBodies<'a> {
     #[inline(never)]
     fn add(&mut self, scene: &Scene, proxy: &'a Proxy, plan_radius: f32) {
         let meeting = scene.mover.filter.meeting(&proxy.filter);
-        if meeting != Meeting::None {
+        let is_ignored = |ignored: &[_]| proxy.filter.is_creature || ignored.contains(&proxy.id);
+        if meeting != Meeting::None && !scene.objects_but.is_some_and(is_ignored) {
             let Vec3 { x, y, .. } = proxy.position.origin_in(scene.home);
             let reach = plan_radius + proxy.plan_radius() + Disc::SLACK;
             let (is_passable, reach_squared) = (meeting == Meeting::Touch, reach * reach);
