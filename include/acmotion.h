@@ -69,6 +69,8 @@ typedef enum {
   ACM_STATUS_FAILED = 12,
   // A bug in the library. An object that was being changed can only be freed.
   ACM_STATUS_PANIC = 13,
+  // A saved state is cut short, damaged, of a later version or for other game files.
+  ACM_STATUS_BAD_SAVE = 14,
 } AcmStatus;
 
 // What an obstacle or a floor is part of.
@@ -2567,6 +2569,27 @@ AcmStatus acm_route_format(const AcmRoute *route,
                            char *text,
                            size_t capacity,
                            size_t *count);
+
+// The state of a world or a mirror as bytes, which load in any process, on any platform and in any
+// later release. They hold ids and no game data. Asking for the length costs as much as saving.
+AcmStatus acm_world_save(const AcmWorld *world, uint8_t *bytes, size_t capacity, size_t *count);
+
+// Replaces the state of a world or a mirror with one that was saved. It then goes on bit for bit as
+// the saved one would, and the saved ids hold. It keeps its assets, its threads and a mirror's
+// numbering. After ACM_STATUS_BAD_SAVE it is as it was.
+AcmStatus acm_world_load(AcmWorld *world, const uint8_t *bytes, size_t length);
+
+// Every follower and the last events, as bytes. Save their world between the same two ticks. A
+// navigator is only a cache, and needs no saving.
+AcmStatus acm_followers_save(const AcmFollowers *followers,
+                             uint8_t *bytes,
+                             size_t capacity,
+                             size_t *count);
+
+// Replaces the followers with those that were saved. They go on bit for bit in the world that was
+// saved with them, with any navigator that has the same fixtures and settings. After
+// ACM_STATUS_BAD_SAVE they are as they were.
+AcmStatus acm_followers_load(AcmFollowers *followers, const uint8_t *bytes, size_t length);
 
 // A figure at rest in its table's default stance.
 AcmStatus acm_sequencer_new(const AcmAssets *assets,

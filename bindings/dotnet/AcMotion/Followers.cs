@@ -49,6 +49,12 @@ public sealed partial class Followers : IDisposable
     /// <summary>A snapshot. With a snapshot of their world, the copies go on bit for bit.</summary>
     public Followers Clone() => new(acm_followers_clone(handle, out var copy).Then(copy));
 
+    /// <summary>Every follower and the last events, as bytes. Save their world between the same two ticks. A navigator needs no saving.</summary>
+    public byte[] Save() => Buffer<byte>.Read(0, b => acm_followers_save(handle, b.Items, b.Capacity, out b.Count));
+
+    /// <summary>Replaces the followers with those that were saved. After <see cref="Status.BadSave"/> they are as they were.</summary>
+    public void Load(byte[] saved) => acm_followers_load(handle, saved, Count(saved)).Check();
+
     /// <inheritdoc/>
     public void Dispose() => handle.Dispose();
 }

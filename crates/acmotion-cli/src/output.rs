@@ -64,6 +64,11 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 pub fn check_target(flag: &str, path: &Path, kinds: &[&str]) -> Result<()> {
     let (name, endings) = (path.display(), kinds.join(" or ."));
     ensure!(has_extension(path, kinds), "{flag} needs a name that ends in .{endings}, not {name}");
+    check_folder(flag, path)
+}
+
+/// Refuses a file for `flag` that is in no folder.
+pub fn check_folder(flag: &str, path: &Path) -> Result<()> {
     match folder_of(path) {
         folder if folder.is_dir() => Ok(()),
         folder => bail!("{flag}: there is no folder {}", folder.display()),

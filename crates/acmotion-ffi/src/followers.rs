@@ -14,7 +14,7 @@ use crate::{AcmNavigator, AcmPosition, AcmRoute, AcmWorld};
 /// Takes bodies to places, after other bodies or along routes, by ordinary keys. It has at most one
 /// follower for each body, and they share one budget for planning in each tick.
 #[derive(Clone)]
-pub struct AcmFollowers(Followers);
+pub struct AcmFollowers(pub(crate) Followers);
 
 /// The kinds of a follower's event. Later releases may add more.
 #[repr(C)]

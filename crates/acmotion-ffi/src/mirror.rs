@@ -26,6 +26,26 @@ impl Session {
     pub(crate) fn is_player(&self, body: BodyId) -> bool {
         self.mirror.player().and_then(|player| self.mirror.body_of(player)) == Some(body)
     }
+
+    /// As a mirror from which nothing has been taken that the caller has not had.
+    pub(crate) fn save(&self) -> Vec<u8> {
+        let Self { mirror, outgoing, login_complete, numbering } = self;
+        if outgoing.is_empty() && login_complete.is_none() {
+            return mirror.save();
+        }
+        let (mut mirror, mut outgoing) = (mirror.clone(), outgoing.clone());
+        for message in &mut outgoing {
+            message.renumber(*numbering, MotionNumbering::Last);
+        }
+        mirror.put_back(outgoing, *login_complete);
+        mirror.save()
+    }
+
+    pub(crate) fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        self.mirror.load(bytes)?;
+        (self.outgoing, self.login_complete) = Default::default();
+        Ok(())
+    }
 }
 
 pub(crate) fn read<R>(mirror: *const AcmWorld, call: impl FnOnce(&Mirror) -> R) -> Result<R> {

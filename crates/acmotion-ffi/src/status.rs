@@ -39,6 +39,8 @@ pub enum AcmStatus {
     Failed = 12,
     /// A bug in the library. An object that was being changed can only be freed.
     Panic = 13,
+    /// A saved state is cut short, damaged, of a later version or for other game files.
+    BadSave = 14,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
@@ -80,6 +82,7 @@ impl From<acmotion::Error> for Failure {
             Error::NoSuchCell(_) => AcmStatus::NoSuchCell,
             Error::NoRoom(_) => AcmStatus::NoRoom,
             Error::StaleBody => AcmStatus::StaleBody,
+            Error::Load(_) => AcmStatus::BadSave,
             Error::NoMotionTable => AcmStatus::NoMotionTable,
             _ => AcmStatus::Failed,
         };

@@ -390,6 +390,38 @@ static void an_account_names_what_stopped_a_move(void) {
     OK(acm_world_free(world));
 }
 
+static void a_world_and_its_followers_go_on_from_bytes(void) {
+    static uint8_t saved[2][4096];
+    size_t lengths[2];
+    uint64_t body, hashes[2];
+    AcmWorld *worlds[2] = {world_with(&body)};
+    AcmFollowers *followers[2];
+    OK(acm_world_new(assets, &worlds[1]));
+    for (int run = 0; run < 2; run++) OK(acm_followers_new(&followers[run]));
+    OK(acm_followers_go_to(followers[0], body, hall, 0));
+    OK(acm_body_jump(worlds[0], body, 1, NULL));
+    wait_ticks(worlds[0], 5);
+    FAILS(acm_world_save(worlds[0], NULL, 0, &lengths[0]), SHORT_BUFFER, "needed");
+    OK(acm_world_save(worlds[0], saved[0], lengths[0], NULL));
+    OK(acm_followers_save(followers[0], saved[1], sizeof saved[1], &lengths[1]));
+
+    FAILS(acm_world_load(worlds[1], saved[0], lengths[0] - 1), BAD_SAVE, "cut short");
+    FAILS(acm_world_load(worlds[1], NULL, 0), BAD_SAVE, "cut short");
+    FAILS(acm_followers_load(followers[1], saved[0], lengths[0]), BAD_SAVE, "that of a world");
+    OK(acm_world_load(worlds[1], saved[0], lengths[0]));
+    OK(acm_followers_load(followers[1], saved[1], lengths[1]));
+    for (int run = 0; run < 2; run++) {
+        bool has;
+        OK(acm_followers_has(followers[run], body, &has));
+        EXPECT(has);
+        wait_ticks(worlds[run], 10);
+        OK(acm_world_hash(worlds[run], &hashes[run]));
+        OK(acm_followers_free(followers[run]));
+        OK(acm_world_free(worlds[run]));
+    }
+    EXPECT(hashes[0] == hashes[1]);
+}
+
 int main(void) {
     AcmWorld *world;
     OK(acm_assets_demo(&assets));
@@ -413,6 +445,7 @@ int main(void) {
     a_found_route_is_saved_read_and_walked();
     a_runner_is_drawn_evenly_with_what_it_holds();
     a_follower_takes_a_body_indoors();
+    a_world_and_its_followers_go_on_from_bytes();
 
     OK(acm_assets_free(assets));
     printf("%d checks passed\n", checks);

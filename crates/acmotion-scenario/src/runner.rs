@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use acmotion::{Body, BodyDef, BodyId, BodyKind, Goal, Motion, MoveParams, SweepStep, World};
-use acmotion_nav::{FollowEvent, Follower, Walker};
+use acmotion_nav::{FollowEvent, Follower, Followers, Walker};
 
 use crate::following::Following;
 use crate::schedule::{Due, Schedule};
-use crate::{Actor, Command, Error, Kind, Result, Scenario, Target};
+use crate::{Actor, Command, Error, Kind, Result, SavedRun, Scenario, Target};
 
 /// Every so many ticks, landblocks over so many metres from all bodies are freed, so that a long
 /// journey holds its memory level.
@@ -80,6 +80,19 @@ impl Runner {
         runner.let_bodies_enter()?;
         runner.following = Following::new(scenario.bodies.iter().zip(runner.bodies()));
         Ok(runner)
+    }
+
+    /// Goes on from a saved run, with the world that it was read with.
+    pub fn resume(scenario: &Scenario, world: World, saved: SavedRun) -> Result<Self> {
+        // The navigator's fixtures are the objects as they entered, so tick 0 is played again.
+        let Self { mut plan, mut schedule, mut following, remarks, world: _, tick: _ } =
+            Self::new(scenario, world)?;
+        let SavedRun { tick, world, ids, followers } = saved;
+        let entered = Arc::make_mut(&mut plan);
+        (entered.by_id, entered.ids) = (ids.iter().copied().zip(0..).collect(), ids);
+        schedule.skip_to(tick);
+        following.followers = followers;
+        Ok(Self { world, plan, schedule, following, remarks, tick })
     }
 
     /// Adds a body to the scenario, to enter in the next tick. It has no script, and a name that no
@@ -214,6 +227,10 @@ impl Runner {
 
     fn failed(&self, field: String, cause: String) -> Error {
         Error::new(field, format!("in tick {}: {cause}", self.tick))
+    }
+
+    pub(crate) fn followers(&self) -> &Followers {
+        &self.following.followers
     }
 
     pub(crate) fn remarks(&self) -> &[(usize, Remark)] {

@@ -43,6 +43,17 @@ impl Schedule {
         self.due.pop().map(|due| due.step as usize)
     }
 
+    /// Makes a new schedule one that has been asked about every tick up to `tick`.
+    pub fn skip_to(&mut self, tick: u32) {
+        (self.started, self.tick) = (self.first_runs.partition_point(|due| due.tick <= tick), tick);
+        for due in self.first_runs[..self.started].iter().filter(|due| due.repeat > 0) {
+            let last = tick - (tick - due.tick) % due.repeat;
+            if let Some(tick) = last.checked_add(due.repeat) {
+                self.later_runs[tick as usize % LISTS].push(Due { tick, ..*due });
+            }
+        }
+    }
+
     fn gather(&mut self, tick: u32) {
         let first_runs = self.first_runs[self.started..].iter().take_while(|due| due.tick <= tick);
         self.due.clear();
@@ -79,7 +90,11 @@ mod tests {
             let runs =
                 |due: &&Due| tick >= due.tick && (tick - due.tick).is_multiple_of(due.repeat);
             let expected: Vec<_> = steps.iter().filter(runs).map(|due| due.step as usize).collect();
-            assert_eq!(std::iter::from_fn(|| schedule.pop(tick)).collect::<Vec<_>>(), expected);
+            let mut resumed = Schedule::new(steps.clone());
+            resumed.skip_to(tick - 1);
+            for schedule in [&mut schedule, &mut resumed] {
+                assert_eq!(Vec::from_iter(std::iter::from_fn(|| schedule.pop(tick))), expected);
+            }
         }
     }
 }

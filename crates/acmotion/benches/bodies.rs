@@ -18,8 +18,12 @@ fn landblock(index: usize) -> LandblockId {
     LandblockId::new(100 + (index / 10) as u8, 100 + (index % 10) as u8)
 }
 
-/// Hills with 60 trunks to a landblock.
 fn woods(landblocks: usize) -> World {
+    World::new(Assets::new(wood_records(landblocks)))
+}
+
+/// Hills with 60 trunks to a landblock.
+fn wood_records(landblocks: usize) -> impl acmotion_dat::Source {
     let mut random = fastrand::Rng::with_seed(1);
     let height = |x: f32, y: f32| if (x + y) % 48.0 == 0.0 { 52.0 } else { 50.0 };
     let wood = |index| {
@@ -28,9 +32,7 @@ fn woods(landblocks: usize) -> World {
             wood.with_static(Model::cylinder(0.5, 9.0), place)
         })
     };
-    World::new(Assets::new(
-        acmotion_build::world(&(0..landblocks).map(wood).collect::<Vec<_>>()).unwrap(),
-    ))
+    acmotion_build::world(&(0..landblocks).map(wood).collect::<Vec<_>>()).unwrap()
 }
 
 fn figure(kind: BodyKind, at: Position) -> BodyDef {
@@ -142,5 +144,30 @@ fn piles(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, crowds, piles);
+/// 10,000 bodies in mid-run, of which every other chases the one before.
+fn saving(criterion: &mut Criterion) {
+    let (mut world, ids) = crowd(10_000);
+    for &[prey, hunter] in ids.as_chunks().0 {
+        world.body_mut(prey).unwrap().press(Motion::WALK_FORWARD, Hold::Run).unwrap();
+        world.body_mut(hunter).unwrap().move_to(prey, MoveParams::default()).unwrap();
+    }
+    (0..LAP).for_each(|_| world.tick(DT).unwrap());
+    let state = world.save();
+
+    let mut group = criterion.benchmark_group("saving");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    group.throughput(Throughput::Bytes(state.len() as u64));
+    group.bench_function("save/10000", |b| b.iter(|| world.save()));
+    // The time includes dropping the bodies that are replaced.
+    group.bench_function("load/10000", |b| b.iter(|| world.load(&state).unwrap()));
+
+    // As in a new process: each record is read, and baked or digested.
+    let records = std::sync::Arc::new(wood_records(10_000 / BODIES_A_LANDBLOCK));
+    group.bench_function("first load/10000", |b| {
+        let new = || World::new(Assets::new(records.clone()));
+        b.iter_batched_ref(new, |world| world.load(&state).unwrap(), BatchSize::PerIteration);
+    });
+}
+
+criterion_group!(benches, crowds, piles, saving);
 criterion_main!(benches);

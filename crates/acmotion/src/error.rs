@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+use crate::saving::LoadError;
 use crate::space::{CellId, LocationError, Position, Vec3};
 
 /// A result whose error is this crate's [`Error`].
@@ -54,6 +55,9 @@ pub enum Error {
     /// The command needs a motion table, and the body has none.
     #[error("the body has no motion table")]
     NoMotionTable,
+    /// A saved state was refused.
+    #[error(transparent)]
+    Load(#[from] LoadError),
 }
 
 impl Error {

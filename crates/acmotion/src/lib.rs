@@ -31,6 +31,7 @@
 //! | serve players: who is near, in sight or in touch | [`World::bodies_near`], [`BodyMut::set_observer`], [`BodyMut::set_reports_touches`] |
 //! | aim a missile, or time a blow | [`Shot::solve`], [`Assets::time_motion`] |
 //! | draw them smoothly, with what they hold | [`Poses`], [`BodyMut::attach`] |
+//! | save a world, and go on with it in another process | [`World::save`], [`World::load`] |
 //! | learn why something stopped | [`World::explain`], [`BodyMut::explain`] |
 //! | read or print a location | [`Location`], [`Position`] |
 //! | use the collision primitives | [`geometry`] |
@@ -65,6 +66,8 @@ mod motion;
 mod prefetch;
 mod query;
 mod referee;
+#[doc(hidden)]
+pub mod saving;
 mod sequencer;
 mod shortcuts;
 mod space;
@@ -91,6 +94,7 @@ pub use motion::{Action, Hold, Inputs, Key, KeyState, Motion, MotionState, Skill
 pub use query::{Flight, FlightEnd, Floor, Hit, Resolved};
 pub use query::{Nearby, Shot, Trajectory};
 pub use referee::{MoveCheck, Referee, Ruling};
+pub use saving::LoadError;
 pub use sequencer::{Animations, Sequencer};
 pub use space::*;
 pub use steer::{Goal, MoveFailure, MoveParams};

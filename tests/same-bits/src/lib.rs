@@ -15,6 +15,8 @@ const PINNED: [u64; LANDBLOCKS.len()] = [
     0xB85B_BFB4_F210_9C15,
 ];
 const PINNED_BUSY: u64 = 0x6380_D16C_FA22_66DD;
+/// Of the bytes of the town's crowd when it is saved.
+const PINNED_SAVE: u64 = 0;
 const TICKS: u32 = 200;
 
 impl RandomCrowd {
@@ -41,11 +43,25 @@ fn busy_hash(threads: usize) -> u64 {
     crowd.world.hash()
 }
 
+/// Of the saved bytes of a crowd that has been saved and loaded half way.
+fn saved_hash() -> u64 {
+    let assets = random_crowd::assets();
+    let mut crowd = RandomCrowd::new(&assets, LANDBLOCKS[0], 1);
+    (0..TICKS / 2).for_each(|_| crowd.tick());
+    let halfway = std::mem::replace(&mut crowd.world, acmotion::World::new(assets)).save();
+    crowd.world.load(&halfway).unwrap();
+    (0..TICKS / 2).for_each(|_| crowd.tick());
+    acmotion::saving::digest(&crowd.world.save())
+}
+
 /// How many of the scenes end with another hash than is pinned.
 #[expect(unsafe_code, reason = "WebAssembly calls it by name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn wrong_hashes() -> u32 {
-    let pairs = hashes().into_iter().zip(PINNED).chain([(busy_hash(2), PINNED_BUSY)]);
+    let pairs = hashes()
+        .into_iter()
+        .zip(PINNED)
+        .chain([(busy_hash(2), PINNED_BUSY), (saved_hash(), PINNED_SAVE)]);
     pairs.filter(|(found, pinned)| found != pinned).count() as u32
 }
 
@@ -61,6 +77,12 @@ mod tests {
             let found = busy_hash(threads);
             assert!(found == PINNED_BUSY, "{threads} threads give {found:#018X}");
         }
+    }
+
+    #[test]
+    fn the_saved_bytes_are_the_pinned_ones() {
+        let found = saved_hash();
+        assert!(found == PINNED_SAVE, "the saved bytes give {found:#018X}");
     }
 
     #[test]

@@ -502,6 +502,18 @@ internal static partial class Native
     internal static extern Status acm_route_format(RouteHandle route, RouteFormat format, [Out] byte[] text, nuint capacity, out nuint count);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_save(WorldHandle world, [Out] byte[] bytes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_world_load(WorldHandle world, byte[] bytes, nuint length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_save(FollowersHandle followers, [Out] byte[] bytes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_followers_load(FollowersHandle followers, byte[] bytes, nuint length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_sequencer_new(AssetsHandle assets, uint setup, uint motion_table, out SequencerHandle sequencer);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -863,6 +875,26 @@ internal static partial class Native
     private static extern Status acm_route_format(RouteHandle route, RouteFormat format, ref byte text, nuint capacity, out nuint count);
     internal static Status acm_route_format(RouteHandle route, RouteFormat format, Span<byte> text, out nuint count) =>
         acm_route_format(route, format, ref Start(text), (nuint)text.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_save(WorldHandle world, ref byte bytes, nuint capacity, out nuint count);
+    internal static Status acm_world_save(WorldHandle world, Span<byte> bytes, out nuint count) =>
+        acm_world_save(world, ref Start(bytes), (nuint)bytes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_world_load(WorldHandle world, ref byte bytes, nuint length);
+    internal static Status acm_world_load(WorldHandle world, ReadOnlySpan<byte> bytes) =>
+        acm_world_load(world, ref Start(bytes), (nuint)bytes.Length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_followers_save(FollowersHandle followers, ref byte bytes, nuint capacity, out nuint count);
+    internal static Status acm_followers_save(FollowersHandle followers, Span<byte> bytes, out nuint count) =>
+        acm_followers_save(followers, ref Start(bytes), (nuint)bytes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_followers_load(FollowersHandle followers, ref byte bytes, nuint length);
+    internal static Status acm_followers_load(FollowersHandle followers, ReadOnlySpan<byte> bytes) =>
+        acm_followers_load(followers, ref Start(bytes), (nuint)bytes.Length);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_sequencer_apply_state(SequencerHandle sequencer, MotionState state, ref byte actions, nuint action_count);

@@ -34,6 +34,8 @@ public enum Status : uint
     Failed = 12,
     /// <summary>A bug in the library. An object that was being changed can only be freed.</summary>
     Panic = 13,
+    /// <summary>A saved state is cut short, damaged, of a later version or for other game files.</summary>
+    BadSave = 14,
 }
 
 /// <summary>What an obstacle or a floor is part of.</summary>

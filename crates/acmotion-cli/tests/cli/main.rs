@@ -15,4 +15,5 @@ mod replay;
 mod route;
 mod route_files;
 mod sim;
+mod sim_state;
 mod support;

@@ -1,6 +1,9 @@
 //! Other bodies: going round them, queueing behind them, and making room for them.
 
-use acmotion::{Body, BodyId, BodyKind, Motion, Obstacle, Surface, Vec3, World};
+use acmotion::saving::such_that;
+use acmotion::{
+    Body, BodyId, BodyKind, Motion, Obstacle, Surface, Vec3, World, saved_enums, saved_structs,
+};
 
 use super::driver::Walking;
 use super::spread::{Place, Ring};
@@ -231,4 +234,19 @@ pub(super) fn is_moving(body: &Body) -> bool {
 
 fn ahead_of(body: &Body) -> Vec3 {
     body.position().rotation * Vec3::Y
+}
+
+saved_structs! {
+    Avoidance { detour, last_blocked, keeps_left };
+}
+
+saved_enums! {
+    Detour {
+        0 => None,
+        1 => Swerve(way: such_that(|way: &Vec3| way.length() <= 2.0)),
+        2 => Wait,
+        3 => Push,
+        4 => Join(metres),
+        5 => Door { fixture, body },
+    };
 }

@@ -1,6 +1,6 @@
 //! The corners that a follower still has to pass, and where on them to aim.
 
-use acmotion::{Position, Vec3};
+use acmotion::{Position, Vec3, saved_structs};
 
 use super::driver::{Heading, Walking};
 use super::level;
@@ -167,4 +167,8 @@ impl Course {
 
 fn length(from: &Corner, to: &Corner) -> f32 {
     if let Via::Portal(_) = to.via { 0.0 } else { from.position.distance_to(&to.position) }
+}
+
+saved_structs! {
+    Course { corners, beyond };
 }

@@ -1,6 +1,7 @@
 //! From the way that a follower wants to go, to the keys that a player would hold.
 
-use acmotion::{Body, BodyId, Hold, Key, Motion, Position, Vec3, World};
+use acmotion::saving::within;
+use acmotion::{Body, BodyId, Hold, Key, Motion, Position, Vec3, World, saved_structs};
 
 use super::gaits::{GaitSpeed, Gaits};
 use super::level;
@@ -188,4 +189,8 @@ impl Walking<'_> {
             side
         }
     }
+}
+
+saved_structs! {
+    Keys { forward, sidestep, turn: within(-1.0..=1.0) };
 }

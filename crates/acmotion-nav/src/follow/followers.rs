@@ -1,6 +1,7 @@
 //! Many followers, within one budget.
 
-use acmotion::{BodyId, World};
+use acmotion::saving::{self, Kind};
+use acmotion::{BodyId, World, saved_structs};
 
 use super::{FollowEvent, Follower, shared_work};
 use crate::{Navigator, Result};
@@ -72,7 +73,28 @@ impl Followers {
         &self.events
     }
 
+    /// Every follower and the last events, as bytes. Save their [world](World::save) between the
+    /// same two ticks. A navigator is only a cache, and needs no saving.
+    pub fn save(&self) -> Vec<u8> {
+        saving::write(Kind::Followers, |to| _ = to.put(self))
+    }
+
+    /// Replaces the followers with those that were [saved](Self::save). They go on bit for bit in the
+    /// world that was saved with them, with any navigator that has the same fixtures and settings.
+    ///
+    /// # Errors
+    /// [`acmotion::Error::Load`] if the bytes are cut short, damaged or of a later version. The
+    /// followers are then as they were.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        *self = saving::read(bytes, Kind::Followers, |from| from.get())?;
+        Ok(())
+    }
+
     fn index_of(&self, body: BodyId) -> Result<usize, usize> {
         self.all.binary_search_by_key(&body, Follower::body)
     }
+}
+
+saved_structs! {
+    Followers { all, events } if |followers| followers.all.is_sorted_by(|a, b| a.body < b.body);
 }

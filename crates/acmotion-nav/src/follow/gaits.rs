@@ -1,7 +1,8 @@
 //! How fast a figure walks, runs and turns, and how far it goes as it stops. Every motion table has
 //! its own, so they are measured by playing its clips.
 
-use acmotion::{Assets, Body, Motion, MotionState, MotionTableId, Sequencer, Vec3};
+use acmotion::saving::within;
+use acmotion::{Assets, Body, Motion, MotionState, MotionTableId, Sequencer, Vec3, saved_structs};
 use rustc_hash::FxHashMap;
 
 use crate::Result;
@@ -81,4 +82,9 @@ fn play(figure: &mut Sequencer, state: &MotionState) -> Result<(f32, f32)> {
         (metres, radians) = (metres + moved.y, radians + libm::atan2f(ahead.x, ahead.y));
     }
     Ok((metres, radians))
+}
+
+saved_structs! {
+    Gaits { style, walk, run, turn_rate: within(SLOWEST_TURN..=1e6) };
+    GaitSpeed { speed: within(-1e9..=1e9), coast: within(-1e9..=1e9) };
 }

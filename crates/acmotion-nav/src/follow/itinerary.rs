@@ -1,6 +1,7 @@
 //! A route as a follower goes through it.
 
-use acmotion::Position;
+use acmotion::saving::{unchecked, within};
+use acmotion::{Position, saved_enums, saved_structs};
 
 use crate::{Action, Error, Gait, JumpCommand, Leap, Mode, Navigator, Result, Route};
 
@@ -75,4 +76,12 @@ fn leap(jump: JumpCommand) -> Option<Leap> {
     let heading = jump.heading.filter(|it| it.is_finite() && jump.direction() == "ahead")?;
     let gait = if jump.shift { Gait::Walk } else { Gait::Run };
     Some(Leap { heading: (heading % 360.0) as f32, gait, ms: (jump.ms as u32).clamp(1, 1000) })
+}
+
+saved_structs! {
+    Itinerary { tasks, mode, begun: within(0..=u64::MAX / 2) };
+}
+
+saved_enums! {
+    NodeTask { 0 => Go(place: unchecked), 1 => Pause(seconds), 2 => Jump(leap), 3 => Tell };
 }

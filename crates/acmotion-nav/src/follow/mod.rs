@@ -14,6 +14,7 @@ mod itinerary;
 mod phase;
 mod planning;
 mod progress;
+mod save;
 mod spread;
 mod travel;
 

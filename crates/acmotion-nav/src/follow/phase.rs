@@ -1,6 +1,6 @@
 //! What a follower is doing, and a tick of each thing but travel.
 
-use acmotion::{BodyId, Hold, Position};
+use acmotion::{BodyId, Hold, Position, saved_enums};
 
 use super::avoid::Detour;
 use super::driver::Keys;
@@ -278,4 +278,20 @@ fn keys_of(leap: Leap) -> Keys {
         Gait::Walk => Keys::forward(Hold::Walk),
         Gait::Run => Keys::forward(Hold::Run),
     }
+}
+
+saved_enums! {
+    Phase {
+        0 => Travelling,
+        1 => BackingOff { keys, until },
+        2 => AtDoor { fixture, body, until },
+        3 => AtPortal { fixture, until, has_left },
+        4 => Aiming { leap, since, still_since },
+        5 => Charging { leap, until },
+        6 => Flying { until },
+        7 => Resting { event, target, since, keys, shuffles },
+        8 => Pausing { until },
+        9 => AwaitingOwner,
+        10 => Done,
+    };
 }

@@ -1,6 +1,7 @@
 //! Keeps a follower's course up to date, within its share of a tick's work.
 
-use acmotion::Position;
+use acmotion::saving::within;
+use acmotion::{Position, saved_enums, saved_structs};
 
 use super::course::Course;
 use super::driver::Walking;
@@ -232,4 +233,16 @@ impl Planning {
 fn corner_in_sight(position: Position, sight: Sight) -> Corner {
     let is_tight = sight != Sight::Roomy;
     Corner { position, via: Via::Walk, room: if is_tight { 0.0 } else { 1.0 }, is_tight }
+}
+
+saved_structs! {
+    Planning {
+        course, sight, pending, rejoins, is_look_due, has_grown, replan_after, hazards,
+        shunned_portals, blame, failures,
+    } if |planning| planning.failures.0 <= TRIES;
+    Pending { request, work: within(0..=u64::MAX / 2), since, joint };
+}
+
+saved_enums! {
+    Joint { 0 => Replace, 1 => Append, 2 => Rejoin(corners) };
 }

@@ -1,6 +1,7 @@
 //! Notices that a follower is getting nowhere, and counts how often.
 
-use acmotion::Position;
+use acmotion::saving::unchecked;
+use acmotion::{Position, saved_structs};
 
 use super::driver::Walking;
 
@@ -62,4 +63,8 @@ impl Progress {
         let here = self.setbacks.iter().filter(is_here).count();
         (here < MOST_IN_ONE_PLACE && self.setbacks.len() < MOST_SETBACKS).then_some(here)
     }
+}
+
+saved_structs! {
+    Progress { idle, mark: unchecked, setbacks, last_setback };
 }

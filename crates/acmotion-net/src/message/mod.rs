@@ -11,6 +11,7 @@ mod looks;
 mod movement;
 mod numbering;
 mod position;
+mod save;
 pub(crate) mod wire;
 
 use acmotion::Vec3;

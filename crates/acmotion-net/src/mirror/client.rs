@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use acmotion::geometry::Plane;
-use acmotion::{Body, Inputs, Motion, Position, Skills, Support, Vec3};
+use acmotion::saving::{unchecked, within};
+use acmotion::{Body, Inputs, Motion, Position, Skills, Support, Vec3, saved_structs};
 
 use super::portal_space::PortalSpace;
-use crate::{ClientReport, Message, RawState, Stamps, WireAction};
+use crate::{ClientReport, LoginComplete, Message, RawState, Stamps, WireAction};
 
 /// A player that has moved reports where it is after this many seconds without a message.
 const REPORT_INTERVAL: f64 = 1.0;
@@ -86,6 +87,20 @@ impl Client {
     pub fn next_action_seq(&mut self) -> u32 {
         self.action_seq = self.action_seq.wrapping_add(1);
         self.action_seq
+    }
+
+    /// Undoes taking these messages, which have not been sent.
+    pub fn put_back(
+        &mut self,
+        mut taken: VecDeque<Message>,
+        login_complete: Option<LoginComplete>,
+    ) {
+        taken.append(&mut self.outgoing);
+        self.outgoing = taken.split_off(taken.len().saturating_sub(MAX_OUTGOING));
+        if let Some(LoginComplete { action_seq }) = login_complete {
+            self.portal_space.wait_again();
+            self.action_seq = self.action_seq.wrapping_sub((action_seq == self.action_seq).into());
+        }
     }
 
     /// Takes what the player does as known to the server, because the server caused it.
@@ -216,4 +231,25 @@ impl Client {
         let is_far = self.travelled > REPORT_DISTANCES[usize::from(now.cell.is_indoors())];
         told.cell != now.cell || is_far || !is_same_ground || has_waited && has_moved()
     }
+}
+
+saved_structs! {
+    Client {
+        skills,
+        portal_space,
+        outgoing: unchecked,
+        action_seq,
+        action_stamp: within(0..=0x7FFF),
+        is_server_driven,
+        told_keys: unchecked,
+        told_standing_long_jump,
+        told_place,
+        told_at,
+        told_place_at,
+        travelled,
+        has_unshown_move,
+        is_jumping,
+        observed,
+    } if |client| client.outgoing.len() <= MAX_OUTGOING;
+    Observed { position, on_ground, is_hidden };
 }

@@ -1,5 +1,7 @@
 //! The sequence numbers by which stale messages are dropped.
 
+use acmotion::{saved_newtypes, saved_structs};
+
 use crate::{Seq, Stamps};
 
 /// The latest number of one kind. It is unknown until a message gives one, since an object can
@@ -57,4 +59,10 @@ impl Counters {
             force_position_seq: self.force_position.0.unwrap_or_default(),
         }
     }
+}
+
+saved_newtypes!(Counter);
+
+saved_structs! {
+    Counters { instance, position, movement, state, vector, teleport, server_control, force_position };
 }

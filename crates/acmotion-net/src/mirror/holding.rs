@@ -3,7 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use acmotion::{BodyId, HoldingLocation, Skills};
+use acmotion::saving::{Reader, Saved, Writer};
+use acmotion::{BodyId, HoldingLocation, Skills, saved_structs};
 
 use super::{Mirror, Object, Outcome};
 use crate::{Attachment, Error, ObjectId, Result, Seq};
@@ -225,4 +226,28 @@ impl Mirror {
             }
         }
     }
+}
+
+impl Saved for Holds {
+    fn save(&self, to: &mut Writer) {
+        let Self { by_item, warnings, by_holder: _ } = self;
+        to.put(by_item).put(warnings);
+    }
+
+    fn load(from: &mut Reader) -> acmotion::Result<Self> {
+        let (by_item, warnings): (BTreeMap<_, Hold>, VecDeque<_>) = from.get()?;
+        from.require(warnings.len() <= MAX_WARNINGS, "there are too many warnings")?;
+        let by_holder = by_item.iter().map(|(&item, hold)| (hold.holder, item)).collect();
+        let holds = Self { by_item, by_holder, warnings };
+        // The items of a loop are in the family of no outermost holder.
+        let holders = holds.by_item.values().map(|hold| hold.holder);
+        let outermost: BTreeSet<_> = holders.filter(|&it| holds.get(it).is_none()).collect();
+        let held: usize = outermost.into_iter().map(|it| holds.family(it).len() - 1).sum();
+        from.require(held == holds.by_item.len(), "objects hold each other in a loop")?;
+        Ok(holds)
+    }
+}
+
+saved_structs! {
+    Hold { holder, location, body, orphaned_at, has_warned };
 }

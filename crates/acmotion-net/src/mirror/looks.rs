@@ -1,5 +1,6 @@
 //! What a client needs to draw an object and to sound it.
 
+use acmotion::saved_structs;
 use acmotion_dat::records::Appearance;
 
 use super::counters::Counter;
@@ -75,4 +76,8 @@ impl Mirror {
         kept.appearance.clone_from(&looks.appearance);
         Outcome::Applied
     }
+}
+
+saved_structs! {
+    Presentation { appearance, appearance_seq, name, sound_table, script_table };
 }

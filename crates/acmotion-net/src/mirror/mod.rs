@@ -12,6 +12,7 @@ mod player;
 mod portal_space;
 mod positions;
 mod recorded;
+mod save;
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,10 @@
 //! One of the server's objects, and the body that stands for it.
 
-use acmotion::{BodyDef, BodyId, BodyKind, MotionTableId, Position, Rig, SetupId, Skills};
+use acmotion::saving::unchecked;
+use acmotion::{
+    BodyDef, BodyId, BodyKind, MotionTableId, Position, Rig, SetupId, Skills, saved_enums,
+    saved_structs,
+};
 
 use super::counters::Counters;
 use super::looks::Presentation;
@@ -162,4 +166,26 @@ impl Object {
         }
         def
     }
+}
+
+// What a server has said is kept as it came, and the engine checks it when it is used.
+saved_structs! {
+    Object {
+        id,
+        body,
+        state,
+        shape: unchecked,
+        placement,
+        counters,
+        reported: unchecked,
+        movement: unchecked,
+        run_rate: unchecked,
+        presence,
+        presentation,
+    };
+    PhysicsShape { setup, motion_table, scale, friction, elasticity };
+}
+
+saved_enums! {
+    Presence { 0 => Present, 1 => OutOfSightSince(time), 2 => DeletedAt(time) };
 }

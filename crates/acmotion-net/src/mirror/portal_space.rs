@@ -1,5 +1,7 @@
 //! After a login or a teleport, the server waits for the client to say that it is ready.
 
+use acmotion::{saved_enums, saved_structs};
+
 use super::Mirror;
 use super::counters::Counter;
 use crate::{LoginComplete, Seq};
@@ -23,6 +25,10 @@ impl PortalSpace {
         if !std::mem::replace(&mut self.has_logged_in, true) {
             self.waiting = Some(Cause::Login);
         }
+    }
+
+    pub fn wait_again(&mut self) {
+        self.waiting.get_or_insert(Cause::Login);
     }
 
     pub fn teleport(&mut self, seq: Seq) {
@@ -52,4 +58,12 @@ impl Mirror {
             LoginComplete { action_seq: self.next_action_seq() }
         })
     }
+}
+
+saved_structs! {
+    PortalSpace { has_logged_in, teleports, waiting };
+}
+
+saved_enums! {
+    Cause { 0 => Login, 1 => Teleport(seq) };
 }

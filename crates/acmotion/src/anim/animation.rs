@@ -93,6 +93,16 @@ impl Animation {
         hooks.iter().filter(move |(way, _)| *way == direction).map(|(_, hook)| hook)
     }
 
+    pub fn frame_count(&self) -> u32 {
+        self.frames.len() as u32
+    }
+
+    /// One part of one frame, if the animation has that part.
+    #[inline]
+    pub fn key_part(&self, frame: u32, part: usize) -> Option<Frame> {
+        (part < self.part_count).then(|| self.pose(frame)[part / LANES].get(part % LANES))
+    }
+
     /// The parts of one frame.
     #[inline]
     pub(super) fn pose(&self, frame: u32) -> &[Batch] {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use acmotion_dat::records::HookKind;
 
-use super::blend::LANES;
 use super::pending::{Command, Pending};
 use super::playhead::Span;
 use super::selector::Selector;
 use super::table::{MotionTable, Segment};
 use super::{Clip, Hook};
+use crate::saving::{Reader, Writer};
 use crate::{AnimationId, Frame, Motion, Vec3};
 
 /// With more clips or commands than this waiting, they are all dropped before the next is taken.
@@ -143,8 +143,7 @@ impl Animator {
     #[inline]
     pub fn key_part(&self, part: usize) -> Option<Frame> {
         let (Segment { animation, .. }, cursor) = self.head()?;
-        (part < animation.part_count)
-            .then(|| animation.pose(cursor as u32)[part / LANES].get(part % LANES))
+        animation.key_part(cursor as u32, part)
     }
 
     /// Writes the key frame under the cursor, in body axes with origins times `scale`. Parts that
@@ -165,6 +164,19 @@ impl Animator {
         for part in posed..count {
             out[part] = scaled(rest[part], scale);
         }
+    }
+
+    /// The body saves which table it has.
+    pub fn save(&self, to: &mut Writer) {
+        let Self { selector, pending, table: _ } = self;
+        selector.save(to);
+        to.put(pending);
+    }
+
+    /// Takes what was saved with the same table.
+    pub fn load(&mut self, from: &mut Reader) -> crate::Result<()> {
+        (self.selector, self.pending) = (Selector::load(&self.table, from)?, from.get()?);
+        Ok(())
     }
 
     /// Feeds the animator's state to the world's hash.

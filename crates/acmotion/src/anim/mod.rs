@@ -33,3 +33,6 @@ pub use queue::Clip;
 pub use rig::Rig;
 pub(crate) use rig::rest_pose;
 pub(crate) use table::MotionTable;
+
+/// The speeds that a motion can come to have: any that a key may be given, at any run rate.
+pub(crate) const SPEEDS: std::ops::RangeInclusive<f32> = -2e9..=2e9;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::Motion;
+use crate::{Motion, saved_structs};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Command {
@@ -127,4 +127,13 @@ impl Pending {
             feed(clips << 1 | u32::from(command.bans_jump));
         }
     }
+}
+
+saved_structs! {
+    Command { motion, speed, bans_jump };
+    // The bounds keep sums within 32 bits, and are far above the animator's own.
+    Pending { commands, ended, action_completed } if |Self { commands, ended, .. }| {
+        let clips = commands.iter().map(|&(_, clips)| u64::from(clips));
+        commands.len() <= 1 << 14 && clips.sum::<u64>() + u64::from(*ended) <= 1 << 30
+    };
 }

@@ -5,13 +5,17 @@ use smallvec::SmallVec;
 use super::Hook;
 use super::animation::Direction;
 use super::table::Segment;
+use crate::saving::{Reader, Writer, such_that, within};
 use crate::shortcuts::Shortcut;
 use crate::space::EPSILON;
-use crate::{AnimationId, Frame, Quat, Vec3};
+use crate::{AnimationId, Frame, Quat, Vec3, saved_structs};
 
 /// Once an advance has passed this many frames it skips whole laps of the loop, with their motion
 /// and hooks, so that it returns promptly at any speed.
 const MAX_FRAMES: u32 = 1024;
+
+/// No frame rate, velocity or spin is above this, whatever the table and the speed.
+const FASTEST: f32 = 3e15;
 
 /// A clip in a queue: a range of an animation's frames, and how fast it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +36,10 @@ struct Entry {
     /// An index into [`MotionTable::segments`](super::MotionTable).
     segment: u32,
     rate: f32,
+}
+
+saved_structs! {
+    Entry { segment, rate: within(-FASTEST..=FASTEST) };
 }
 
 #[derive(Clone, Debug, Default)]
@@ -303,6 +311,24 @@ impl Queue {
             self.entries.drain(..playing);
         }
         offset.finish()
+    }
+
+    pub fn save(&self, to: &mut Writer) {
+        let Self { entries, cursor, drift } = self;
+        let Drift { velocity, spin, shifts: _, turns: _, per_frame: _ } = drift;
+        to.put(entries).put(cursor).put(velocity).put(spin);
+    }
+
+    pub fn load(segments: &[Segment], from: &mut Reader) -> crate::Result<Self> {
+        let drift = such_that(|drift: &Vec3| drift.length() <= FASTEST);
+        let (entries, cursor) = from.get()?;
+        let queue = Self { entries, cursor, drift: Drift::new(drift(from)?, drift(from)?) };
+        let are_known = queue.entries.iter().all(|it| (it.segment as usize) < segments.len());
+        from.require(are_known, "a clip is not in its motion table")?;
+        let frames = queue.clips(segments).next().map(|(it, _)| f64::from(it.low)..it.end());
+        let is_within = frames.map_or(cursor == 0.0, |frames| frames.contains(&cursor));
+        from.require(is_within, "a cursor is outside its clip")?;
+        Ok(queue)
     }
 
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {

@@ -2,8 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::SPEEDS;
 use super::queue::Queue;
 use super::table::{MotionData, MotionTable};
+use crate::saving::{Reader, Writer, within};
 use crate::space::EPSILON;
 use crate::{Motion, Vec3};
 
@@ -278,6 +280,22 @@ impl Selector {
             let velocity = self.queue.velocity() + data.velocity * speed;
             self.queue.set_drift(velocity, self.queue.spin() + data.spin * speed);
         }
+    }
+
+    pub fn save(&self, to: &mut Writer) {
+        // The table gives the stance's rest, and the depth is 0 between calls.
+        let Self { stance, cycle, speed, modifiers, queue, rest: _, depth: _ } = self;
+        to.put(stance).put(cycle).put(speed).put(modifiers);
+        queue.save(to);
+    }
+
+    pub fn load(table: &MotionTable, from: &mut Reader) -> crate::Result<Self> {
+        let (stance, cycle, speed) = (from.get()?, from.get()?, within(SPEEDS)(from)?);
+        let modifiers: ArrayVec<(Motion, f32), _> = from.get()?;
+        let is_sound = modifiers.iter().all(|(_, speed)| SPEEDS.contains(speed));
+        from.require(is_sound, "a modifier is too fast")?;
+        let (queue, rest) = (Queue::load(&table.segments, from)?, table.rest(stance));
+        Ok(Self { queue, stance, cycle, speed, rest: rest.unwrap_or(NONE), modifiers, depth: 0 })
     }
 
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {

@@ -22,6 +22,7 @@ pub(crate) struct MotionTable {
     modifiers: SortedMap<u32, MotionData>,
     /// By the key that they leave, in the high half, and the motion that they lead to.
     links: SortedMap<u64, MotionData>,
+    /// Saved states name a clip by its index here, so the order of baking is kept for good.
     pub(super) segments: Box<[Segment]>,
 }
 

@@ -59,7 +59,7 @@ impl Assets {
         })
     }
 
-    fn animation(&self, id: AnimationId) -> Option<Arc<Animation>> {
+    pub(crate) fn animation(&self, id: AnimationId) -> Option<Arc<Animation>> {
         let bake = || match self.record(id.0)? {
             Some(record) => Ok(Animation::bake(id, &record)?.map(Arc::new)),
             None => Ok(None),

@@ -2,6 +2,7 @@
 
 mod animations;
 mod cache;
+mod digests;
 mod landblocks;
 mod layer;
 mod model;
@@ -50,6 +51,9 @@ struct Shared {
     sound_tables: Cache<SoundTable>,
     /// By setup.
     default_sound_tables: Cache<u32>,
+    /// By id in the portal file, and by landblock.
+    digests: Cache<u64>,
+    landblock_digests: Cache<u64>,
     /// By their text, so that each is listed once and in an order that no thread decides.
     faults: Arc<Mutex<BTreeMap<String, Error>>>,
 }
@@ -80,6 +84,8 @@ impl Assets {
             memory_budget: DEFAULT_MEMORY_BUDGET.into(),
             sound_tables: Cache::default(),
             default_sound_tables: Cache::default(),
+            digests: Cache::default(),
+            landblock_digests: Cache::default(),
             faults,
         }))
     }

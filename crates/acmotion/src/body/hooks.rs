@@ -8,7 +8,13 @@ use acmotion_dat::records::HookKind;
 use super::def::SCALES;
 use super::{Body, StepContext};
 use crate::error::modest;
+use crate::saved_structs;
+use crate::saving::{Reader, Saved, Writer, within};
 use crate::space::{EPSILON, Vec3};
+
+/// A ramp's sums can end just outside the scales that a body can be given.
+pub(super) const REACHED_SCALES: std::ops::RangeInclusive<f32> =
+    *SCALES.start() * 0.9..=*SCALES.end() * 1.1;
 
 /// What the hooks of this step ask for, and a change of scale that is under way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,4 +103,22 @@ impl Body {
     pub(crate) fn cancel_scale_ramp(&mut self) {
         self.effects = HookEffects::default();
     }
+}
+
+impl Saved for HookEffects {
+    fn save(&self, to: &mut Writer) {
+        // Between steps only the ramp is set.
+        let Self { ramp, is_pending: _, ethereal: _, spin: _, scale: _ } = self;
+        to.put(ramp);
+    }
+
+    fn load(from: &mut Reader) -> crate::Result<Self> {
+        let ramp: Option<_> = from.get()?;
+        Ok(Self { is_pending: ramp.is_some(), ramp, ..Self::default() })
+    }
+}
+
+saved_structs! {
+    ScaleRamp { from: within(REACHED_SCALES), to: within(SCALES), seconds, elapsed }
+        if |ramp| (0.0..ramp.seconds).contains(&ramp.elapsed);
 }

@@ -9,6 +9,7 @@ mod physics;
 mod placing;
 mod proxy;
 mod reach;
+mod save;
 mod sleep;
 mod step;
 

@@ -8,7 +8,7 @@ use crate::space::{AnimationId, CellId, Frame, Quat};
 /// The key frame that others collide with.
 #[derive(Clone, Debug, Default)]
 pub(super) struct CollisionPose {
-    key_frame: Option<(AnimationId, u32)>,
+    pub(super) key_frame: Option<(AnimationId, u32)>,
     pub(super) parts: Vec<Frame>,
 }
 

@@ -17,6 +17,7 @@ mod footprint;
 mod loaded;
 mod locate;
 mod rooms;
+mod save;
 mod scenery;
 mod view;
 

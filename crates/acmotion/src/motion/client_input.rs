@@ -2,6 +2,7 @@
 //! that it must pass on to its server.
 
 use super::{Action, Key, KeyState, Motion};
+use crate::saved_structs;
 
 /// The keys that share a channel.
 const OPPOSITES: [[Motion; 2]; 3] = [
@@ -83,4 +84,8 @@ fn channel_of(motion: Motion, keys: &KeyState) -> Option<(usize, Option<Key>)> {
     let channel = OPPOSITES.iter().position(|pair| pair.contains(&motion))?;
     let top = [Some(keys.forward), keys.sidestep, keys.turn][channel];
     Some((channel, top.filter(|top| OPPOSITES[channel].contains(&top.motion))))
+}
+
+saved_structs! {
+    ClientInput { covered, inputs };
 }

@@ -7,7 +7,8 @@ use super::jump::{Jump, bans_jump};
 use super::keys::{Channel, Channels, Keys};
 use super::{Action, Hold, Inputs, KeyState, Motion, MotionState, Skills};
 use crate::anim::{Animator, Command, Hook, MotionTable};
-use crate::{Frame, Vec3};
+use crate::saving::{Reader, Writer};
+use crate::{Frame, Vec3, saved_enums};
 
 /// The speeds in m/s that a motion stands for at speed 1, whatever its clips cover.
 const WALK_SPEED: f32 = 3.12;
@@ -508,6 +509,36 @@ impl MotionInterpreter {
         }
     }
 
+    pub fn save(&self, to: &mut Writer) {
+        let Self {
+            animator,
+            channels,
+            keys,
+            driver,
+            run_key,
+            is_local,
+            on_walkable,
+            skills,
+            jump,
+            stamp,
+            client,
+            body_flags: _, // The body's own.
+        } = self;
+        animator.save(to);
+        to.put(channels).put(keys).put(driver).put(run_key).put(is_local).put(on_walkable);
+        to.put(skills).put(jump).put(stamp).put(client);
+    }
+
+    /// Takes what was saved with the same table and flags.
+    pub fn load(&mut self, from: &mut Reader) -> crate::Result<()> {
+        self.animator.load(from)?;
+        (self.channels, self.keys, self.driver) = from.get()?;
+        (self.run_key, self.is_local, self.on_walkable) = from.get()?;
+        (self.skills, self.jump) = from.get()?;
+        (self.stamp, self.client) = from.get()?;
+        Ok(())
+    }
+
     /// Feeds the interpreter's state to the world's hash.
     pub fn hash(&self, feed: &mut impl FnMut(u32)) {
         self.animator.hash(feed);
@@ -522,4 +553,8 @@ impl MotionInterpreter {
         feed(self.skills.jump);
         feed(self.skills.burden.to_bits());
     }
+}
+
+saved_enums! {
+    Driver { 0 => Keys, 1 => Server };
 }

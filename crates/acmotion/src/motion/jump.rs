@@ -1,6 +1,8 @@
 //! Charging a jump, and what forbids one.
 
 use super::Motion;
+use crate::saved_structs;
+use crate::saving::within;
 
 /// A jump let go in the instant that it was charged still leaves the ground.
 const MIN_EXTENT: f64 = 0.001;
@@ -59,4 +61,8 @@ impl Jump {
         feed((since >> 32) as u32);
         feed(self.is_standing.into());
     }
+}
+
+saved_structs! {
+    Jump { charged_since, extent: within(0.0..=1.0), is_standing };
 }

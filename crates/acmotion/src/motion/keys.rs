@@ -1,6 +1,9 @@
 //! What a player holds down, and the channels that it maps to.
 
 use super::{Hold, Key, KeyState, Motion};
+use crate::anim::SPEEDS;
+use crate::saved_structs;
+use crate::saving::within;
 
 const SIDESTEP_FACTOR: f32 = 1.248;
 const RUNNING_TURN_FACTOR: f32 = 1.5;
@@ -173,4 +176,11 @@ impl Keys {
                 | (self.turn_hold as u32) << 4,
         );
     }
+}
+
+saved_structs! {
+    Channel { motion, speed: within(SPEEDS) };
+    Channels { stance, forward, sidestep, turn };
+    Keys { down, forward_hold, sidestep_hold, turn_hold }
+        if |keys| keys.state(false).validate().is_ok();
 }

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use super::SteeredBody;
 use crate::hash::{Hashed, hash_all};
 use crate::motion::MotionInterpreter;
+use crate::saving::within;
 use crate::space::EPSILON;
-use crate::{Frame, Position, Quat};
+use crate::{Frame, Position, Quat, saved_structs};
 
 const MAX_QUEUED: usize = 20;
 /// Within this many metres, two positions count as one.
@@ -22,7 +23,7 @@ const STEPS_PER_CHECK: u8 = 5;
 const MIN_PROGRESS: f32 = 0.3;
 const MAX_FAILURES: u8 = 4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Corrections {
     /// Oldest first.
     queue: VecDeque<Position>,
@@ -34,7 +35,7 @@ pub(super) struct Corrections {
 }
 
 /// The steps since progress was last checked.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct ProgressWindow {
     steps: u8,
     seconds: f32,
@@ -179,4 +180,10 @@ impl Hashed for Corrections {
         hash_all!(feed; keeps_heading, u32::from(*failures), failed_position);
         hash_all!(feed; u32::from(window.steps), window.seconds, window.from);
     }
+}
+
+saved_structs! {
+    Corrections { queue, keeps_heading, window, failures, failed_position }
+        if |it| it.queue.len() <= MAX_QUEUED;
+    ProgressWindow { steps: within(0..=STEPS_PER_CHECK), seconds, from };
 }

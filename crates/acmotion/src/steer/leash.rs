@@ -1,7 +1,8 @@
 //! The leash: how far the local player may get from the server's last position for it.
 
 use crate::hash::{Hashed, hash_all};
-use crate::{Position, Vec3};
+use crate::saving::within;
+use crate::{Position, Vec3, saved_structs};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leash {
@@ -37,4 +38,9 @@ impl Hashed for Leash {
         let Self { moved, slack, length } = self;
         hash_all!(feed; moved, slack, length);
     }
+}
+
+saved_structs! {
+    Leash { moved, slack: within(0.0..=1e3), length: within(0.0..=1e3) }
+        if |leash| leash.slack < leash.length;
 }

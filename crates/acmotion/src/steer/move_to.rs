@@ -8,9 +8,10 @@ use super::target::{Report, TargetTracker};
 use super::{Goal, MoveFailure, MoveParams, MoveStatus, Size, SteeredBody, Target};
 use crate::hash::{Hashed, hash_all};
 use crate::motion::MotionInterpreter;
+use crate::saving::within;
 use crate::shortcuts::Shortcut;
 use crate::space::{EPSILON, Vec3};
-use crate::{BodyId, Hold, Motion, Position};
+use crate::{BodyId, Hold, Motion, Position, saved_enums, saved_structs};
 
 /// A walker that is more than this many degrees off turns as it goes.
 const MAX_HEADING_ERROR: f32 = 20.0;
@@ -342,4 +343,16 @@ impl Hashed for MoveTo {
         hash_all!(feed; params, start, goal, goal_size.radius, goal_size.height, tracker, progress);
         hash_all!(feed; *direction as u32, motion.map(|motion| motion.0), course_turn.map(|motion| motion.0));
     }
+}
+
+saved_structs! {
+    MoveTo {
+        legs, params, start, goal, goal_size, tracker, direction, motion, course_turn, progress,
+    };
+    Size { radius: within(-1e7..=1e7), height: within(-1e7..=1e7) };
+}
+
+saved_enums! {
+    Leg { 0 => TurnTo(heading: within(0.0..=360.0)), 1 => Walk };
+    Direction { 0 => Toward, 1 => BackAway, 2 => Flee };
 }

@@ -2,6 +2,7 @@
 
 use super::MoveStatus;
 use crate::hash::{Hashed, hash_all};
+use crate::saved_structs;
 use crate::space::EPSILON;
 
 /// Progress is judged over at least this many seconds.
@@ -75,4 +76,9 @@ impl Hashed for Progress {
         let Self { first, last, is_reported } = self;
         hash_all!(feed; first.value, first.time, last.value, last.time, is_reported);
     }
+}
+
+saved_structs! {
+    Progress { first, last, is_reported };
+    Sample { value, time };
 }

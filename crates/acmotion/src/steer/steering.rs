@@ -10,7 +10,8 @@ use super::{Goal, MoveFailure, MoveParams, Size, Target};
 use crate::hash::hash_all;
 use crate::motion::MotionInterpreter;
 use crate::prefetch::prefetch;
-use crate::{BodyId, Frame, Position, Quat, Vec3};
+use crate::saving::{Reader, Saved, Writer};
+use crate::{BodyId, Frame, Position, Quat, Vec3, saved_enums, saved_structs};
 
 /// The body that is steered, as it is now.
 #[derive(Clone, Copy, Debug)]
@@ -439,4 +440,31 @@ impl State {
         self.task = Task::None;
         true
     }
+}
+
+impl Saved for Steering {
+    fn save(&self, to: &mut Writer) {
+        match self.0.as_deref() {
+            Some(state) => to.put(state),
+            None => to.put(&State::default()),
+        };
+    }
+
+    fn load(from: &mut Reader) -> crate::Result<Self> {
+        let state: State = from.get()?;
+        let is_unused = matches!(
+            &state,
+            State { task: Task::None, leash: None, reports: false, report: None, corrections }
+                if *corrections == Corrections::default()
+        );
+        Ok(Self((!is_unused).then(|| Box::new(state))))
+    }
+}
+
+saved_structs! {
+    State { task, corrections, leash, reports, report };
+}
+
+saved_enums! {
+    Task { 0 => None, 1 => MoveTo(move_to), 2 => Stick(stick) };
 }

@@ -4,7 +4,7 @@ use super::bearing::bearing;
 use super::{SteeredBody, Target};
 use crate::motion::MotionInterpreter;
 use crate::space::EPSILON;
-use crate::{BodyId, Frame, Quat, Vec3};
+use crate::{BodyId, Frame, Quat, Vec3, saved_structs};
 
 /// The gap between the two bodies, in metres.
 const GAP: f32 = 0.3;
@@ -55,4 +55,8 @@ impl Stick {
             turn.map_or(Quat::IDENTITY, Quat::from_heading),
         )
     }
+}
+
+saved_structs! {
+    Stick { target, until };
 }

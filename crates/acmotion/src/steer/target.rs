@@ -5,7 +5,8 @@
 
 use super::{Size, SteeredBody};
 use crate::hash::{Hashed, hash_all};
-use crate::{BodyId, Position, Vec3};
+use crate::saving::unchecked;
+use crate::{BodyId, Position, Vec3, saved_structs};
 
 /// Seconds between a target's reports.
 const INTERVAL: f64 = 0.5;
@@ -91,4 +92,10 @@ impl Hashed for TargetTracker {
         let Self { id, read, expected, lookahead } = self;
         hash_all!(feed; id, read, expected, lookahead);
     }
+}
+
+saved_structs! {
+    Report { time, position, velocity };
+    // A slow follower of a fast target expects it very far off.
+    TargetTracker { id, read, expected: unchecked, lookahead };
 }

@@ -80,6 +80,35 @@ impl BodyArena {
         Arc::make_mut(&mut self.order).push(index);
     }
 
+    /// The handles that later bodies will have, the next one last.
+    pub(super) fn free_ids(&self) -> impl Iterator<Item = BodyId> {
+        let id = |&index: &u32| BodyId { index, generation: self.slots[index as usize].generation };
+        self.free_slots.iter().map(id)
+    }
+
+    /// From bodies in order of creation and the [free handles](Self::free_ids). `None` unless those
+    /// take each slot once.
+    #[expect(clippy::vec_box, reason = "the arena keeps them boxed")]
+    pub(super) fn restored(bodies: Vec<Box<Body>>, free: &[BodyId]) -> Option<Self> {
+        let mut slots = vec![None; bodies.len() + free.len()];
+        let ids = bodies.iter().map(|body| body.id).chain(free.iter().copied());
+        for (rank, BodyId { index, generation }) in (0..).zip(ids) {
+            *slots.get_mut(index as usize)? = Some(Slot { generation, rank });
+        }
+        let mut arena = Self {
+            bodies: Bodies(vec![None; slots.len()]),
+            order: Arc::new(bodies.iter().map(|body| body.id.index).collect()),
+            gaps: 0,
+            slots: slots.into_iter().collect::<Option<_>>()?,
+            free_slots: free.iter().map(|id| id.index).collect(),
+        };
+        for body in bodies {
+            let slot = body.id.index as usize;
+            arena.bodies.0[slot] = Some(body);
+        }
+        Some(arena)
+    }
+
     /// `id` must not be stale.
     pub(super) fn remove(&mut self, id: BodyId) {
         let slot = &mut self.slots[id.index as usize];

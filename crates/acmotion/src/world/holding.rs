@@ -6,6 +6,7 @@ use super::{BodyArena, BodyMut, World};
 use crate::anim::{checked_frame, scaled};
 use crate::body::{Body, Physics};
 use crate::broad_phase::{BroadPhase, CollisionFilter};
+use crate::saving::Writer;
 use crate::{BodyId, Error, Frame, Position, Quat, Result, Vec3};
 
 /// A place on a setup where it can hold something. Servers send the number.
@@ -56,6 +57,12 @@ impl Attachment {
         Position { cell: holder.cell, origin, rotation }
     }
 
+    pub(super) fn save(&self, to: &mut Writer) {
+        // The holder's setup gives the part and the frame.
+        let Self { holder, location, part: _, frame: _ } = self;
+        to.put(holder).put(location);
+    }
+
     /// Puts the held body where its holder's key frame has it, as retail does after a step.
     fn carry(&self, held: BodyId, arena: &mut BodyArena, broad_phase: &mut BroadPhase) {
         let Some(holder) = arena.get(self.holder) else { return };
@@ -100,7 +107,7 @@ impl World {
     }
 
     /// A location that the setup lacks is taken to be the holder's middle, with one fault.
-    fn attachment_to(&self, holder: &Body, location: HoldingLocation) -> Attachment {
+    pub(super) fn attachment_to(&self, holder: &Body, location: HoldingLocation) -> Attachment {
         let id = holder.setup().0;
         let found = self.assets().record::<Setup>(id).and_then(|setup| {
             let all = setup.unwrap_or_default().holding_locations;

@@ -10,6 +10,7 @@ mod invariants;
 mod islands;
 mod landblocks;
 mod partition;
+mod save;
 mod share;
 mod threads;
 mod tick;

@@ -4,6 +4,7 @@
 //! A world that has asked for none of it has no [`Tracking`].
 
 mod residents;
+mod save;
 mod sight;
 mod sleep;
 mod touches;

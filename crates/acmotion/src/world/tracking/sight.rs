@@ -2,13 +2,16 @@
 //!
 //! A pair is looked at again only when one of the two has entered a cell, as in ACE.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::{Residents, entry};
 use crate::error::within;
 use crate::hash::hash_all;
 use crate::map::{Map, around};
-use crate::{BodyId, BodyMut, Event, EventKind, LandblockId, Position, Result, World};
+use crate::saving::{Reader, Writer};
+use crate::{
+    BodyId, BodyMut, Event, EventKind, LandblockId, Position, Result, World, saved_structs,
+};
 
 /// The game's client drops an object that has been out of sight for this many seconds.
 const MEMORY_SECONDS: f64 = 25.0;
@@ -312,10 +315,46 @@ impl Sight {
         }));
     }
 
+    pub(super) fn save(&self, world: &World, to: &mut Writer) {
+        // What each observer knows gives the rest, and there are no changes between ticks.
+        let Self { entries, moved, observers: _, deadlines: _, changes: _ } = self;
+        let observers = world.bodies().filter_map(|body| {
+            let Entry { range, known, known_by: _ } = entries.get(body.id.index as usize)?;
+            Some((body.id, (*range)?, known))
+        });
+        to.list(observers, |(id, range, known), to| _ = to.put(&id).put(&range).put(known));
+        to.all(BTreeSet::from_iter(moved.iter().filter(|&&id| world.body(id).is_ok())));
+    }
+
+    pub(super) fn load(world: &World, from: &mut Reader) -> Result<Self> {
+        let (mut sight, mut deadlines) = (Self::default(), Vec::new());
+        for (id, range, known) in from.get::<Vec<(BodyId, f32, Vec<Known>)>>()? {
+            let are_there = known.iter().all(|known| world.body(known.body).is_ok());
+            let Some(observer) = world.body(id).ok().filter(|_| are_there) else {
+                return Err(from.damage("an observer, or a body that it knows, is missing"));
+            };
+            sight.entry(id).range = Some(range);
+            sight.enter_cell(
+                id,
+                (!observer.is_held()).then(|| observer.position().cell.landblock()),
+            );
+            for known in known {
+                sight.link(id, known);
+                deadlines.extend(known.deadline.map(|deadline| (deadline, id, known.body)));
+            }
+        }
+        deadlines.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(Self { deadlines: deadlines.into(), moved: from.get()?, ..sight })
+    }
+
     pub(super) fn hash(&self, feed: &mut impl FnMut(u32)) {
         for (slot, entry) in (0_u32..).zip(&self.entries).filter(|(_, it)| it.range.is_some()) {
             hash_all!(feed; slot, entry.range, entry.known.len() as u32);
             entry.known.iter().for_each(|known| hash_all!(feed; known.body, known.deadline));
         }
     }
+}
+
+saved_structs! {
+    Known { body, deadline };
 }

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::entry;
 use crate::broad_phase::{Meeting, Proxy};
 use crate::hash::{Hashed, hash_all};
-use crate::{BodyId, BodyMut, Event, EventKind, Result, Vec3, World};
+use crate::saving::{Reader, Saved, Writer};
+use crate::{BodyId, BodyMut, Event, EventKind, Result, Vec3, World, saved_structs};
 
 /// A walker that slides along a solid body does not hit it in every step. So as in retail, such a
 /// touch outlasts the last hit by this many seconds.
@@ -18,7 +19,7 @@ const CLEAR_PARTING: f32 = 2.0;
 /// A body that is told of its touches.
 #[derive(Clone)]
 pub(super) struct Reporter {
-    body: BodyId,
+    pub(super) body: BodyId,
     /// In the order of the other bodies' handles.
     touches: SmallVec<[Touch; 2]>,
 }
@@ -138,5 +139,20 @@ impl Hashed for Reporter {
         for Touch { other, time, offset, age: _ } in &self.touches {
             hash_all!(feed; other, time, offset);
         }
+    }
+}
+
+saved_structs! {
+    Reporter { body, touches };
+}
+
+impl Saved for Touch {
+    fn save(&self, to: &mut Writer) {
+        let Self { other, time, offset, age: _ } = self;
+        to.put(other).put(time).put(offset);
+    }
+
+    fn load(from: &mut Reader) -> Result<Self> {
+        Ok(Self { other: from.get()?, time: from.get()?, offset: from.get()?, age: Age::Old })
     }
 }

@@ -3,7 +3,7 @@
 use super::entry;
 use crate::error::within;
 use crate::hash::{Hashed, hash_all};
-use crate::{Body, BodyId, BodyMut, Position, Result, Vec3, World};
+use crate::{Body, BodyId, BodyMut, Position, Result, Vec3, World, saved_structs};
 
 /// Less time than this is the rounding of a tick in which the body took no step.
 const SHORTEST_TIME: f64 = 1e-6;
@@ -11,7 +11,7 @@ const SHORTEST_TIME: f64 = 1e-6;
 /// Measures one body's velocity.
 #[derive(Clone, Copy)]
 pub(super) struct Gauge {
-    body: BodyId,
+    pub(super) body: BodyId,
     /// The least seconds between `older` and `newer`.
     window: f32,
     /// The velocity is the mean since this sample.
@@ -99,4 +99,9 @@ impl Hashed for Gauge {
         hash_all!(feed; body, window, time, velocity);
         hash_all!(feed; older.time, older.position, newer.time, newer.position);
     }
+}
+
+saved_structs! {
+    Gauge { body, window, older, newer, time, velocity };
+    Sample { time, position };
 }
