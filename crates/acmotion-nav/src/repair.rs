@@ -66,6 +66,9 @@ impl Navigator {
             None => [Some(from), leg.trail.first().copied()],
         };
         for start in starts.into_iter().flatten() {
+            if !(self.scene.map.has_cell(start.cell)? && self.scene.map.has_cell(to.cell)?) {
+                break;
+            }
             let Search::Found(path) = self.find(start, to)? else { break };
             let mut points: Vec<_> = path.waypoints.iter().map(|it| it.position).collect();
             let [_, _, .., last] = &mut points[..] else { continue };

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 
 use super::dropped::File;
 use super::job::Pace;
-use super::report::written;
+use super::report::{sentence, written};
 use super::{Column, Jobs, Place, Report, Show, Tone};
 
 const MESSAGES_A_SLICE: usize = 256;
@@ -61,11 +61,8 @@ pub async fn run(jobs: &Jobs, name: &str, file: impl Read, pace: &Pace) -> Resul
     let report = RefCell::new(Report::new(name, columns(&options)));
     let messages = read(name, file, &report, pace).await?;
     let (mut report, start) = (report.into_inner(), Replay::new(assets.clone(), messages, options));
-    if options.ground == Ground::Level {
-        report.note(Tone::Plain, capture::stand_in_note(Page));
-    }
     for assumption in capture::assumptions(&start, &options, Page) {
-        report.note(Tone::Plain, assumption);
+        report.note(Tone::Plain, sentence(assumption));
     }
 
     pace.begin(format!("Replaying {}", printable(name))).await;
@@ -74,7 +71,7 @@ pub async fn run(jobs: &Jobs, name: &str, file: impl Read, pace: &Pace) -> Resul
     let mut moments: HashMap<ObjectId, (bool, u32)> = HashMap::new();
     while replay.step()? {
         tick += 1;
-        report.warn_of(scoring.record(&replay, |_| true));
+        report.warn_of(scoring.record(&replay, |_| true).into_iter().map(sentence));
         for comparison in replay.comparisons() {
             let own = (comparison.error <= options.tolerance, tick);
             moments.entry(comparison.object).and_modify(|it| *it = own.min(*it)).or_insert(own);
@@ -82,7 +79,7 @@ pub async fn run(jobs: &Jobs, name: &str, file: impl Read, pace: &Pace) -> Resul
         pace.reach(replay.time() as usize, replay.duration() as usize).await;
     }
     if let Some((warning, advice)) = scoring.many_refused(Page) {
-        report.warn_of([warning].into_iter().chain(advice));
+        report.warn_of([warning].into_iter().chain(advice).map(sentence));
     }
     report.warn_of(acmotion_report::left_out(&assets));
 
@@ -95,6 +92,9 @@ pub async fn run(jobs: &Jobs, name: &str, file: impl Read, pace: &Pace) -> Resul
         report.push(tone, cells(score, scoring.players.contains(&score.object)), place);
     }
     report.summary.push(summary(&scores, &replay, &options));
+    if options.ground == Ground::Level {
+        report.summary.push(sentence(capture::stand_in_note(Page)));
+    }
     report.text = written(|out| text::write_scores(out, &scores, &scoring.players, &options))?;
     report.show = Some(Show::Capture(Box::new(start), options.ground));
     Ok(report)

@@ -36,15 +36,17 @@ pub async fn run(jobs: &Jobs, title: &str, files: &[&File], pace: &Pace) -> Resu
     report.warn_of(content.skipped());
     fill_table(&mut report, &audit);
     let counts = written(|out| text::write_counts(out, &audit, Page))?;
-    report.summary = counts.lines().map(String::from).collect();
+    let mut lines = counts.lines();
+    report.summary.extend(lines.next().map(|totals| totals.replace('_', " ")));
+    let tone = if audit.has_gaps() { Tone::Warning } else { Tone::Plain };
+    lines.for_each(|line| report.note(tone, line));
     report.text = written(|out| text::write_findings(out, &audit, false, Page))? + &counts;
     if audit.has_faults() {
-        report.summary.insert(1, audit.corrections());
-        match broken.is_empty() {
-            true => report.downloads.extend(corrected(&audit, &files)?),
-            false => {
-                report.note(Tone::Plain, "There are no corrected files until all can be read.")
-            }
+        if !broken.is_empty() {
+            report.summary.push("Nothing is corrected until every file can be read".into());
+        } else if let Some(download) = corrected(&audit, &files)? {
+            report.summary.push(format!("The download has {}", audit.corrections()));
+            report.downloads.push(download);
         }
         jobs.qualify_faults(&mut report);
     }
@@ -118,9 +120,6 @@ fn fill_table(report: &mut Report, audit: &content::Report) {
     if !others.is_empty() {
         let others = acmotion_report::counted(others.len(), "placement");
         report.note(Tone::Plain, format_args!("The table leaves out {others} with no fault."));
-    }
-    if audit.has_gaps() {
-        report.tone = report.tone.max(Tone::Warning);
     }
 }
 

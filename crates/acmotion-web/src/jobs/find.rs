@@ -7,7 +7,7 @@ use acmotion_report::{Frontend, location};
 use anyhow::Result;
 
 use super::job::Pace;
-use super::report::written;
+use super::report::{sentence, written};
 use super::routes::mark;
 use super::{Column, Download, Jobs, Place, Report, Show, Tone};
 
@@ -32,12 +32,12 @@ pub async fn run(
     let mut report = Report::new("Route", columns);
     let Search::Found(path) = search else {
         report.tone = Tone::Fault;
-        report.summary.push(find::why_not(
+        report.summary.push(sentence(find::why_not(
             &search,
             moves,
             Navigator::DEFAULT_BUDGET,
             Frontend::Page,
-        ));
+        )));
         jobs.describe_setting(&setting, &mut report);
         return Ok(report);
     };
@@ -45,7 +45,7 @@ pub async fn run(
         let shifts = [("the start", from, first), ("the end", to, last)];
         let shifts =
             shifts.iter().filter_map(|(end, asked, it)| route::shift(end, asked, &it.position));
-        shifts.for_each(|shift| report.note(Tone::Plain, shift));
+        shifts.for_each(|shift| report.note(Tone::Plain, sentence(shift)));
     }
     let mut marks = Vec::new();
     for (number, Stop { position, metres, how }) in (1_usize..).zip(find::stops(&setting, &path)) {

@@ -215,3 +215,9 @@ pub(super) fn written(print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> i
     print(&mut bytes)?;
     String::from_utf8(bytes).map_err(io::Error::other)
 }
+
+/// One of the command's notes, which follow `note:`, as a sentence. It must not start with a name.
+pub(super) fn sentence(mut note: String) -> String {
+    note.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    note + "."
+}

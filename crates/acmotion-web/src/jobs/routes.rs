@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use acmotion::Position;
-use acmotion_nav::{Route, RouteFile, Skipped, Walker};
+use acmotion_nav::{Cause, Route, RouteFile, Skipped, Walker};
 use acmotion_report::route::check::{self, Checked, Totals};
 use acmotion_report::route::{Rules, Setting};
 use acmotion_report::{Frontend, counted};
@@ -18,6 +18,8 @@ use super::{Column, Download, Jobs, Place, Report, Row, Show, Spawn, Tone};
 
 /// The places that the search for one leg's fix may visit. A search is one slice, so it must be short.
 const FIX_BUDGET: u32 = 50_000;
+/// Later legs are drawn straight, which bounds the memory.
+const MOST_WHOLE_TRAILS: usize = 5000;
 
 /// What the files of a drop add up to.
 #[derive(Default)]
@@ -58,15 +60,14 @@ pub async fn run(jobs: &Jobs, title: &str, files: &[&File], pace: &Pace) -> Resu
     rows.into_iter().for_each(|row| report.push(row.tone, row.cells, row.place));
     report.summary.push(totals.to_string());
     report.text = format!("{text}{totals}\n");
+    if added > 0 {
+        let (points, left) = (counted(added, "point"), totals.stuck - mended);
+        report.summary.push(format!("The download has {points} added, and {left} still stuck"));
+    } else if marks.iter().any(|mark| mark.finding.is_some()) {
+        let further = "`acmotion route check --fix` searches further";
+        report.summary.push(format!("No way round was found. {further}."));
+    }
     if totals.stuck > 0 {
-        report.summary.push(match added {
-            0 => "No way round was found. `acmotion route check --fix` searches further.".into(),
-            _ => format!(
-                "With {} added, {} still stuck",
-                counted(added, "point"),
-                totals.stuck - mended
-            ),
-        });
         jobs.qualify_faults(&mut report);
     }
     report.downloads.extend(Download::corrected(copies)?);
@@ -124,17 +125,21 @@ impl<'a> Findings<'a> {
         };
         for leg in legs {
             let (tone, place) = match leg.stuck {
+                Some(stuck) if stuck.cause == Cause::NoLand => (Tone::Fault, None),
                 Some(stuck) => (Tone::Fault, Some(stuck.reached)),
                 None => (Tone::Good, places[leg.from]),
             };
             let verdict = check::verdict(setting, leg);
-            if let Some(stuck) = leg.stuck {
+            if let Some(stuck) = leg.stuck.filter(|_| place.is_some()) {
                 let label = format!("{} to {}: stuck", leg.from + 1, leg.to + 1);
                 self.marks
                     .push(Spawn { finding: Some(verdict.clone()), ..mark(label, stuck.reached) });
             }
             push(tone, [Some(leg.from), Some(leg.to)], verdict, place);
-            self.trails.push(leg.trail.clone());
+            self.trails.push(match (self.trails.len(), &leg.trail[..]) {
+                (MOST_WHOLE_TRAILS.., &[first, .., last]) => vec![first, last],
+                _ => leg.trail.clone(),
+            });
         }
         for leg in unjudged {
             let verdict = format!("not judged: {}", check::why_unjudged(route, leg));

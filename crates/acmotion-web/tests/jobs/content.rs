@@ -28,7 +28,10 @@ fn a_fault_leads_the_table_with_its_place_and_its_corrected_file() {
     assert_eq!(report.tone, Tone::Fault);
     assert_eq!(
         report.summary,
-        ["2 spawns and 0 drops in 2 files: 1 in_air, 1 ok", "1 of 1 fault corrected"]
+        [
+            "2 spawns and 0 drops in 2 files: 1 in air, 1 ok",
+            "The download has 1 of 1 fault corrected"
+        ]
     );
     assert_eq!(
         report.rows[0].cells,

@@ -25,7 +25,7 @@ fn a_stuck_leg_has_a_place_and_its_corrected_file_is_walked() {
     assert!(report.rows[0].cells[2].contains("the node is 3.6 m above this floor"));
     let Some(Place::Near(reached)) = report.rows[0].place else { panic!("no place") };
     assert!(reached.distance_to(&HALL.parse().unwrap()) < 1.0, "{reached}");
-    assert_says(&report, "added, 0 still stuck");
+    assert_says(&report, "added, and 0 still stuck");
 
     let again = only_report(open(&jobs, &[("up.nav", &report.downloads[0].bytes)]));
     assert_eq!((again.tone, again.downloads.len()), (Tone::Good, 0));
@@ -62,4 +62,12 @@ fn a_broken_route_among_others_is_named_and_they_are_still_walked() {
     let report = only_report(open(&game(), &files));
     assert_eq!((report.tone, &*report.summary[0]), (Tone::Error, "1 leg, 0 stuck"));
     assert_says(&report, "a.nav: line 2: ");
+}
+
+#[test]
+fn a_route_where_the_files_have_no_land_is_stuck_with_no_place_and_no_error() {
+    let route = straight("0x12340001 [5 5 0]", "0x12340001 [15 5 0]");
+    let report = only_report(open(&game(), &[("far.nav", route)]));
+    assert_eq!((report.tone, &report.rows[0].place), (Tone::Fault, &None));
+    assert_eq!(report.summary, ["1 leg, 1 stuck"]);
 }
