@@ -11,7 +11,7 @@ use crate::{DatFile, Dats, FileKind, Verification};
 const STEP_NODES: usize = 16;
 const STEP_BYTES: u64 = 512 << 10;
 
-/// [`Dats::verify`] in steps of a few milliseconds each, on the caller's thread.
+/// [`Dats::verify`] in short steps, on the caller's thread.
 ///
 /// ```
 /// # use acmotion_dat::{Dats, FileKind, RecordSet};
