@@ -70,7 +70,7 @@ pub(crate) struct SteeringResult {
 pub(crate) struct Steering(Option<Box<State>>);
 
 #[derive(Clone, Debug, Default)]
-struct State {
+pub(crate) struct State {
     task: Task,
     corrections: Corrections,
     leash: Option<Leash>,
@@ -91,6 +91,11 @@ enum Task {
 impl Steering {
     fn state(&mut self) -> &mut State {
         self.0.get_or_insert_default()
+    }
+
+    /// For moving it in memory.
+    pub fn boxed(&mut self) -> Option<&mut Box<State>> {
+        self.0.as_mut()
     }
 
     #[inline]

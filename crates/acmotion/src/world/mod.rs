@@ -9,6 +9,7 @@ mod houses;
 mod invariants;
 mod islands;
 mod landblocks;
+mod locality;
 mod partition;
 mod save;
 mod share;

@@ -2,6 +2,8 @@
 //! pass between cores.
 
 use super::arena::BodyArena;
+use super::locality::Locality;
+use crate::broad_phase::BroadPhase;
 
 /// Ticks from one deal to the next. In between, only the bodies of a split island change threads.
 const PERIOD: u16 = 64;
@@ -13,17 +15,24 @@ pub(super) struct Partition {
     ticks_left: u16,
     /// Each body's cell, slot and work.
     sorted: Vec<(u32, u32, u32)>,
+    locality: Locality,
 }
 
 impl Partition {
     /// Before a tick, gives each slot one of so many `shares`.
-    pub(super) fn update(&mut self, arena: &mut BodyArena, shares: usize) {
+    pub(super) fn update(
+        &mut self,
+        arena: &mut BodyArena,
+        broad_phase: &mut BroadPhase,
+        shares: usize,
+    ) {
         self.holders.resize(arena.bodies.0.len(), 0);
-        self.sorted.reserve(self.holders.len().saturating_sub(self.sorted.len()));
-        match self.ticks_left.checked_sub(1) {
-            Some(left) => self.ticks_left = left,
-            None => self.deal(arena, shares),
+        if self.ticks_left == 0 {
+            self.deal(arena, shares);
+            self.locality.arrange(&self.holders, &mut arena.bodies, &mut broad_phase.proxies);
+            self.ticks_left = PERIOD;
         }
+        self.ticks_left -= 1;
     }
 
     /// Counts `ticks` that are stepped on one thread toward the next deal.
@@ -33,7 +42,6 @@ impl Partition {
 
     /// Cuts the bodies, in order of their cells, into parts of equal work. A follower goes with its target.
     fn deal(&mut self, arena: &mut BodyArena, shares: usize) {
-        self.ticks_left = PERIOD;
         self.sorted.clear();
         for &slot in arena.order.iter() {
             if let Some((body, target)) = arena.bodies.with_target(slot) {

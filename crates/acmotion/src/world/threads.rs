@@ -21,7 +21,7 @@ use super::workers::{Job, Worker};
 use crate::body::{Event, StepContext};
 use crate::broad_phase::{BroadPhase, FatBounds, Slots};
 
-const MOST_THREADS: usize = 64;
+pub(super) const MOST_THREADS: usize = 64;
 /// A busy tick has this many sweeps, and one for every few bodies.
 const LEAST_SWEEPS: usize = 192;
 const MOST_BODIES_A_SWEEP: usize = 3;
@@ -97,7 +97,7 @@ impl World {
         let (slots, now, order) = (Arc::clone(&arena.order), *now, *order);
 
         let count = pool.shares.len();
-        pool.partition.update(arena, count);
+        pool.partition.update(arena, broad_phase, count);
         pool.exchange(arena, broad_phase);
         pool.run(Phase::Animate(pace), &slots, &broad_phase.bounds);
         if pool.shares.iter().any(|share| share.is_unbounded) {
@@ -258,7 +258,8 @@ mod tests {
     fn a_busy_crowd_uses_its_threads_and_a_small_one_does_not() {
         let assets = random_crowd::assets();
         let busy = ticks_on_islands(RandomCrowd::busy(&assets, LANDBLOCKS[1], 1), 2, 100, false);
-        assert!(busy > 30, "only {busy} ticks were shared out");
+        // Most of it is soon one island, after which only every sixteenth tick tries the threads.
+        assert!(busy > 15, "only {busy} ticks were shared out");
         assert_eq!(ticks_on_islands(RandomCrowd::new(&assets, LANDBLOCKS[1], 1), 2, 20, false), 0);
     }
 }

@@ -2,16 +2,15 @@
 //!
 //! A tick has two phases of some tens of microseconds, which is less than a sleeping thread takes to
 //! wake. So a worker stays awake for a while after each job, and the caller does any job that its
-//! worker has not begun. Rayon does neither, and allocates for each job.
+//! worker has not begun. Rayon does neither, and allocates for each job. A thread that waits yields,
+//! since spinning holds up the other whenever the two share a core.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, TryLockError};
 use std::thread::{self, Thread};
 
-/// A thread that waits spins for so many looks, about 0.1 ms, before it offers its core to others.
-const SPINS: u32 = 5000;
-/// How often a worker looks for a job before it sleeps. That takes about half a millisecond.
-const LOOKS: u32 = SPINS + 1000;
+/// How often a worker looks for a job before it sleeps. That takes about a third of a millisecond.
+const LOOKS: u32 = 1000;
 
 pub(super) trait Job: Send + 'static {
     fn run(&mut self);
@@ -50,11 +49,10 @@ impl<J: Job> Worker<J> {
 
     /// The job that was handed over, done by one thread or the other.
     pub(super) fn take_back(&self) -> Box<J> {
-        let mut looks = 0;
         let (mut job, is_done) = loop {
             match self.mailbox.job.try_lock() {
                 Ok(mut job) => break job.take().expect("a job was handed over"),
-                Err(TryLockError::WouldBlock) => wait(&mut looks),
+                Err(TryLockError::WouldBlock) => thread::yield_now(),
                 Err(TryLockError::Poisoned(_)) => panic!("a worker panicked"),
             }
         };
@@ -68,9 +66,8 @@ impl<J: Job> Worker<J> {
 impl<J: Job> Mailbox<J> {
     fn serve(&self) {
         while !self.is_closed.load(Ordering::Acquire) {
-            let mut looks = 0;
             let has_news = (0..LOOKS).any(|_| {
-                wait(&mut looks);
+                thread::yield_now();
                 self.has_news.load(Ordering::Acquire)
             });
             if !has_news {
@@ -84,11 +81,6 @@ impl<J: Job> Mailbox<J> {
             }
         }
     }
-}
-
-fn wait(looks: &mut u32) {
-    *looks = looks.saturating_add(1);
-    if *looks < SPINS { std::hint::spin_loop() } else { thread::yield_now() }
 }
 
 impl<J> Drop for Worker<J> {
