@@ -2591,6 +2591,16 @@ AcmStatus acm_followers_save(const AcmFollowers *followers,
 // ACM_STATUS_BAD_SAVE they are as they were.
 AcmStatus acm_followers_load(AcmFollowers *followers, const uint8_t *bytes, size_t length);
 
+// All that a referee knows of its player, as bytes.
+AcmStatus acm_referee_save(const AcmReferee *referee,
+                           uint8_t *bytes,
+                           size_t capacity,
+                           size_t *count);
+
+// The referee that was saved. It rules as that one would, if the reports' clock goes on from where
+// it was.
+AcmStatus acm_referee_from_saved(const uint8_t *bytes, size_t length, AcmReferee **referee);
+
 // A figure at rest in its table's default stance.
 AcmStatus acm_sequencer_new(const AcmAssets *assets,
                             uint32_t setup,

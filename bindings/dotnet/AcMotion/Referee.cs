@@ -48,6 +48,12 @@ public sealed class Referee : IDisposable
     /// </summary>
     public void DoorClosed(double time, Body door) => acm_referee_door_closed(Handle, time, door.Id).Check();
 
+    /// <summary>All that it knows of its player, as bytes.</summary>
+    public byte[] Save() => Buffer<byte>.Read(1024, b => acm_referee_save(Handle, b.Items, b.Capacity, out b.Count));
+
+    /// <summary>The referee that was saved. It rules as that one would, if the reports' clock goes on from where it was.</summary>
+    public static Referee FromSaved(byte[] saved) => new(acm_referee_from_saved(saved, Count(saved), out var handle).Then(handle));
+
     /// <inheritdoc/>
     public void Dispose() => Handle.Dispose();
 }

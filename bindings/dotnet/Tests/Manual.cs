@@ -21,6 +21,33 @@ public class Manual : Scene
 
         Expect(ids[0] == Player.Id && states[0].Position.Equals(Player.Position));
     }
+
+    public void SavingAServer()
+    {
+        var (world, followers, path) = (World, new Followers(), Path.GetTempFileName());
+
+        using (var file = File.Create(path + ".new"))
+        {
+            var writer = new BinaryWriter(file);
+            foreach (var part in new[] { world.Save(), followers.Save() })
+            {
+                writer.Write(part.Length);
+                writer.Write(part);
+            }
+            file.Flush(flushToDisk: true);
+        }
+        File.Move(path + ".new", path, overwrite: true);
+
+        world = new World(Assets);
+        using (var reader = new BinaryReader(File.OpenRead(path)))
+        {
+            world.Load(reader.ReadBytes(reader.ReadInt32()));
+            followers.Load(reader.ReadBytes(reader.ReadInt32()));
+        }
+
+        File.Delete(path);
+        Expect(world.Hash == World.Hash);
+    }
 #endif
 
     public void Messages()

@@ -39,6 +39,16 @@ public class Saving : Scene
         Expect(Throws<AcMotionException>(() => mirror.Load(saved)).Message.Contains("of a world, not of a mirror"));
     }
 
+    public void ARefereeKeepsItsBudget()
+    {
+        using var mover = Mover.Of(Player);
+        using var referee = new Referee(mover, new Skills(100, 100), 0, Start);
+        Expect(referee.Judge(World, 0.1, Shifted(Start, 0, 4)).IsAccepted);
+        using var later = Referee.FromSaved(referee.Save());
+        Expect(later.Judge(World, 0.2, Shifted(Start, 0, 8)).Check.Verdict == Verdict.TooFast);
+        Expect(later.Judge(World, 0.2, Shifted(Start, 0, 4.5f)).IsAccepted);
+    }
+
     public void AMirrorKeepsItsPlayer()
     {
         using var mirror = new Mirror(Assets) { PlayerId = 0x50000001 };

@@ -15,7 +15,7 @@ use crate::{AcmMoveCheck, AcmMover, AcmPosition, AcmSkills, AcmWorld};
 /// are seconds by the server's clock. The map, house barriers and all bodies but creatures are
 /// obstacles.
 pub struct AcmReferee {
-    referee: Referee,
+    pub(crate) referee: Referee,
     verdict: MoveCheck,
 }
 

@@ -1,12 +1,14 @@
-//! Worlds, mirrors and followers to bytes and back.
+//! Worlds, mirrors, followers and referees to bytes and back.
 
 use std::mem::MaybeUninit;
 
+use acmotion::Referee;
+
 use crate::buffers::{self, Buffer};
-use crate::handles::{read, write};
+use crate::handles::{self, read, write};
 use crate::status::{AcmStatus, run};
 use crate::world::Kind;
-use crate::{AcmFollowers, AcmWorld};
+use crate::{AcmFollowers, AcmReferee, AcmWorld};
 
 /// The state of a world or a mirror as bytes, which load in any process, on any platform and in any
 /// later release. They hold ids and no game data. Asking for the length costs as much as saving.
@@ -74,5 +76,33 @@ pub unsafe extern "C" fn acm_followers_load(
         // SAFETY: the caller's contract.
         let bytes = unsafe { buffers::slice("bytes", bytes, length) }?;
         write(followers, |followers| Ok(followers.0.load(bytes)?))
+    })
+}
+
+/// All that a referee knows of its player, as bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acm_referee_save(
+    referee: *const AcmReferee,
+    bytes: *mut u8,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> AcmStatus {
+    // SAFETY: the caller's contract.
+    let bytes = unsafe { Buffer::new(bytes, capacity, count) };
+    run(|| bytes.fill(read(referee, |it| Ok(it.referee.save()))?.into_iter()))
+}
+
+/// The referee that was saved. It rules as that one would, if the reports' clock goes on from where
+/// it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn acm_referee_from_saved(
+    bytes: *const u8,
+    length: usize,
+    referee: Option<&mut MaybeUninit<*mut AcmReferee>>,
+) -> AcmStatus {
+    handles::create(referee, || {
+        // SAFETY: the caller's contract.
+        let bytes = unsafe { buffers::slice("bytes", bytes, length) }?;
+        Ok(Referee::from_saved(bytes)?.into())
     })
 }

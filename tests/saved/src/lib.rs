@@ -5,6 +5,7 @@ mod oddities;
 #[path = "../../same-bits/src/random_crowd.rs"]
 #[expect(missing_docs, reason = "it is private in its own crate")]
 pub mod random_crowd;
+mod reports;
 mod run;
 mod session;
 
@@ -48,7 +49,8 @@ pub struct Recipe {
 }
 
 /// Every scene. A scene's commands are a part of its samples, so add a scene rather than change one.
-pub const RECIPES: [Recipe; 4] = [oddities::RECIPE, chase::RECIPE, session::RECIPE, run::RECIPE];
+pub const RECIPES: [Recipe; 5] =
+    [oddities::RECIPE, chase::RECIPE, session::RECIPE, run::RECIPE, reports::RECIPE];
 
 impl Recipe {
     /// The states after each tick that is sampled.

@@ -514,6 +514,12 @@ internal static partial class Native
     internal static extern Status acm_followers_load(FollowersHandle followers, byte[] bytes, nuint length);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_save(RefereeHandle referee, [Out] byte[] bytes, nuint capacity, out nuint count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    internal static extern Status acm_referee_from_saved(byte[] bytes, nuint length, out RefereeHandle referee);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     internal static extern Status acm_sequencer_new(AssetsHandle assets, uint setup, uint motion_table, out SequencerHandle sequencer);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -895,6 +901,16 @@ internal static partial class Native
     private static extern Status acm_followers_load(FollowersHandle followers, ref byte bytes, nuint length);
     internal static Status acm_followers_load(FollowersHandle followers, ReadOnlySpan<byte> bytes) =>
         acm_followers_load(followers, ref Start(bytes), (nuint)bytes.Length);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_referee_save(RefereeHandle referee, ref byte bytes, nuint capacity, out nuint count);
+    internal static Status acm_referee_save(RefereeHandle referee, Span<byte> bytes, out nuint count) =>
+        acm_referee_save(referee, ref Start(bytes), (nuint)bytes.Length, out count);
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    private static extern Status acm_referee_from_saved(ref byte bytes, nuint length, out RefereeHandle referee);
+    internal static Status acm_referee_from_saved(ReadOnlySpan<byte> bytes, out RefereeHandle referee) =>
+        acm_referee_from_saved(ref Start(bytes), (nuint)bytes.Length, out referee);
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     private static extern Status acm_sequencer_apply_state(SequencerHandle sequencer, MotionState state, ref byte actions, nuint action_count);

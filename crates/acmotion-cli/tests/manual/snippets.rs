@@ -149,3 +149,18 @@ fn reading_and_writing_records() -> Result {
     assert!(acmotion_dat::DatFile::open(&path)?.entry(0x0200_0001)?.is_some());
     Ok(())
 }
+
+#[test]
+fn saving() -> Result {
+    let (world, player, _) = scene()?;
+    let assets = Assets::new(demo::world());
+
+    let bytes = world.save();
+
+    // Later, in any process:
+    let mut world = World::new(assets);
+    world.load(&bytes)?;
+
+    assert!(world.position(player)?.distance_to(&place("start")) < 0.1);
+    Ok(())
+}

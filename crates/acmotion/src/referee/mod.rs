@@ -14,6 +14,7 @@ mod flight;
 mod judge;
 mod limits;
 mod pair;
+mod save;
 mod verdict;
 mod way;
 

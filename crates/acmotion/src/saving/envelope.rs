@@ -19,6 +19,7 @@ pub enum Kind {
     Followers = 3,
     Mirror = 4,
     Run = 5,
+    Referee = 6,
 }
 
 impl Kind {
@@ -29,6 +30,7 @@ impl Kind {
             (Self::Followers, "a set of followers"),
             (Self::Mirror, "a mirror"),
             (Self::Run, "a scenario's run"),
+            (Self::Referee, "a referee"),
         ];
         let found = names.into_iter().find(|&(kind, _)| kind as u32 == number);
         found.map_or("something that this release does not know", |(_, name)| name)

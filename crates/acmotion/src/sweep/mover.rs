@@ -1,11 +1,12 @@
 use std::hint::select_unpredictable;
 
-use crate::Result;
 use crate::assets::Model;
 use crate::broad_phase::{CollisionFilter, Extent, Pk};
 use crate::error::within;
 use crate::geometry::Sphere;
+use crate::saving::{Reader, Saved, Writer};
 use crate::space::{Quat, Vec3};
+use crate::{Result, saved_enums, saved_structs};
 
 /// The shape and the habits of something that a query moves or places. It needs no body.
 ///
@@ -191,4 +192,43 @@ impl Mover {
 #[cold]
 fn turn_all(offsets: &mut [Vec3; 3], rotation: Quat) {
     *offsets = offsets.map(|offset| rotation * offset);
+}
+
+impl Saved for Mover {
+    fn save(&self, to: &mut Writer) {
+        let Self {
+            foot,
+            head,
+            step_up,
+            step_down,
+            edges,
+            turns_freely,
+            has_gravity,
+            meets_bodies,
+            filter,
+            // From the spheres.
+            is_straight: _,
+            extent: _,
+            offsets: _,
+        } = self;
+        to.put(foot).put(head).put(step_up).put(step_down).put(edges).put(turns_freely);
+        to.put(has_gravity).put(meets_bodies).put(filter);
+    }
+
+    fn load(from: &mut Reader) -> Result<Self> {
+        let mut mover = Self::HUMAN.with_spheres(from.get()?, from.get()?);
+        (mover.step_up, mover.step_down) = from.get()?;
+        (mover.edges, mover.turns_freely) = from.get()?;
+        (mover.has_gravity, mover.meets_bodies, mover.filter) = from.get()?;
+        Ok(mover)
+    }
+}
+
+saved_structs! {
+    Sphere { center, radius } if |it| it.center.length() <= 2e6 && it.radius.abs() <= 2e6;
+    CollisionFilter { id, pk, is_creature, is_ethereal, is_missile, is_held, aimed_at };
+}
+
+saved_enums! {
+    Edges { 0 => Hold, 1 => Fall, 2 => HoldUphill };
 }
