@@ -1,3 +1,5 @@
+using System.IO;
+
 namespace AcMotion.Tests;
 
 /// <summary>The manual's short pieces of C#, each with enough round it to run.</summary>
