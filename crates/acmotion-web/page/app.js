@@ -167,7 +167,8 @@ export class App {
   }
 
   /** @type {Tasks["run"]} */
-  run(kind, start) {
+  async run(kind, start) {
+    if (await this.noticeChange()) return;
     clearNotice();
     find("welcome", HTMLElement).hidden = true;
     return this.#tasks.run(kind, start);
@@ -179,6 +180,16 @@ export class App {
     this.#engine = this.#newEngine();
     this.#tasks.clear();
     await this.start(this.awaited ?? this.here).catch(refused("The world cannot be opened again"));
+  }
+
+  /** Whether a file of the game has changed. Until one is read, answers could come from the cache of the old one. */
+  async noticeChange() {
+    for (const { path, file } of this.#game) {
+      if (await file.slice(0, 1).arrayBuffer().then(() => true, () => false)) continue;
+      await this.#unreadable(path);
+      return true;
+    }
+    return false;
   }
 
   /**

@@ -21,6 +21,8 @@ function takeFiles(app) {
   game.onchange = () => app.openGame(takePicked(game));
   files.onchange = () => files.files?.length && app.open(takePicked(files));
 
+  addEventListener("focus", () => app.noticeChange());
+
   const hint = find("drop", HTMLElement);
   const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
   addEventListener("dragover", (event) => (hint.hidden = !hasFiles(event)));

@@ -2,7 +2,8 @@
 // FOLDER is what `cargo run --release --example census FOLDER` writes. The memory of a process is Linux's figure.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
 import { launch, serve, Visit } from "./harness.js";
 
 const [folder, stops = 100] = process.argv.slice(2);
@@ -54,6 +55,11 @@ for (let stop = 1; stop <= stops; stop++) {
   }
 }
 assert.ok((await peakOfProcess()) < 500e6);
+
+// In a world this large, a change is met by a read in mid-play.
+utimesSync(join(folder, "client_cell_1.dat"), new Date(), new Date());
+await visit.page.evaluate(() => (location.hash = "at=90S+90E"));
+await visit.sees("#notice", "client_cell_1.dat has changed");
 await visit.end();
 await browser.close();
 server.close();

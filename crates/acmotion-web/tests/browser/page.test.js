@@ -211,7 +211,7 @@ await onPage("a game is opened at a link's place, and verified", "#world=game&at
   await visit.shot("verified");
 });
 
-await onPage("a file that changes after it is picked is named, and can be picked again", "", async (visit, page) => {
+await onPage("a file that changes after it is picked is named, and can be picked again", "", async (visit) => {
   const folder = scratch("patched");
   cpSync(join(root, "tests/conformance/world"), folder, { recursive: true });
   await visit.drop(folder);
@@ -219,10 +219,7 @@ await onPage("a file that changes after it is picked is named, and can be picked
   const { place } = await visit.rest();
 
   utimesSync(join(folder, "client_portal.dat"), 1e9, 1e9);
-  // This needs animations that have not been read yet.
-  await visit.press("Export glTF");
-  await page.getByLabel("What to export").fill("0x02000001");
-  await page.keyboard.press("Enter");
+  await visit.drop(patch);
   await visit.sees("#notice", "patched/client_portal.dat has changed or moved since you opened it");
   await visit.sees("#world-name", "Demo world");
   assert.notEqual((await visit.ticks(5)).place, place);
