@@ -9,7 +9,7 @@ use acmotion_dat::{FileKind, RecordSet};
 use acmotion_scenario::{Actor, Command, Runner, Scenario};
 use egui::Key;
 
-use crate::controls::{Action, Binding, binding};
+use crate::controls::Action;
 use crate::layout::Layout;
 use crate::viewer::Viewer;
 use crate::{Host, Options, Orbit, Overlay, Session, Spawn};
@@ -53,10 +53,7 @@ fn play<'a>(world: World, place: &str, log: &'a mut Log) -> Viewer<'a> {
 
 impl Viewer<'_> {
     fn press(&mut self, key: Key) {
-        match binding(key).unwrap() {
-            Binding::Hold(control) => self.playback.controls.press(key, control),
-            Binding::Once(action) => self.act(action),
-        }
+        self.key_down(key, false);
         self.playback.pursue(None).unwrap();
     }
 
@@ -306,6 +303,31 @@ fn a_static_plays_its_default_animation_and_a_marker_is_not_drawn() {
     records.insert(&DegradeTable { id: 0x1100_0001, levels }).unwrap();
     records.insert(&GfxObj { degrade: Some(0x1100_0001), ..mesh }).unwrap();
     assert_eq!(heights(&records), [None; 2]);
+}
+
+#[test]
+fn a_dungeon_loads_alone_and_a_house_with_its_surroundings() {
+    let loaded = |place| {
+        let mut log = Log::default();
+        let mut viewer = play(world(), place, &mut log);
+        viewer.compose_whole(0.0, SCREEN);
+        viewer.scene.streamer.asked_for()
+    };
+    assert_eq!([loaded("dungeon"), loaded("cellar")], [1, 25]);
+}
+
+#[test]
+fn keys_change_the_speed_and_the_run_skill_within_their_ends() {
+    let mut log = Log::default();
+    let mut viewer = play(world(), "start", &mut log);
+    [Key::Minus, Key::CloseBracket, Key::CloseBracket].into_iter().for_each(|it| viewer.press(it));
+    viewer.run(1);
+    let skill = |viewer: &Viewer| viewer.playback.session.subject().unwrap().skills().run;
+    assert_eq!((viewer.playback.speed, skill(&viewer)), (0.5, 200));
+    (0..20)
+        .for_each(|_| [Key::Equals, Key::CloseBracket].into_iter().for_each(|it| viewer.press(it)));
+    viewer.run(1);
+    assert_eq!((viewer.playback.speed, skill(&viewer)), (8.0, 799));
 }
 
 #[test]

@@ -29,6 +29,7 @@ export class App {
   /** @type {Verification | undefined} */
   #verification;
   #tasks = new Tasks(() => this.#engine, () => this.#restart());
+  #restarted = Promise.resolve();
   #hasPicture = false;
   /** Whether the picture is covered because there is nowhere to walk. */
   #isBlank = false;
@@ -137,24 +138,23 @@ export class App {
    */
   async openWorld(files, address) {
     const inGame = files.length > 0;
-    await this.#tasks.cancel();
+    await this.#freeEngine();
     try {
       await this.#engine.call("openWorld", files);
     } catch (error) {
       return refused("Those game files cannot be opened")(/** @type {Error} */ (error));
     }
     this.#game = files;
+    this.here = address ?? { ...this.here, place: "", inGame };
     this.#verification?.remove();
     this.#verification = undefined;
     this.#tasks.clear();
-    const folder = files[0]?.path.split("/").at(-2);
-    find("world-name", HTMLElement).textContent = inGame ? `Your game${folder ? `: ${folder}` : ""}` : "Demo world";
+    this.#nameWorld(false);
     find("leave-game", HTMLElement).hidden = !inGame;
     find("welcome", HTMLElement).hidden = true;
     document.body.classList.toggle("in-game", inGame);
 
     if (this.#hasPicture) coverPicture("Reading the world", "Only the part around you is read.", { isLoading: true });
-    this.here = address ?? { ...this.here, place: "", inGame };
     await this.goTo(this.here);
     if (inGame && this.#game === files) this.#verification = new Verification(this.#code, files, (path) => this.#unreadable(path));
   }
@@ -169,17 +169,25 @@ export class App {
   /** @type {Tasks["run"]} */
   async run(kind, start) {
     if (await this.noticeChange()) return;
+    await this.#freeEngine();
     clearNotice();
     find("welcome", HTMLElement).hidden = true;
     return this.#tasks.run(kind, start);
   }
 
   /** Replaces a worker that has crashed or is busy, and goes on in the same world and place. */
-  async #restart() {
+  #restart() {
     this.#engine.stop();
     this.#engine = this.#newEngine();
     this.#tasks.clear();
-    await this.start(this.awaited ?? this.here).catch(refused("The world cannot be opened again"));
+    this.#restarted = this.start(this.awaited ?? this.here).catch(refused("The world cannot be opened again"));
+    return this.#restarted;
+  }
+
+  /** Ends once there is an engine with a world, and with no job. */
+  async #freeEngine() {
+    await this.#tasks.cancel();
+    await (this.#engine.isStopped ? this.#restart() : this.#restarted);
   }
 
   /** Whether a file of the game has changed. Until one is read, answers could come from the cache of the old one. */
@@ -240,19 +248,30 @@ export class App {
     coverPicture("The viewer has stopped", `The cause: ${cause}.`, { remedy: { label: "Start again", run: () => this.#restart() } });
   }
 
+  /** @param {boolean} hasStandIns Whether a capture is shown on level ground, in place of the world. */
+  #nameWorld(hasStandIns) {
+    const folder = this.#game[0]?.path.split("/").at(-2);
+    const world = this.#game.length === 0 ? "Demo world" : folder ? `Your game: ${folder}` : "Your game";
+    find("world-name", HTMLElement).textContent = hasStandIns ? "Stand-ins on level ground" : world;
+  }
+
+  /** @param {Status["showing"]} showing */
+  #showControls(showing) {
+    const isWalking = showing === "walk" || showing === "findings";
+    find("walk", HTMLElement).hidden = showing === "walk";
+    find("walk", HTMLElement).textContent = isWalking ? "Clear the marks" : "Back to walking";
+    find("walking-keys", HTMLElement).hidden = !isWalking;
+    find("watching-keys", HTMLElement).hidden = isWalking;
+    this.#nameWorld(showing === "standins");
+  }
+
   /** @param {Status} status */
   #showStatus({ place, overlays, showing, tick, reads, memory }) {
     if (showing === "nothing") return;
     this.here = { place: place ?? this.here.place, overlays, inGame: this.#game.length > 0 };
     if (this.#isBlank && this.#hasPicture) uncoverPicture();
     this.#isBlank = false;
-    const label = showing === "findings" ? "Clear the marks" : "Back to walking";
-    const walk = find("walk", HTMLElement);
-    walk.hidden = showing === "walk";
-    if (walk.textContent !== label) walk.textContent = label;
-    const isWalking = showing === "walk" || showing === "findings";
-    find("walking-keys", HTMLElement).hidden = !isWalking;
-    find("watching-keys", HTMLElement).hidden = isWalking;
+    if (showing !== stage.dataset.showing) this.#showControls(showing);
     // For tests and measurements.
     Object.assign(stage.dataset, { place, showing, tick, reads, memory });
   }

@@ -36,7 +36,7 @@ export async function fetchCode() {
 /** One worker, which takes calls in order. */
 export class Engine {
   #worker;
-  #isStopped = false;
+  isStopped = false;
   /** @type {{resolve: (value: any) => void, reject: (error: Error) => void}[]} */
   #waiting = [];
 
@@ -48,7 +48,7 @@ export class Engine {
     this.#worker = new Worker(worker, { type: "module" });
     this.#worker.onerror = (event) => listen({ kind: "crashed", cause: event.message ?? "its worker did not start" });
     this.#worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
-      if (this.#isStopped) return;
+      if (this.isStopped) return;
       if (data.kind === "answer") this.#waiting.shift()?.resolve(data.value);
       else if (data.kind === "refusal") this.#waiting.shift()?.reject(new Error(data.cause));
       else listen(data);
@@ -63,7 +63,7 @@ export class Engine {
    * @returns {Promise<Awaited<ReturnType<Calls[Name]>>>}
    */
   call(name, ...args) {
-    if (this.#isStopped) return Promise.reject(new Stopped());
+    if (this.isStopped) return Promise.reject(new Stopped());
     const canvases = args.filter((arg) => Object.prototype.toString.call(arg) === "[object OffscreenCanvas]");
     this.#worker.postMessage({ name, args }, /** @type {OffscreenCanvas[]} */ (canvases));
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
@@ -99,7 +99,7 @@ export class Engine {
 
   /** Ends the worker at once, whatever it is doing, and frees its memory. */
   stop() {
-    this.#isStopped = true;
+    this.isStopped = true;
     this.#worker.terminate();
     for (const { reject } of this.#waiting.splice(0)) reject(new Stopped());
   }

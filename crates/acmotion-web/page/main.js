@@ -127,7 +127,7 @@ for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event
 
 main().catch((error) => {
   const cause = error instanceof Stopped ? find("cover-text", HTMLElement).textContent : `The cause: ${error.message}.`;
-  coverPicture("The page could not start", `${cause} It needs a current Chrome, Edge, Firefox or Safari.`, {
+  coverPicture("The page could not start", `${cause} Check the connection, and that the browser is up to date.`, {
     remedy: { label: "Load it again", run: () => location.reload() },
   });
 });

@@ -101,6 +101,12 @@ impl Streamer {
         self.blocks.values().flatten()
     }
 
+    /// How many landblocks have been answered for, with those that the world lacks.
+    #[cfg(test)]
+    pub fn asked_for(&self) -> usize {
+        self.blocks.len()
+    }
+
     /// A room whose landblock has yet to arrive counts as a dungeon's, as darkness hides the wait.
     pub fn is_dungeon(&self, cell: CellId) -> bool {
         let block = self.blocks.get(&cell.landblock()).and_then(Option::as_ref);

@@ -253,6 +253,7 @@ await onPage("the files of before 2005 open too, and bad folders are refused", "
 await onPage("broken, huge and oddly named files get a message, and the page goes on", "", async (visit, page) => {
   await visit.drop(scratch("broken.json", '{"dt": 0.03, "ticks": 5, "bodies": [{"name": '));
   await visit.sees(".lead .error", "broken.json");
+  await visit.ticks(20);
   await visit.shot("broken");
   await visit.drop(scratch("photo.png", readFileSync(join(root, "docs/tour.png"))));
   await visit.sees(".lead .error", "no file that acmotion knows");
@@ -297,6 +298,26 @@ await onPage("a lost context is explained, and the picture comes back", "#at=hal
   const after = await visit.ticks(10);
   assert.ok(after.place === before.place && Number(after.tick) > Number(before.tick));
   await assertDrawn(page);
+});
+
+await onPage("a crash is explained, and the page starts again", "", async (visit, page) => {
+  const sabotage = () => page.workers()[0].evaluate(() => {
+    self.host.say = self.host.close = () => {
+      throw new Error("a planted fault");
+    };
+  });
+  await sabotage();
+  await page.keyboard.press("k");
+  await visit.sees("#cover", "The viewer has stopped");
+  await visit.shot("crashed");
+  await visit.press("Start again");
+  await page.locator("#cover").waitFor({ state: "hidden" });
+
+  await sabotage();
+  await visit.drop(patch);
+  await visit.sees("#notice", "it has started again");
+  await visit.drop(patch);
+  await visit.sees("tr", "0x7A9B4004");
 });
 
 await test("without WebGL2 it says so, and still checks files", async () => {
