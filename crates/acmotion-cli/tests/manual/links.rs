@@ -38,11 +38,10 @@ fn links_lead_to_files_and_headings() {
 fn paths_that_are_named_exist() {
     const FOLDERS: [&str; 8] =
         [".ci/", ".github/", "bindings/", "crates/", "docs/", "examples/", "include/", "tests/"];
-    // A capital word or a star stands for any name.
+    // A star or `RID` stands for any name. A folder may be named from within its crate.
     let is_path = |word: &&str| {
-        FOLDERS.iter().any(|it| word.starts_with(it))
-            && !word.contains('*')
-            && !word.contains("RID")
+        let is_pattern = word.contains('*') || word.contains("RID");
+        FOLDERS.iter().any(|it| word.starts_with(it)) && !is_pattern && !word.ends_with('/')
     };
     let mut faults = Vec::new();
     for page in pages::all() {
