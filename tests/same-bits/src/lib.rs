@@ -16,7 +16,7 @@ const PINNED: [u64; LANDBLOCKS.len()] = [
 ];
 const PINNED_BUSY: u64 = 0x6380_D16C_FA22_66DD;
 /// Of the bytes of the town's crowd when it is saved.
-const PINNED_SAVE: u64 = 0;
+const PINNED_SAVE: u64 = 0x6A99_D166_EA4A_F10B;
 const TICKS: u32 = 200;
 
 impl RandomCrowd {
