@@ -9,7 +9,7 @@ fn main() -> Result<()> {
     let mut world = World::new(Assets::new(acmotion_build::demo::world()));
     let archer =
         BodyDef::new(BodyKind::Creature, SetupId::HUMAN).motion_table(MotionTableId::HUMAN);
-    let archer = world.spawn(archer.at("0xA9B40024 [112 84 50]".parse()?))?;
+    let archer = world.spawn(archer.at("0xA9B40024 [97 88 50]".parse()?))?;
     let player = world.spawn(BodyDef::human().at("0xA9B40023 [100 66 50]".parse()?))?;
     world.body_mut(player)?.press(Motion::WALK_FORWARD, Hold::Run)?;
 

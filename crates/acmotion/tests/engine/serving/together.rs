@@ -1,6 +1,10 @@
 //! All of it at once in a random crowd: on threads, beside a crowd that asks for none, and on the heap.
 
-use acmotion::{Event, EventKind, LandblockId, Motion, MotionTableId, Shot, Trajectory, World};
+use std::collections::BTreeSet;
+
+use acmotion::{
+    Body, Event, EventKind, LandblockId, Motion, MotionTableId, Shot, Trajectory, World,
+};
 use allocation_counter::measure;
 
 use self::random_crowd::{LANDBLOCKS, RandomCrowd};
@@ -61,6 +65,55 @@ fn tracking_adds_events_and_changes_nothing_else() {
 }
 
 #[test]
+fn both_parties_know_of_every_hit_and_overlap_and_of_none_that_is_far_off() {
+    let mut crowd = RandomCrowd::new(&random_crowd::assets(), LANDBLOCKS[0], 8);
+    let (mut touching, mut overlaps) = (BTreeSet::new(), 0);
+    for _ in 0..100 {
+        let seconds = crowd.give_commands();
+        let world = &mut crowd.world;
+        track_all(world);
+        world.advance(seconds).unwrap();
+        for &Event { body, kind, .. } in world.events() {
+            match kind {
+                EventKind::TouchBegan { other, .. } => assert!(touching.insert((body, other))),
+                EventKind::TouchEnded { other, .. } => assert!(touching.remove(&(body, other))),
+                _ => {}
+            }
+        }
+        touching.retain(|&(body, _)| world.body(body).is_ok());
+        assert!(touching.iter().all(|&(body, other)| touching.contains(&(other, body))));
+
+        let hits = |one: &Body, other: &Body| {
+            world.events().iter().any(|event| {
+                event.body == one.id()
+                    && matches!(event.kind, EventKind::Touched { other: id, .. } if id == other.id())
+            })
+        };
+        for (one, other) in world.bodies().flat_map(|one| world.bodies().map(move |it| (one, it))) {
+            let is_touching = touching.contains(&(one.id(), other.id()));
+            let may_ignore =
+                one.pk().and(other.pk()).is_some() || one.is_in_flight() || other.is_in_flight();
+            if one.is_hidden() || other.is_hidden() {
+                assert!(!is_touching);
+            } else if one.gap_to(other) > 6.0 {
+                assert!(
+                    !is_touching || hits(one, other) || hits(other, one),
+                    "{} and {}",
+                    one.id(),
+                    other.id()
+                );
+            } else if hits(one, other)
+                || !may_ignore && world.overlaps(one.id(), other.id()).unwrap()
+            {
+                assert!(is_touching, "{} and {}", one.id(), other.id());
+                overlaps += 1;
+            }
+        }
+    }
+    assert!(overlaps > 300, "only {overlaps} touches were checked");
+}
+
+#[test]
 fn threads_give_the_same_bits_and_events() {
     let mut one = RandomCrowd::busy(&random_crowd::assets(), LANDBLOCKS[1], 7);
     track_all(&mut one.world);
@@ -75,6 +128,48 @@ fn threads_give_the_same_bits_and_events() {
         });
         assert_eq!(several, one, "in tick {tick}");
     }
+}
+
+#[test]
+fn a_world_that_is_saved_and_loaded_before_every_tick_goes_on_as_an_unbroken_one() {
+    let mut unbroken = demo_world();
+    let [guest, stranger, leaver] =
+        ["door", "door", "start"].map(|it| human(&mut unbroken, at(it)));
+    let object = acmotion::BodyDef::new(acmotion::BodyKind::Object, acmotion::SetupId::HUMAN);
+    let portal = unbroken.spawn(object.ethereal(true).at(at("hall").into())).unwrap();
+    track_all(&mut unbroken);
+    unbroken.set_house_guests(acmotion_build::demo::HOUSE, Some(&[guest])).unwrap();
+    unbroken.set_landblock_asleep(at("dungeon").cell.landblock(), true);
+    unbroken.body_mut(portal).unwrap().set_asleep(true).unwrap();
+    for id in [guest, stranger] {
+        unbroken.body_mut(id).unwrap().press(Motion::WALK_FORWARD, acmotion::Hold::Walk).unwrap();
+    }
+
+    let (mut broken, mut told) = (unbroken.clone(), Vec::new());
+    for tick in 0..150 {
+        for world in [&mut unbroken, &mut broken].into_iter().filter(|_| tick == 5) {
+            world.body_mut(leaver).unwrap().teleport(at("dungeon").into()).unwrap();
+        }
+        let bytes = std::mem::replace(&mut broken, demo_world()).save();
+        broken.load(&bytes).unwrap();
+        [&mut unbroken, &mut broken].into_iter().for_each(|world| world.tick(0.2).unwrap());
+        assert_eq!((broken.hash(), broken.events()), (unbroken.hash(), unbroken.events()));
+        told.extend(broken.events().iter().map(|event| event.kind));
+    }
+    assert!(
+        told.iter().any(|it| matches!(it, EventKind::Forgot { other, .. } if *other == leaver))
+    );
+    assert!(
+        told.iter().any(|it| matches!(it, EventKind::TouchEnded { other, .. } if *other == guest))
+    );
+    assert_eq!(
+        [guest, stranger].map(|id| broken.position(id).unwrap().cell.is_indoors()),
+        [true, false]
+    );
+    assert!(
+        broken.is_landblock_asleep(at("dungeon").cell.landblock())
+            && broken.body(portal).unwrap().is_asleep()
+    );
 }
 
 #[test]
