@@ -30,6 +30,18 @@ public class Refereeing : Scene
         Expect(referee.JudgeWithoutMap(1, Hall, onGround: true).Check.Verdict == Verdict.TooFast);
     }
 
+    public void ARefereeGoesOnFromBytes()
+    {
+        using var referee = NewReferee();
+        Expect(referee.Judge(World, 0, Shifted(Start, 0, 4)).IsAccepted);
+        var saved = referee.Save();
+        using var later = Referee.FromSaved(saved);
+        var ruling = later.Judge(World, 0, Shifted(Start, 0, 5));
+        Expect(ruling.Check.Verdict == Verdict.TooFast && ruling.Position.Origin.Y == 70);
+        saved[40] ^= 1;
+        Expect(Throws<AcMotionException>(() => Referee.FromSaved(saved)).Status == Status.BadSave);
+    }
+
     public void TheServerTellsItOfTeleportsSkillsAndDoors()
     {
         using var referee = NewReferee();

@@ -1,6 +1,6 @@
 //! Single questions about the demo world, asked around some of its places.
 
-use acmotion::{Assets, Mover, Position, Quat, Skills, Vec3, World};
+use acmotion::{Assets, Mover, Position, Quat, Vec3, World};
 use acmotion_build::demo;
 use criterion::{Criterion, criterion_group, criterion_main};
 
@@ -25,12 +25,6 @@ fn queries(criterion: &mut Criterion) {
         });
         group.bench_function("resolve 0.4 m", |bencher| {
             bencher.iter(|| world.resolve(&Mover::HUMAN, feet, way() * 0.4).unwrap());
-        });
-        group.bench_function("check a move of 2 m", |bencher| {
-            bencher.iter(|| {
-                let to = Position { origin: feet.origin + way() * 2.0, ..feet };
-                world.check_move(&Mover::HUMAN, Skills::default(), feet, to, 1.0).unwrap()
-            });
         });
     }
 }

@@ -32,6 +32,14 @@ fn referee(criterion: &mut Criterion) {
     let place = |name| demo::place(name).unwrap().parse::<Position>().unwrap();
     for name in ["road", "hall", "dungeon"] {
         let paths: Vec<_> = (0..16).map(|seed| play(world.clone(), place(name), seed)).collect();
+        let mut pairs =
+            paths.iter().flat_map(|path| path.chunks(3).map(|it| (it[0], it[2]))).cycle();
+        criterion.bench_function(&format!("referee/{name}/check_move"), |bencher| {
+            bencher.iter(|| {
+                let (from, to) = pairs.next().unwrap();
+                world.check_move(&Mover::HUMAN, SKILLS, from, to, 2.0 * DT).unwrap()
+            });
+        });
         for (rate, every) in [("10 a second", 3), ("1 a second", 30)] {
             let ticks = (0..600).step_by(every);
             let mut reports = paths

@@ -15,7 +15,9 @@ use crate::{Error, Result};
 /// Room is tested with this share of the body's radius, which forgives a human 3 cm.
 const SLIM: f32 = 0.94;
 /// A player stands on ground that is within so many metres below the feet.
-const FOOTING: f32 = 0.13;
+pub(super) const FOOTING: f32 = 0.13;
+/// How many metres a body bounces on steep ground.
+pub(super) const BOUNCE: f32 = 0.5;
 /// How many metres a place may be outside the cell that it names.
 const CELL_SLACK: f32 = 0.03;
 
@@ -84,9 +86,9 @@ impl Spot {
         self.floor().is_some_and(|floor| self.z() - floor <= FOOTING)
     }
 
-    /// The `up` of steep ground that the player may just have touched. A slide bounces a little.
+    /// The `up` of steep ground that the player may just have touched.
     pub(super) fn slope(&self) -> Option<f32> {
-        let is_near = |ground: &Ground| (self.z() - ground.z) * ground.up <= 0.5;
+        let is_near = |ground: &Ground| (self.z() - ground.z) * ground.up <= BOUNCE;
         self.ground.filter(|it| it.up < Plane::WALKABLE_Z && is_near(it)).map(|ground| ground.up)
     }
 }
@@ -168,19 +170,20 @@ impl<'a> Course<'a> {
         }
     }
 
-    /// Whether a body that is let go at `spot` stays there. Between two slopes it bounces for ever.
-    pub(super) fn holds_up(&self, spot: &Spot) -> bool {
-        const STEPS: (u32, f32) = (24, 1.0 / 30.0);
-        let (position, most) = (&spot.position, if spot.slope().is_some() { 0.6 } else { FOOTING });
+    /// The height at which a body that is let go at `position` soon rests, if it does. Between two
+    /// slopes that is a bounce that never ends.
+    pub(super) fn resting_height(&self, position: &Position) -> Option<f32> {
+        const DT: f32 = 1.0 / 30.0;
         let mut physics = Physics::new(upright(*position));
-        for _ in 0..STEPS.0 {
-            let Some(mut sweep) = self.sweep_of(&self.mover, &physics.position) else {
-                return false;
-            };
-            physics.fly(&mut sweep, STEPS.1, &self.mover, &Material::USUAL);
-        }
-        // A free fall would be 3 m.
-        position.origin.z - physics.position.origin.z < most
+        let mut height_after = |steps: u32| {
+            for _ in 0..steps {
+                let mut sweep = self.sweep_of(&self.mover, &physics.position)?;
+                physics.fly(&mut sweep, DT, &self.mover, &Material::USUAL);
+            }
+            Some(physics.position.origin.z)
+        };
+        let (first, last) = (height_after(50)?, height_after(15)?);
+        (first - last < BOUNCE).then_some(last)
     }
 
     /// A sweep of the slimmed body. `None` if its cell is gone.
@@ -200,8 +203,18 @@ impl<'a> Course<'a> {
 
     /// One step of a walk, from ground that is known by its `state` or is just below.
     pub(super) fn walk(&self, from: Position, state: Option<&ContactState>, by: Vec3) -> Walked {
+        self.walk_of(&self.slim, from, state, by)
+    }
+
+    fn walk_of(
+        &self,
+        mover: &Mover,
+        from: Position,
+        state: Option<&ContactState>,
+        by: Vec3,
+    ) -> Walked {
         let stuck = Walked { position: from, state: ContactState::default(), obstacle: None };
-        let Some(mut sweep) = self.sweep(&from) else { return stuck };
+        let Some(mut sweep) = self.sweep_of(mover, &from) else { return stuck };
         match state {
             Some(state) => sweep.resume(state, Vec3::ZERO),
             None => sweep.feel_for_ground(),
@@ -211,13 +224,13 @@ impl<'a> Course<'a> {
         }
         let result = sweep.result();
         Walked {
-            position: result.position,
+            position: Position { rotation: from.rotation, ..result.position },
             state: result.contact_state,
             obstacle: sweep.obstacle(),
         }
     }
 
-    /// Where a walk straight toward `to` ends, and what first stops it.
+    /// Where the player's own walk straight toward `to` ends, and what first stops it.
     pub(super) fn walk_toward(
         &self,
         from: Position,
@@ -230,7 +243,12 @@ impl<'a> Course<'a> {
             let Some(direction) = left.try_normalize().filter(|_| left.length() > 0.01) else {
                 break;
             };
-            let step = self.walk(at, state.as_ref(), direction * left.length().min(self.stride()));
+            let step = self.walk_of(
+                &self.mover,
+                at,
+                state.as_ref(),
+                direction * left.length().min(self.stride()),
+            );
             if step.obstacle.is_some() {
                 return (step.position, step.obstacle);
             }

@@ -114,6 +114,26 @@ impl Flight {
         (!next.explanations.is_empty()).then_some(next)
     }
 
+    /// The flight if the player has jumped from `ground` onto a `slope` at some unknown time. Its
+    /// debt lets that be supposed three times running.
+    pub(super) fn with_unseen_jump(
+        &self,
+        (ground, slope): (f32, f32),
+        rules: &Rules,
+    ) -> Option<Self> {
+        let Rules { limits, lateness, radius } = *rules;
+        let ceiling = limits.jump_from(ground).touching(Some(slope), limits, radius);
+        let debt = Some(self.debt()? + 0.3 * lateness + 0.001).filter(|&debt| debt <= lateness)?;
+        let mut flight = Self { peak: self.peak.max(ceiling.apex), ..self.clone() };
+        flight.add(Explanation { debt, ..Explanation::new(ceiling) });
+        Some(flight)
+    }
+
+    /// The least that an explanation owes. `None` while the player stands.
+    fn debt(&self) -> Option<f32> {
+        self.explanations.iter().map(|it| it.debt).reduce(f32::min)
+    }
+
     /// The explanation that the player left the ground during `leg`.
     fn new_jump(&self, leg: &Leg, limits: Limits) -> Option<Explanation> {
         let (ground, flown) = leg.ground?;
@@ -123,7 +143,7 @@ impl Flight {
             range: ceiling.rise - limits.time_in_air(flown),
             ..Explanation::new(ceiling)
         };
-        let Some(owed) = self.explanations.iter().map(|it| it.debt).reduce(f32::min) else {
+        let Some(owed) = self.debt() else {
             return Some(fresh);
         };
         let down = fall_time(leg.from_z - ground, self.falling_speed(leg.from_z));

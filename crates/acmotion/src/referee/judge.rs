@@ -3,7 +3,7 @@
 //! The budget is kept in seconds. Each report brings the time since the last, and its move takes
 //! what the best pace needs for it. What is left is kept only up to the lateness.
 
-use super::course::{Course, Ignored, Obstacles, Spot, level};
+use super::course::{BOUNCE, Course, FOOTING, Ignored, Obstacles, Spot, level};
 use super::flight::{Flight, Leg, Rules};
 use super::limits::{G, Limits, STEEPEST, fall_time};
 use super::way::{Jump, Request, Way};
@@ -13,6 +13,8 @@ use crate::{Result, World};
 
 /// Seconds of the best pace that the skid after a landing, and motion in whole frames, can be ahead.
 const SURGE: f32 = 0.15;
+/// What each metre of a detour costs. It is run, since the hops of the best pace cannot turn.
+const DETOUR: f32 = 1.3;
 /// A report that comes a day after the last is taken for a broken clock.
 const LONGEST_SILENCE: f64 = 86_400.0;
 /// The share of a drop that its speed adds to the run after it, and the most metres of that.
@@ -39,8 +41,9 @@ impl Referee {
             let obstacles =
                 Obstacles::ObjectsBut(doors.map(|&(door, _)| door).collect::<Ignored>());
             let (map, limits) = (world.map.for_query(), referee.limits_at(time));
-            let mut course =
-                Course::new((&map, &world.broad_phase), &referee.mover, limits, obstacles);
+            // The body may have been ethereal at login, and must not pass doors for good.
+            let mover = referee.mover.as_player();
+            let mut course = Course::new((&map, &world.broad_phase), &mover, limits, obstacles);
             let settled;
             let track = if referee.start == Start::Judged {
                 &referee.track
@@ -130,20 +133,22 @@ impl Case<'_> {
         let first = self.follow(course, position)?;
         let Err(verdict) = first else { return Ok(first) };
 
-        // Two things are too rare to look for sooner: a body on top of the player, and a player
-        // who is wedged between slopes.
+        // These are too rare to look for sooner.
         let is_crowded = course.ignore_bodies_at(&from.position);
-        let is_wedged = !from.is_standing() && course.holds_up(from);
-        if is_crowded || is_wedged {
-            let mut track = self.track.clone();
-            if is_wedged {
-                track = track.with(Spot::standing(from.position), self.rules.limits);
-            }
-            if let Ok(track) = (Case { track: &track, ..*self }).follow(course, position)? {
-                return Ok(Ok(track));
-            }
+        let other = self.held_by_slopes(course).or_else(|| is_crowded.then(|| self.track.clone()));
+        let second = other.map(|track| Case { track: &track, ..*self }.follow(course, position));
+        Ok(second.transpose()?.and_then(Result::ok).ok_or(verdict))
+    }
+
+    /// The track if the player is wedged between slopes, or has jumped unseen from where they meet.
+    fn held_by_slopes(&self, course: &Course) -> Option<Track> {
+        let from = Some(self.track.spot).filter(|from| !from.is_standing())?;
+        let ground = course.resting_height(&from.position)?;
+        if from.z() - ground <= if from.slope().is_some() { BOUNCE } else { FOOTING } {
+            return Some(self.track.with(Spot::standing(from.position), self.rules.limits));
         }
-        Ok(Err(verdict))
+        let flight = self.track.flight.with_unseen_jump((ground, from.slope()?), &self.rules)?;
+        Some(Track { flight, ..*self.track })
     }
 
     fn follow(&self, course: &Course, position: Position) -> Result<Result<Track, MoveCheck>> {
@@ -152,10 +157,10 @@ impl Case<'_> {
             Ok(to) => to,
             Err(verdict) => return Ok(Err(course.why_not_at(&from, &position, verdict))),
         };
-        let metres = self.metres_allowed(self.drop_to(&position));
+        let straight = level(&from.position, &position);
+        let metres = straight + (self.metres_allowed(self.drop_to(&position)) - straight) / DETOUR;
         let ceiling = self.track.flight.ceiling(self.rules.lateness);
-        let request =
-            Request { from, to, ceiling, metres: Way::longest_for(metres), least_ground: None };
+        let request = Request { from, to, ceiling, metres, least_ground: None };
         let Some(way) = course.find_way(&request) else {
             return Ok(Err(match course.why_no_way(&request) {
                 MoveCheck::Blocked { obstacle: None, .. }
@@ -235,7 +240,8 @@ impl Case<'_> {
     /// The track after `way`, unless the budget or gravity forbids it.
     fn take(&self, to: Spot, way: &Way) -> Result<Track, MoveCheck> {
         let (Track { spot: from, flight, momentum, .. }, limits) = (self.track, self.rules.limits);
-        let distance = way.surely_covers(level(&from.position, &to.position));
+        let straight = level(&from.position, &to.position);
+        let distance = straight + DETOUR * (way.metres - straight);
         let drop = self.drop_to(&to.position);
         // Only a fall below the take-off gains speed, and only a slope turns that into a run.
         let gain = if from.is_standing() {
@@ -255,8 +261,7 @@ impl Case<'_> {
                 // The way that was found may leave the ground sooner than the player did.
                 let share = if to.ground.is_none() { 0.5 } else { 0.0 };
                 let ground = way.jump.map(|jump| (jump.ground, share * (way.metres - jump.start)));
-                let metres = level(&from.position, &to.position);
-                let leg = Leg { from_z, to_z, seconds, metres, ground, slope: way.slope };
+                let leg = Leg { from_z, to_z, seconds, metres: straight, ground, slope: way.slope };
                 flight.after(&leg, &self.rules).ok_or(MoveCheck::Hovering)?
             }
         };

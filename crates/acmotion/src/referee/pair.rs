@@ -3,7 +3,7 @@
 use super::MoveCheck;
 use super::course::{Course, Obstacles, level};
 use super::limits::Limits;
-use super::way::{Request, Way};
+use super::way::Request;
 use crate::body::Material;
 use crate::error::within;
 use crate::motion::Skills;
@@ -52,8 +52,7 @@ impl World {
             Err(verdict) => return Ok(course.why_not_at(&from, &to, verdict)),
         };
         let ceiling = (!from.is_standing()).then(|| limits.jump_from(from.z()));
-        let request =
-            Request { from, to, ceiling, metres: Way::longest_for(allowed), least_ground: None };
+        let request = Request { from, to, ceiling, metres: allowed, least_ground: None };
         Ok(course
             .find_way(&request)
             .map_or_else(|| course.why_no_way(&request), |_| MoveCheck::Possible))

@@ -3,6 +3,7 @@
 //! Most ways are straight. The others are found by a best-first search of short walks and hops, in
 //! which each place has the ceiling of a jump from the last ground on the way there.
 
+use std::cell::Cell;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use arrayvec::ArrayVec;
@@ -16,6 +17,8 @@ use crate::sweep::Sweep;
 
 /// A search gives up when it has tried to go on from so many places.
 const MOST_TRIED: usize = 160;
+/// It also gives up when its glides and falls add up to so many radii, which bounds its time.
+const MOST_FLOWN: f32 = 40_000.0;
 const MOST_PLACES: usize = 512;
 /// No straight walk is followed for more steps than this at once.
 const LONGEST_WALK: usize = 256;
@@ -67,18 +70,26 @@ struct Node {
 struct Search<'a> {
     course: &'a Course<'a>,
     request: &'a Request,
+    /// Metres that it may still glide and fall.
+    range: Cell<f32>,
+}
+
+impl Request {
+    /// Where a jump over a drop began decides how far it goes, so the way must walk to the edge.
+    fn goes_over_edge(&self) -> bool {
+        self.from.floor().is_some() && self.to.ground.is_none()
+    }
 }
 
 impl Course<'_> {
     pub(super) fn find_way(&self, request: &Request) -> Option<Way> {
-        let search = Search { course: self, request };
+        let search =
+            Search { course: self, request, range: Cell::new(MOST_FLOWN * self.mover.radius()) };
         let from = &request.from;
         let start = search.over(Way { metres: 0.0, jump: None, slope: from.slope() }, from.ground);
-        // Where a jump over a drop began decides how far it goes, so the edge is walked to.
-        let goes_over_edge = from.is_standing() && request.to.ground.is_none();
         let direct =
             || search.finish_straight(&from.position, start).or_else(|| search.bend(start));
-        (!goes_over_edge).then(direct).flatten().or_else(|| search.explore(start))
+        (!request.goes_over_edge()).then(direct).flatten().or_else(|| search.explore(start))
     }
 
     /// The verdict on a request for which there is no way.
@@ -135,6 +146,10 @@ impl Search<'_> {
 
     /// Where a glide ends if it is whole, and `way` with any steep terrain that lifted the player.
     fn glide(&self, sweep: &mut Sweep, way: Way, by: Vec3) -> Option<(Position, Way)> {
+        self.range.update(|range| range - by.length());
+        if self.range.get() < 0.0 {
+            return None;
+        }
         let glide = sweep.glide(by, |up| self.top(&way.touching(Some(up))));
         glide.is_whole.then(|| (glide.position, way.touching(glide.ground_up)))
     }
@@ -205,7 +220,9 @@ impl Search<'_> {
         let (from, mut nodes) = (&self.request.from, Nodes::new());
         let start =
             Node { position: from.position, is_standing: from.is_standing(), way, cost: 0.0 };
-        self.add(&mut nodes, start);
+        if start.is_standing || !self.request.goes_over_edge() {
+            self.add(&mut nodes, start);
+        }
         if !start.is_standing {
             let mut sweep = self.course.sweep(&from.position)?;
             let below = self.fall(&mut sweep, &from.position, way);
@@ -213,7 +230,9 @@ impl Search<'_> {
         }
         for _ in 0..MOST_TRIED {
             let next = nodes.iter_mut().min_by(|a, b| a.cost.total_cmp(&b.cost))?;
-            if std::mem::replace(&mut next.cost, f32::INFINITY) == f32::INFINITY {
+            if std::mem::replace(&mut next.cost, f32::INFINITY) == f32::INFINITY
+                || self.range.get() < 0.0
+            {
                 return None;
             }
             let node = *next;
@@ -262,7 +281,7 @@ impl Search<'_> {
         let (aside, way) =
             (ahead.cross(Vec3::Z), Way { metres: node.way.metres + stride, ..node.way });
         let Some(mut sweep) = self.course.sweep(from) else { return };
-        let rise = (self.top(&way) - from.origin.z).max(0.0);
+        let rise = (self.top(&way) - from.origin.z).min(self.range.get()).max(0.0);
         let highest = sweep.glide(Vec3::Z * rise, |_| f32::INFINITY).position.origin.z;
         let room = highest - from.origin.z;
         let heights = libm::ceilf(room / (0.6 * stride)).clamp(1.0, MOST_HEIGHTS);
@@ -302,7 +321,8 @@ impl Search<'_> {
         let Request { from, to, .. } = self.request;
         let climb = self.flown(self.course.limits.jump_from(0.0), 0.0, to.slope()).apex;
         let lowest = from.z().min(to.z()) - climb;
-        let below = sweep.descend(at.origin.z - lowest);
+        let below = sweep.descend((at.origin.z - lowest).min(self.range.get()));
+        self.range.update(|range| range - (at.origin.z - below.position.origin.z).abs());
         let spot = Spot { position: below.position, ground: ground_of(&below) };
         let way = self.over(way.touching(spot.slope()), spot.ground);
         Node { position: spot.position, is_standing: spot.is_standing(), way, cost: 0.0 }
@@ -340,19 +360,6 @@ impl Search<'_> {
 type Nodes = ArrayVec<Node, MOST_PLACES>;
 
 impl Way {
-    /// A search's way is longer than the best one by up to this factor and these metres.
-    const DETOUR: (f32, f32) = (1.15, 0.5);
-
-    /// How long a way may be found, where the best one has `metres`.
-    pub(super) fn longest_for(metres: f32) -> f32 {
-        (metres + Self::DETOUR.1) * Self::DETOUR.0
-    }
-
-    /// The least length of the best way, whose ends are `straight` metres apart.
-    pub(super) fn surely_covers(&self, straight: f32) -> f32 {
-        straight.max(self.metres / Self::DETOUR.0 - Self::DETOUR.1)
-    }
-
     /// After a touch of ground whose normal has this `up`.
     fn touching(self, up: Option<f32>) -> Self {
         let steep = up.filter(|&up| up < Plane::WALKABLE_Z);

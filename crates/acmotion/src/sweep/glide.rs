@@ -17,6 +17,13 @@ pub(crate) struct Glide {
 }
 
 impl Mover {
+    /// An ordinary player with this shape and these steps, who stands for the same body.
+    pub(crate) fn as_player(&self) -> Self {
+        let mut player = Self::HUMAN.with_spheres(self.foot, self.head);
+        player.filter.id = self.filter.id;
+        player.with_steps(self.step_up, self.step_down)
+    }
+
     /// With the same centres, and a `share` of each radius.
     pub(crate) fn slimmed(self, share: f32) -> Self {
         let slim = |sphere: Sphere| Sphere { radius: sphere.radius * share, ..sphere };

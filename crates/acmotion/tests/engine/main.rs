@@ -17,6 +17,7 @@ mod motion_table;
 mod primitives;
 mod puppet;
 mod queries;
+mod referee;
 mod retail;
 mod sequencer;
 mod serving;
