@@ -11,6 +11,7 @@ mod map;
 mod motions;
 #[cfg(feature = "window")]
 mod play;
+mod referee;
 mod replay;
 mod route;
 mod sim;
@@ -53,6 +54,7 @@ commands! {
     // Captures
     Decode => decode,
     Replay => replay,
+    Referee => referee,
 
     // Content
     Where => locate,

@@ -11,6 +11,7 @@ mod files;
 mod help;
 mod limits;
 mod locate;
+mod referee;
 mod replay;
 mod route;
 mod route_files;
