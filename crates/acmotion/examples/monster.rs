@@ -1,7 +1,7 @@
 //! A server's loop: a monster charges a player, and a client's reports are checked.
 
 use acmotion::{Assets, BodyDef, BodyKind, EventKind, MotionTableId, MoveParams};
-use acmotion::{Mover, Position, SetupId, Skills, World};
+use acmotion::{Mover, Position, Referee, SetupId, Skills, World};
 
 fn main() -> acmotion::Result<()> {
     // With the game installed: Assets::open("C:/Turbine/Asheron's Call")?
@@ -22,11 +22,11 @@ fn main() -> acmotion::Result<()> {
         }
     }
 
-    // The player's client reports a position, a second after it stood on the doorstep.
-    for report in ["0xA9B40101 [108 106 50.105]", "0xA9B40023 [100 66 50.005]"] {
-        let skills = Skills::new(200, 100); // run, jump
-        let verdict = world.check_move(&Mover::HUMAN, skills, doorstep, report.parse()?, 1.0)?;
-        println!("{report}: {verdict}");
+    // The player's client reports where it is, each second.
+    let skills = Skills::new(200, 100); // run, jump
+    let mut referee = Referee::new(&Mover::HUMAN, skills, 0.0, doorstep)?;
+    for (time, at) in [(1.0, "0xA9B40101 [108 106 50.105]"), (2.0, "0xA9B40023 [100 66 50.005]")] {
+        println!("{at}: {}", referee.judge(&world, time, at.parse()?)?.verdict);
     }
     Ok(())
 }
