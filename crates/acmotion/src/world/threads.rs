@@ -129,7 +129,8 @@ impl Pool {
     fn exchange(&mut self, arena: &mut BodyArena, broad_phase: &mut BroadPhase) {
         let (bodies, proxies) = (&mut arena.bodies, &mut broad_phase.proxies);
         self.shares.iter_mut().for_each(|share| share.resize(bodies.0.len(), proxies.len()));
-        for (slot, &holder) in self.partition.holders.iter().enumerate() {
+        // A loaded world may have free slots beyond its last proxy.
+        for (slot, &holder) in self.partition.holders.iter().enumerate().take(proxies.len()) {
             self.shares[usize::from(holder)].swap(slot, bodies, proxies);
         }
     }

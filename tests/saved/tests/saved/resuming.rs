@@ -93,6 +93,21 @@ fn a_loaded_world_keeps_its_threads_and_gives_the_same_bytes() {
     }
 }
 
+#[test]
+fn a_world_that_was_saved_after_its_crowd_shrank_steps_on_threads() {
+    let mut one = RandomCrowd::busy(&ASSETS, LANDBLOCKS[1], 1).world;
+    let at = one.bodies().next().unwrap().position();
+    let visitor = || acmotion::BodyDef::human().fixed().at(at.into());
+    let visitors: Vec<_> = (0..50).map(|_| one.spawn(visitor()).unwrap()).collect();
+    visitors.into_iter().for_each(|id| one.remove(id).unwrap());
+    let mut two = reloaded(&one);
+    two.set_threads(2);
+    for _ in 0..20 {
+        [&mut one, &mut two].into_iter().for_each(|world| world.tick(0.034).unwrap());
+    }
+    assert_eq!(two.hash(), one.hash());
+}
+
 /// The reader's limits must never refuse what the engine can come to by itself.
 #[test]
 fn whatever_extreme_commands_lead_to_can_be_loaded() {
