@@ -52,15 +52,21 @@ impl BroadPhase {
         self.bounds.prefetch(slot);
     }
 
-    pub(crate) fn insert(&mut self, proxy: Proxy) {
-        let slot = proxy.id.index;
-        if slot as usize >= self.proxies.len() {
-            let slots = (slot as usize + 1).next_power_of_two();
+    /// Makes room for the first `slots` slots.
+    pub(crate) fn reserve(&mut self, slots: usize) {
+        if slots > self.proxies.len() {
+            let slots = slots.next_power_of_two();
             self.proxies.resize(slots, None);
             self.bounds = Arc::new(FatBounds::new(slots));
             (0..slots as u32).for_each(|slot| self.update(slot, |_| {}));
         }
-        self.proxies[slot as usize] = Some(Box::new(proxy));
+    }
+
+    pub(crate) fn insert(&mut self, proxy: impl Into<Box<Proxy>>) {
+        let proxy: Box<Proxy> = proxy.into();
+        let slot = proxy.id.index;
+        self.reserve(slot as usize + 1);
+        self.proxies[slot as usize] = Some(proxy);
         self.update(slot, |_| {});
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::World;
 use crate::body::Body;
+use crate::broad_phase::Proxy;
 use crate::saving::{self, Kind, LoadError, Reader, Writer, within};
 use crate::space::{BodyId, MotionTableId, SetupId};
 use crate::{Assets, Result};
@@ -102,11 +103,12 @@ impl World {
 
     fn load_bodies(&mut self, from: &mut Reader) -> Result<()> {
         let free: Vec<BodyId> = from.get()?;
-        let (bodies, proxies): (Vec<_>, Vec<_>) = from.list(|from| {
-            Body::load(self.assets(), from).map(|(body, proxy)| (Box::new(body), proxy))
+        let (bodies, proxies): (Vec<_>, Vec<Box<Proxy>>) = from.list(|from| {
+            Body::load(self.assets(), from).map(|(body, proxy)| (Box::new(body), Box::new(proxy)))
         })?;
         self.arena = super::BodyArena::restored(bodies, &free)
             .ok_or_else(|| from.damage("the bodies' handles do not agree"))?;
+        self.broad_phase.reserve(proxies.len() + free.len());
         proxies.into_iter().for_each(|proxy| self.broad_phase.insert(proxy));
 
         for _ in 0..from.get::<u32>()? {
