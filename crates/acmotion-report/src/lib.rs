@@ -10,6 +10,7 @@ pub mod content;
 pub mod export;
 mod id;
 pub mod place;
+pub mod referee;
 pub mod route;
 
 use std::path::Path;

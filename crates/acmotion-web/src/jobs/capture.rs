@@ -60,7 +60,8 @@ pub async fn run(jobs: &Jobs, name: &str, file: impl Read, pace: &Pace) -> Resul
     let (assets, options) = capture::prepare((!jobs.is_demo()).then(|| jobs.assets.clone()))?;
     let report = RefCell::new(Report::new(name, columns(&options)));
     let messages = read(name, file, &report, pace).await?;
-    let (mut report, start) = (report.into_inner(), Replay::new(assets.clone(), messages, options));
+    let (mut report, start) =
+        (report.into_inner(), Replay::new(assets.clone(), messages.clone(), options));
     for assumption in capture::assumptions(&start, &options, Page) {
         report.note(Tone::Plain, sentence(assumption));
     }
@@ -96,6 +97,7 @@ pub async fn run(jobs: &Jobs, name: &str, file: impl Read, pace: &Pace) -> Resul
         report.summary.push(sentence(capture::stand_in_note(Page)));
     }
     report.text = written(|out| text::write_scores(out, &scores, &scoring.players, &options))?;
+    super::referee::add_to_capture(jobs, messages, &mut report, pace).await?;
     report.show = Some(Show::Capture(Box::new(start), options.ground));
     Ok(report)
 }

@@ -10,7 +10,7 @@ use acmotion_report::{counted, has_extension, is_hidden};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::job::Pace;
-use super::{Jobs, Report, Tone, capture, content, places, routes, scenario};
+use super::{Jobs, Report, Tone, capture, content, places, referee, routes, scenario};
 
 /// The most that is read of one drop, in MiB. A dump of a whole world is about half of this.
 const MOST_MEBIBYTES: u64 = 400;
@@ -21,7 +21,8 @@ const MOST_REPORTS: usize = 20;
 const HEAD: usize = 8192;
 
 const KINDS_READ: &str = "The page reads content (.sql, .json), routes (.nav, .af, .met), captures \
-                          (.pcap, .pcapng, or a .zip of them), scenarios (.json) and lists of locations.";
+                          (.pcap, .pcapng, or a .zip of them), scenarios (.json), players' reports \
+                          (.jsonl) and lists of locations.";
 
 /// A file that was dropped or picked. It is read only if it is of use and within the limits.
 pub struct Dropped {
@@ -70,12 +71,14 @@ enum Kind {
     Capture,
     Scenario,
     Places,
+    Reports,
 }
 
 impl Kind {
     fn by_name(path: &Path) -> Option<Self> {
-        let kinds: [(&[&str], _); 3] = [
+        let kinds: [(&[&str], _); 4] = [
             (&["sql", "json"], Self::Content),
+            (&["jsonl"], Self::Reports),
             (&["nav", "af", "met"], Self::Routes),
             (&["pcap", "pcapng", "cap"], Self::Capture),
         ];
@@ -96,12 +99,13 @@ impl Kind {
             let mut lines = head.split(['\n', '\r']).map(|line| line.trim_start().to_lowercase());
             lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
         };
-        let is_json = head.trim_start().starts_with('{');
-        Ok(match Self::by_name(name.as_ref()) {
-            Some(Self::Content) | None
-                if is_json && ["\"bodies\"", "\"ticks\""].into_iter().any(has_key) =>
-            {
-                Self::Scenario
+        let by_name = Self::by_name(name.as_ref());
+        let is_json = has_extension(name.as_ref(), &["json", "jsonl"])
+            || by_name.is_none() && head.trim_start().starts_with('{');
+        Ok(match by_name {
+            _ if is_json && ["\"bodies\"", "\"ticks\""].into_iter().any(has_key) => Self::Scenario,
+            _ if is_json && ["\"time\"", "\"body\"", "\"cell\""].into_iter().all(has_key) => {
+                Self::Reports
             }
             Some(kind) => kind,
             None if capture::is_zip(bytes) || Capture::new(&bytes[..]).is_ok() => Self::Capture,
@@ -111,6 +115,11 @@ impl Kind {
             }
             None if head.split(['\n', '\r']).any(|it| it.parse::<Location>().is_ok()) => {
                 Self::Places
+            }
+            None if bytes.starts_with(b"acmotion") && head.is_empty() => {
+                bail!(
+                    "This is a saved state. Drop its scenario, which plays the same from the start."
+                )
             }
             None => bail!("This is no file that acmotion knows. {KINDS_READ}"),
         })
@@ -219,6 +228,7 @@ async fn run(jobs: &Jobs, files: &[(Kind, File)], pace: &Pace) -> Vec<Report> {
             }
             Kind::Capture => capture::run(jobs, &file.name, &file.bytes[..], pace).await,
             Kind::Scenario => scenario::run(jobs, file, pace).await,
+            Kind::Reports => referee::run(jobs, file, pace).await,
             Kind::Places => places::run(jobs, file, pace).await,
         };
         reports.push(Report::or_failure(&file.name, outcome));

@@ -25,6 +25,7 @@ mod export;
 mod find;
 mod job;
 mod places;
+mod referee;
 mod report;
 mod routes;
 mod scenario;
@@ -49,7 +50,7 @@ pub use self::report::{Column, Note, Place, Report, Row, Show, Tone};
 /// Starts jobs in one world: the demo's or a game's.
 #[derive(Clone)]
 pub struct Jobs {
-    /// Those of the walker that checks and finds routes.
+    /// Those of the walker that checks and finds routes, and of a player whose reports give none.
     pub skills: Skills,
     assets: Assets,
     /// `None` for the demo world.
@@ -94,8 +95,8 @@ impl Jobs {
         Job::single("The game's files", async move |pace| verify::run(dats, pace).await)
     }
 
-    /// Reads the files of one drop. Content gives one report and so do routes; each capture, scenario
-    /// and list of locations gives its own. There is at least one.
+    /// Reads the files of one drop. Content gives one report and so do routes; any other file gives
+    /// its own. There is at least one.
     pub fn open(&self, files: Vec<Dropped>) -> Job {
         let jobs = self.clone();
         Job::new(async move |pace| dropped::open(&jobs, files, pace).await)

@@ -4,16 +4,23 @@ use std::io;
 
 use acmotion_web::jobs::{Dropped, Jobs, Tone};
 
-use crate::{assert_says, captures, content, game, only_report, open, routes, run, scenarios};
+use crate::{
+    assert_says, captures, content, game, only_report, open, referee, routes, run, scenarios,
+};
 
-/// A sound file of each kind, and the first head of its table.
-fn samples() -> [(&'static str, Vec<u8>, &'static str); 5] {
+/// A sound file of each kind, and the last head of its table.
+fn samples() -> [(&'static str, Vec<u8>, &'static str); 6] {
     [
-        ("a.sql", content::spawns(1, &[100.0]).into(), "Verdict"),
-        ("b.nav", routes::stuck_route().into(), "From"),
-        ("c.pcap", captures::session(), "Object"),
-        ("d.json", scenarios::JUMP.replace("start", "0xA8B4001C [80 90 100]").into(), "Tick"),
-        ("e.txt", "Places\nhome: 0xA8B4001C [80 90 100]\n".into(), "Line"),
+        ("a.sql", content::spawns(1, &[100.0]).into(), "Written in"),
+        ("b.nav", routes::stuck_route().into(), "Route"),
+        ("c.pcap", captures::session(), "First over 0.5 m"),
+        (
+            "d.json",
+            scenarios::JUMP.replace("start", "0xA8B4001C [80 90 100]").into(),
+            "What happened",
+        ),
+        ("f.jsonl", referee::reports(&[73.0, 75.0]).into(), "Why it is refused"),
+        ("e.txt", "Places\nhome: 0xA8B4001C [80 90 100]\n".into(), "Floor"),
     ]
 }
 
@@ -27,7 +34,7 @@ fn a_file_is_known_by_its_name_or_else_by_its_bytes() {
     for (name, bytes, head) in samples() {
         for name in [name.into(), name.to_uppercase(), format!("{name}.txt"), "download".into()] {
             let report = only_report(open(&jobs, &[(&name, &bytes)]));
-            assert_eq!(report.columns.first().map(|it| &*it.name), Some(head), "{name}");
+            assert_eq!(report.columns.last().map(|it| &*it.name), Some(head), "{name}");
         }
     }
 }
@@ -40,6 +47,7 @@ fn a_file_that_is_of_no_use_gets_a_plain_message() {
         (unread("client_portal.dat", 900 << 20), "open or drop the folder"),
         (unread("photos/cat.png", 5 << 30), "There is no file here to read"),
         (Dropped::from_bytes("cat.png", b"\x89PNG\0"), "no file that acmotion knows"),
+        (Dropped::from_bytes("a.state", b"acmotion\x01\0\0\0"), "This is a saved state"),
         (Dropped::from_bytes("notes", ""), "The file is empty"),
         (Dropped::from_bytes("a.pcap", "hello"), "a.pcap: not a pcap"),
         (Dropped::new("a.sql", 9, changed), "cannot be read: it has changed"),

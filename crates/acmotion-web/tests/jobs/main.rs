@@ -4,6 +4,7 @@ mod captures;
 mod content;
 mod dropping;
 mod game;
+mod referee;
 mod routes;
 mod scenarios;
 

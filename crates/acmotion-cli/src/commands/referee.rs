@@ -1,31 +1,22 @@
 //! `acmotion referee`: the reported positions that honest play cannot give.
 
-mod lines;
-mod player;
-
-use std::collections::HashMap;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use acmotion::{Assets, MoveCheck, Position, Referee, Skills, World};
-use acmotion_net::{Capture, PlayerReport};
-use acmotion_report::location;
+use acmotion::{Assets, Position, Referee, Skills, World};
+use acmotion_net::Capture;
+use acmotion_report::referee::{self, CAPTURE_JUMP_SKILL, CaptureReports, Judge, Refusal, Report};
 use acmotion_text::printable;
-use anyhow::{Context, Result, bail, ensure};
-use player::{Player, Rules};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::capture_arg;
 use crate::dat_arg::OptionalDatArg;
-use crate::output::{self, counted};
+use crate::output;
 
 /// About two million reports.
 const MOST_MEBIBYTES: u64 = 256;
-/// After so many, lines that cannot be read are only counted.
-const MOST_ERRORS_SHOWN: usize = 10;
-/// A capture does not hold the jump skill. The best jump in the retail captures needs 511.
-const CAPTURE_JUMP_SKILL: u32 = 800;
 
 /// Judge the positions that players report, and list those that honest play cannot give
 ///
@@ -67,20 +58,6 @@ pub struct Args {
     json: bool,
 }
 
-/// One reported position, from either kind of input.
-struct Report {
-    time: f64,
-    /// A text or a number, as it was given.
-    body: Value,
-    position: Position,
-    /// `None` if one is out of range.
-    skills: Option<Skills>,
-    is_teleport: bool,
-    on_ground: bool,
-    /// Counted from 1.
-    line: Option<usize>,
-}
-
 /// The reports of a file, and the status that reading it deserves.
 struct Input {
     reports: Vec<Report>,
@@ -101,24 +78,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         read_lines(&args, &name, bytes)?
     };
 
-    let rules = Rules { world: world.as_ref(), lateness: args.lateness };
-    let (mut players, mut refusals) = (HashMap::<_, Player>::new(), Vec::new());
+    let (mut judge, mut refusals) = (Judge::new(world.as_ref(), args.lateness), Vec::new());
     for report in &input.reports {
-        let player = players.entry(name_of(&report.body)).or_default();
-        let (verdict, back) = player.judge(report, &rules)?;
-        refusals.extend((!verdict.is_possible()).then_some((report, verdict, back)));
+        refusals.extend(judge.judge(report)?);
     }
     output::print(|out| refusals.iter().try_for_each(|refusal| write(out, args.json, refusal)))?;
-    output::note(format_args!(
-        "refused {} of {} from {}",
-        refusals.len(),
-        counted(input.reports.len(), "report"),
-        counted(players.len(), "player")
-    ));
-    if let Some(world) = &world
-        && !input.reports.iter().all(|it| world.has_cell(it.position.cell).unwrap_or(true))
-    {
-        output::note("note: some reports name cells that these game files lack");
+    output::note(&judge);
+    if judge.has_met_missing_cells() {
+        output::note(format_args!("note: {}", referee::MISSING_CELLS));
     }
     let is_whole = world.is_none_or(|world| output::warn_of_faults(world.assets()));
     Ok(ExitCode::from(input.status.max(u8::from(!(refusals.is_empty() && is_whole)))))
@@ -143,36 +110,22 @@ fn read_bytes(args: &Args) -> Result<(String, Vec<u8>)> {
 }
 
 fn read_lines(args: &Args, name: &str, bytes: Vec<u8>) -> Result<Input> {
-    let text = acmotion_text::decode(bytes)
-        .with_context(|| format!("{name} is neither a capture nor lines of reports"))?
-        .text;
     let usual = Skills::new(args.run_skill, args.jump_skill.unwrap_or(100));
-    let (mut reports, mut errors) = (Vec::new(), 0);
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()) {
-        match lines::read(line, usual) {
-            Ok(report) => reports.push(Report { line: Some(number), ..report }),
-            Err(error) => {
-                errors += 1;
-                if errors <= MOST_ERRORS_SHOWN {
-                    output::note(format_args!("error: {name}: line {number}: {error}"));
-                }
-            }
-        }
-    }
-    if reports.is_empty() {
-        bail!("{name} has no reports: each is one JSON object on a line of its own");
-    } else if errors > 0 {
-        output::note(format_args!("error: {name}: {} could not be read", counted(errors, "line")));
-    }
-    Ok(Input { reports, status: if errors > 0 { 2 } else { 0 } })
+    let mut status = 0;
+    let reports = referee::read_lines(name, bytes, usual, |error| {
+        status = 2;
+        output::note(format_args!("error: {error}"));
+    })?;
+    Ok(Input { reports, status })
 }
 
 fn read_capture(args: &Args, (name, bytes): (&str, &[u8]), has_map: bool) -> Result<Input> {
     let mut input = capture_arg::read(name.into(), bytes, || Ok(()))?;
-    let found = PlayerReport::all_in(capture_arg::messages(&mut input, f64::MAX)?);
+    let usual = Skills::new(args.run_skill, args.jump_skill.unwrap_or(CAPTURE_JUMP_SKILL));
+    let CaptureReports { reports, lacks_run_rates } =
+        CaptureReports::new(capture_arg::messages(&mut input, f64::MAX)?, usual);
     ensure!(
-        !found.is_empty(),
+        !reports.is_empty(),
         "{name} has no positions from a client, so there is nothing to judge"
     );
     if !has_map {
@@ -180,73 +133,47 @@ fn read_capture(args: &Args, (name, bytes): (&str, &[u8]), has_map: bool) -> Res
             "note: without game files only speed and flight are judged, not walls or floors. Give --dat DIR for those",
         );
     }
-    let usual = Skills::new(args.run_skill, args.jump_skill.unwrap_or(CAPTURE_JUMP_SKILL));
     if args.jump_skill.is_none() {
         output::note(format_args!(
             "note: a capture has no jump skill, so {} is assumed: see --jump-skill",
             usual.jump
         ));
     }
-    if found.iter().any(|it| it.run_rate.is_none()) {
+    if lacks_run_rates {
         output::note(format_args!(
             "note: where the server gives no run rate, a run skill of {} is assumed: see --run-skill",
             usual.run
         ));
     }
-    let report = |it: PlayerReport| Report {
-        time: it.time,
-        body: if it.player.0 == 0 { it.client.to_string() } else { it.player.to_string() }.into(),
-        position: it.position,
-        skills: Some(it.run_rate.map_or(usual, |rate| usual.with_run_rate(rate))),
-        is_teleport: it.is_teleport,
-        on_ground: it.on_ground,
-        line: None,
-    };
-    Ok(Input { reports: found.into_iter().map(report).collect(), status: input.is_damaged.into() })
+    Ok(Input { reports, status: input.is_damaged.into() })
 }
 
-fn name_of(body: &Value) -> String {
-    body.as_str().map_or_else(|| body.to_string(), str::to_owned)
-}
-
-fn write(
-    out: &mut dyn Write,
-    as_json: bool,
-    &(report, verdict, back): &(&Report, MoveCheck, Option<Position>),
-) -> io::Result<()> {
-    let Report { time, body, position, line, .. } = report;
-    if as_json {
-        #[derive(serde::Serialize)]
-        struct Place {
-            cell: String,
-            pos: [f32; 3],
-        }
-        #[derive(serde::Serialize)]
-        struct Refusal<'a> {
-            body: &'a Value,
-            time: f64,
-            kind: &'a str,
-            why: String,
-            #[serde(flatten)]
-            place: Place,
-            back: Option<Place>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            line: Option<usize>,
-        }
-        let place = |it: Position| Place { cell: it.cell.to_string(), pos: it.origin.into() };
-        let (kind, why, back) = (verdict.name(), verdict.to_string(), back.map(place));
-        let refusal =
-            Refusal { body, time: *time, kind, why, place: place(*position), back, line: *line };
-        return output::json_line(out, &refusal);
+fn write(out: &mut dyn Write, as_json: bool, refusal: &Refusal) -> io::Result<()> {
+    #[derive(serde::Serialize)]
+    struct Place {
+        cell: String,
+        pos: [f32; 3],
     }
-    line.map_or(Ok(()), |line| write!(out, "line {line}: "))?;
-    write!(out, "{}", printable(name_of(body)))?;
-    if verdict != MoveCheck::Absurd {
-        write!(out, " at {time:.2} s, {}", location(position))?;
+    #[derive(serde::Serialize)]
+    struct Line<'a> {
+        body: &'a Value,
+        time: f64,
+        kind: &'a str,
+        why: String,
+        #[serde(flatten)]
+        place: Place,
+        back: Option<Place>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<usize>,
     }
-    write!(out, ": {verdict}")?;
-    back.map_or(Ok(()), |back| write!(out, "; put back at {}", location(&back)))?;
-    writeln!(out)
+    if !as_json {
+        return writeln!(out, "{refusal}");
+    }
+    let Refusal { report: &Report { time, ref body, position, line, .. }, verdict, back } =
+        *refusal;
+    let place = |it: Position| Place { cell: it.cell.to_string(), pos: it.origin.into() };
+    let (kind, why, back) = (verdict.name(), verdict.to_string(), back.map(place));
+    output::json_line(out, &Line { body, time, kind, why, place: place(position), back, line })
 }
 
 fn lateness(text: &str) -> Result<f32, &'static str> {
