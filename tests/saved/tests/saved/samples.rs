@@ -33,7 +33,11 @@ fn the_present_version_writes_its_samples_byte_for_byte() {
     for recipe in RECIPES {
         for (tick, states) in recipe.samples() {
             let kept = sample(VERSION, recipe.name, tick).map(|(states, _)| states);
-            assert!(kept == Some(states), "{} at {tick}: see docs/saving.md", recipe.name);
+            assert!(
+                kept == Some(states),
+                "{} at {tick}: see docs/contributing/releasing.md",
+                recipe.name
+            );
         }
     }
 }
