@@ -5,7 +5,7 @@ import { App, pickGame } from "./app.js";
 import { find, onClick } from "./dom.js";
 import { fetchCode, Stopped } from "./engine.js";
 import { forwardInput } from "./input.js";
-import { clearNotice, copy, coverPicture, notify } from "./notices.js";
+import { clearNotice, copy, coverPicture, notify, toast } from "./notices.js";
 import { takeDropped, takePicked } from "./picking.js";
 
 const stage = find("stage", HTMLElement);
@@ -15,7 +15,6 @@ const welcome = find("welcome", HTMLElement);
 function takeFiles(app) {
   const [game, files] = [find("game-picker", HTMLInputElement), find("file-picker", HTMLInputElement)];
   onClick("open-game", pickGame.run);
-  game.oncancel = clearNotice;
   onClick("open-files", () => files.click());
   onClick("leave-game", () => app.openWorld([]));
   game.onchange = () => app.openGame(takePicked(game));
@@ -30,7 +29,8 @@ function takeFiles(app) {
   addEventListener("drop", (event) => {
     hint.hidden = true;
     if (!event.dataTransfer || !hasFiles(event)) return;
-    takeDropped(event.dataTransfer).then(
+    const slow = setInterval(() => toast("Looking through the folder…"), 700);
+    takeDropped(event.dataTransfer).finally(() => clearInterval(slow)).then(
       (picked) => app.open(picked),
       (error) => notify(`What was dropped cannot be read: ${error.message}.`),
     );

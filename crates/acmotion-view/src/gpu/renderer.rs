@@ -142,7 +142,7 @@ impl Renderer {
             .unwrap_or_else(|| Targets::new(&self.gpu, target, self.samples));
         let pixels =
             [target.width() as f32 * list.viewport[0], target.height() as f32 * list.viewport[1]];
-        self.write_globals(list, pixels);
+        self.write_globals(list, pixels, interface.pixels_per_point);
         self.gpu.drop_unused();
         let (batches, blended, ink) = self.stream.fill(&self.gpu, list);
         let view = target.create_view(&Default::default());
@@ -172,7 +172,7 @@ impl Renderer {
         encoder.finish()
     }
 
-    fn write_globals(&self, list: &DrawList, pixels: [f32; 2]) {
+    fn write_globals(&self, list: &DrawList, pixels: [f32; 2], pixels_per_point: f32) {
         let lens = &list.lens;
         let globals = Globals {
             eye: lens.eye.into(),
@@ -186,7 +186,7 @@ impl Renderer {
             focus: lens.focus.into(),
             shadow_reach: SHADOW_REACH,
             pixels,
-            line_width: (pixels[1] / 480.0).max(1.2),
+            line_width: (pixels[1] / 480.0).max(1.2 * pixels_per_point),
             lamp_count: list.lamps.len() as u32,
             lamps: std::array::from_fn(|index| {
                 list.lamps.get(index).map_or([0.0; 8], |lamp| {
