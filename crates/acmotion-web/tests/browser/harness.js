@@ -40,6 +40,7 @@ export function acmotion(...args) {
 
 export async function serve() {
   const server = spawn("cargo", ["page", "serve", built, "0"], { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
+  process.on("exit", () => server.kill());
   const failed = once(server, "exit").then(() => ["the server ended"]);
   const [line] = await Promise.race([once(createInterface(server.stdout), "line"), failed]);
   return { url: line.match(/http:\S+/)?.[0] ?? assert.fail(line), close: () => server.kill() };
