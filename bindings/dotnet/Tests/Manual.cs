@@ -54,7 +54,8 @@ public class Manual : Scene
 
     public void Messages()
     {
-        var (player, client) = (Player, new Mirror(Assets));
+        var player = Player;
+        using var client = new Mirror(Assets);
         client.Receive(new WireMessage
         {
             Kind = MessageKind.CreateObject, ObjectId = 0x50000001, Position = Start, PhysicsState = 0x400,
@@ -82,7 +83,11 @@ public class Manual : Scene
 
     public void WhyDidItStop()
     {
-        var (world, player, mover, from, by) = (World, Player, Mover.Human(), Hall, new Vector3(-20, 0, 0));
+        var world = World;
+        var player = Player;
+        using var mover = Mover.Human();
+        var from = Hall;
+        var by = new Vector3(-20, 0, 0);
 
         world.Explain(mover, from, by, out var account);    // as Resolve
         Console.WriteLine(account);                         // a line for each step
