@@ -12,10 +12,14 @@ public class Refereeing : Scene
     {
         using var referee = NewReferee();
         Expect(referee.Judge(World, 0.1, Start).IsAccepted);
+#if !NETFRAMEWORK
         var before = GC.GetAllocatedBytesForCurrentThread();
+#endif
         for (var step = 1; step < 9; step++)
             Expect(referee.Judge(World, 0.1 + 0.1 * step, Shifted(Start, 0, 0.5f * step)).IsAccepted);
+#if !NETFRAMEWORK
         Expect(GC.GetAllocatedBytesForCurrentThread() == before);
+#endif
     }
 
     public void ARefusalGivesItsReasonAndThePlaceToGoBackTo()
