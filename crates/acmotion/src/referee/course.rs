@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::MoveCheck;
 use super::limits::Limits;
 use crate::body::{Material, Physics};
-use crate::broad_phase::BroadPhase;
+use crate::broad_phase::{BroadPhase, Disc, Proxy};
 use crate::geometry::Plane;
 use crate::map::Map;
 use crate::space::{BodyId, Position, Quat, Vec3};
@@ -102,6 +102,15 @@ impl<'a> Course<'a> {
     ) -> Self {
         let mover = mover.holding_edges(false);
         Self { map, bodies, obstacles, limits, mover, slim: mover.slimmed(SLIM) }
+    }
+
+    /// The same with creatures as obstacles, if any is about `metres` from `position` or nearer.
+    pub(super) fn with_creatures(&self, position: &Position, metres: f32) -> Option<Self> {
+        let disc = Disc::new(position.cell.landblock(), position.origin, metres + self.stride());
+        let is_monster = |it: &Proxy| it.filter.is_creature && it.filter.pk.is_none();
+        let mover = self.mover.meeting_bodies(true);
+        (self.bodies.any_in(disc, &mover.filter, is_monster))
+            .then(|| Self::new((self.map, self.bodies), &mover, self.limits, Obstacles::Usual))
     }
 
     /// What is at a reported place, or why the player cannot be there.

@@ -26,6 +26,7 @@ struct Case<'a> {
     rules: Rules,
     /// Since the last report.
     seconds: f32,
+    step_up: f32,
     step_down: f32,
 }
 
@@ -70,7 +71,7 @@ impl Referee {
                 } else {
                     Spot { position, ground: None }
                 };
-                Ok(referee.case(&track, limits, seconds).without_map(to, referee.mover.step_up))
+                Ok(referee.case(&track, limits, seconds).without_map(to))
             });
         ruling
     }
@@ -112,7 +113,7 @@ impl Referee {
 
     fn case<'a>(&self, track: &'a Track, limits: Limits, seconds: f32) -> Case<'a> {
         let rules = Rules { limits, lateness: self.lateness, radius: self.mover.radius() };
-        Case { track, rules, seconds, step_down: self.mover.step_down }
+        Case { track, rules, seconds, step_up: self.mover.step_up, step_down: self.mover.step_down }
     }
 }
 
@@ -137,7 +138,23 @@ impl Case<'_> {
         let is_crowded = course.ignore_bodies_at(&from.position);
         let other = self.held_by_slopes(course).or_else(|| is_crowded.then(|| self.track.clone()));
         let second = other.map(|track| Case { track: &track, ..*self }.follow(course, position));
-        Ok(second.transpose()?.and_then(Result::ok).ok_or(verdict))
+        if let Some(Ok(track)) = second.transpose()? {
+            return Ok(Ok(track));
+        }
+        Ok(self.among_creatures(course, position)?.ok_or(verdict))
+    }
+
+    /// The track if creatures are ground too, as those that are cylinders are.
+    fn among_creatures(&self, course: &Course, position: Position) -> Result<Option<Track>> {
+        let from = self.track.spot.position;
+        let Some(course) = course.with_creatures(&from, level(&from, &position)) else {
+            return Ok(None);
+        };
+        let track = match course.examine(from)? {
+            Ok(spot) if spot.is_standing() => self.track.with(spot, self.rules.limits),
+            _ => self.track.clone(),
+        };
+        Ok(Case { track: &track, ..*self }.follow(&course, position)?.ok())
     }
 
     /// The track if the player is wedged between slopes, or has jumped unseen from where they meet.
@@ -181,11 +198,11 @@ impl Case<'_> {
         }))
     }
 
-    fn without_map(&self, to: Spot, step_up: f32) -> Result<Track, MoveCheck> {
+    fn without_map(&self, to: Spot) -> Result<Track, MoveCheck> {
         let (from, limits) = (&self.track.spot, self.rules.limits);
         let metres = level(&from.position, &to.position);
         self.check_reach(&to.position)?;
-        let climb = STEEPEST * metres + 1.5 * step_up;
+        let climb = STEEPEST * metres + 1.5 * self.step_up;
         let carried = self.track.flight.ceiling(self.rules.lateness).map(|it| it.height());
         let highest = match carried {
             Some(height) if to.is_standing() => height + climb,
@@ -225,6 +242,18 @@ impl Case<'_> {
         match fall - (speed + 0.5 * G * seconds) * seconds {
             excess if excess > 0.0 => Err(MoveCheck::TooLow { excess }),
             _ => Ok(fall_time(fall, speed)),
+        }
+    }
+
+    /// The seconds that the climb to `to` takes, beyond what steps and slopes give in so many level
+    /// `metres`. Steep terrain can lift a body at once.
+    fn time_to_rise(&self, to: &Spot, way: &Way, metres: f32) -> Result<f32, MoveCheck> {
+        let rise = to.z() - self.track.spot.z() - (1.5 * self.step_up + STEEPEST * metres);
+        let speed = self.rules.limits.lift_off().max(1.0);
+        match rise - speed * self.available() {
+            _ if way.slope.is_some() => Ok(0.0),
+            excess if excess > 0.0 => Err(MoveCheck::TooHigh { excess }),
+            _ => Ok(rise / speed),
         }
     }
 
@@ -272,6 +301,7 @@ impl Case<'_> {
         let walked = way.jump.map(|_| distance.max(self.seconds * pace));
         let needed =
             ((distance - slide - coasted) / pace).max(self.time_to_drop(&to.position, walked)?);
+        let needed = needed.max(self.time_to_rise(&to, way, walked.unwrap_or(distance))?);
         let kept = if from.is_standing() { libm::powf(0.05, self.seconds) } else { 1.0 };
         let is_fall = !(from.is_standing() && to.is_standing()) || drop > self.step_down;
         let gained = if is_fall { MOMENTUM.0 * gain } else { 0.0 };

@@ -33,6 +33,7 @@ use crate::{Error, Result};
 /// For so many seconds after the server changes something, reports may still show the old state:
 /// a second between reports, and the way to the client and back.
 const GRACE: f64 = 2.0;
+const MOST_FORMER: usize = 4;
 const MOST_DOORS: usize = 4;
 /// Seconds since 1970 fit, and milliseconds do not.
 const LATEST_TIME: f64 = 1e11;
@@ -58,8 +59,8 @@ const LATEST_TIME: f64 = 1e11;
 pub struct Referee {
     mover: Mover,
     skills: Skills,
-    /// The limits of earlier skills, and until when they hold too.
-    former: Option<(Limits, f64)>,
+    /// The limits of earlier skills, each with the time until which it holds too.
+    former: ArrayVec<(Limits, f64), MOST_FORMER>,
     lateness: f32,
     /// Bodies to pass through, each until some time.
     doors: ArrayVec<(BodyId, f64), MOST_DOORS>,
@@ -125,7 +126,7 @@ impl Referee {
         Ok(Self {
             mover: *mover,
             skills,
-            former: None,
+            former: ArrayVec::new(),
             lateness: Self::USUAL_LATENESS,
             doors: ArrayVec::new(),
             time,
@@ -158,7 +159,10 @@ impl Referee {
         skills.validate()?;
         let (time, old, new) = (checked_time(time)?, Limits::of(self.skills), Limits::of(skills));
         if new.max(old) != new {
-            self.former = Some((self.limits_at(time), time + GRACE));
+            self.former.retain(|(_, until)| time <= *until);
+            // The oldest soon make room, so no limits are carried on for good.
+            let newest = self.former.is_full().then(|| self.former.pop()).flatten();
+            self.former.push((newest.map_or(old, |(limits, _)| limits.max(old)), time + GRACE));
         }
         self.skills = skills;
         Ok(())
@@ -185,8 +189,8 @@ impl Referee {
     }
 
     fn limits_at(&self, time: f64) -> Limits {
-        let former = self.former.filter(|&(_, until)| time <= until);
-        former.into_iter().map(|(limits, _)| limits).fold(Limits::of(self.skills), Limits::max)
+        let former = self.former.iter().filter(|&&(_, until)| time <= until);
+        former.map(|&(limits, _)| limits).fold(Limits::of(self.skills), Limits::max)
     }
 }
 

@@ -145,7 +145,7 @@ fn no_stride_at_any_rate_gets_through_a_wall() {
     for _ in 0..60 {
         let period = [0.03, 0.1, 0.3, 1.0][random.usize(..4)];
         let (speed, slant) = (between(&mut random, 0.3, RUN), between(&mut random, -0.6, 0.6));
-        let (start, height) = (between(&mut random, 98.0, 99.4), random.f32().powi(4) * 0.05);
+        let (start, height) = (between(&mut random, 98.0, 99.4), random.f32() * 0.05);
         let place = |time: f32| above(start + speed * time, 100.0 + slant * speed * time, height);
         let (time, why) = first_refusal(&world, (period, 12.0), place).unwrap();
         assert!(why == "blocked" && place(time - period).origin.x < 99.56, "{why} at {time} s");
@@ -173,7 +173,7 @@ fn a_gap_too_narrow_or_too_low_is_a_wall_however_the_body_is_turned() {
     };
     let tunnel =
         |height: f32| plain().with_block([100.0, 70.0, 50.0 + height], [101.0, 130.0, 55.0]);
-    let lying = acmotion::Quat::from([0.707_106_8, 0.0, 0.707_106_8, 0.0]);
+    let lying = acmotion::Quat::from([0.5, 0.5, 0.5, 0.5]);
     for (block, is_open) in
         [(slit(1.0), true), (slit(0.85), false), (tunnel(1.9), true), (tunnel(1.7), false)]
     {
@@ -237,7 +237,7 @@ fn nobody_climbs_the_air_hovers_or_sinks() {
 
         // Reports that are a whole hop apart cannot tell the two apart.
         let (height, bob) = (between(&mut random, 0.6, JUMP), random.f32() * 0.1);
-        let hover = track(&|time| (5.0 * time).min(height - bob * (20.0 * time).sin()));
+        let hover = track(&|time| (5.0 * time).min(height - bob * libm::sinf(20.0 * time)));
         assert!(
             period > 0.1 || hover.is_some_and(|(_, why)| why == "hovering"),
             "{height} m: {hover:?}"
@@ -421,6 +421,64 @@ fn a_gain_of_skill_counts_at_once_and_a_loss_once_the_client_knows() {
             .is_accepted()
     });
     assert!((7.0..7.6).contains(&refused.unwrap()), "{refused:?}");
+}
+
+#[test]
+fn changing_the_burden_again_and_again_keeps_no_old_speed() {
+    let world = world_of(&[plain()]);
+    for every in [1, 10] {
+        let mut referee = referee_at(on_plain(5.0, 100.0));
+        referee.set_skills(0.0, USUAL.with_run_rate(4.0)).unwrap();
+        let refused = (1..=100).find(|&tenth| {
+            let (time, burden) = (0.1 * tenth as f32, (tenth / every % 2) as f32 * 1.5);
+            referee.set_skills(time.into(), USUAL.with_burden(burden)).unwrap();
+            let place = on_plain(5.0 + 16.0 * time, 100.0);
+            !referee.judge(&world, time.into(), place).unwrap().is_accepted()
+        });
+        assert!((21..35).contains(&refused.unwrap()), "{refused:?}");
+    }
+}
+
+#[test]
+fn climbing_takes_time() {
+    let ledge = |block: Landblock, n: f32| {
+        block.with_block([99.0 + n, 90.0, 49.0], [110.0, 110.0, 50.0 + 5.0 * n])
+    };
+    let world = world_of(&[[1.0, 2.0, 3.0, 4.0].into_iter().fold(plain(), ledge)]);
+    let climbed = |period: f64| {
+        let mut referee =
+            Referee::new(&Mover::HUMAN, Skills::new(100, 400), 0.0, on_plain(99.5, 100.0)).unwrap();
+        let mut step = |n: u8| {
+            let place = above(99.5 + f32::from(n), 100.0, 5.0 * f32::from(n));
+            referee.judge(&world, period * f64::from(n), place).unwrap().is_accepted()
+        };
+        (1..=4).take_while(|&n| step(n)).count()
+    };
+    assert_eq!((climbed(1.2), climbed(0.0)), (4, 1));
+}
+
+#[test]
+fn a_player_may_stand_on_a_creature_and_jump_from_it() {
+    let (mut world, ground) = (conformance_world(), at("0xA8B4001C [84 84 100.005]"));
+    let cylinder = BodyDef::new(BodyKind::Creature, SetupId(0x0200_0004));
+    world.spawn(cylinder.at(ground.into())).unwrap();
+    let high = Position { origin: ground.origin + Vec3::Z * 6.0, ..ground };
+    let id = world.spawn(BodyDef::human().at(high.into())).unwrap();
+    let (mut referee, mut highest) = (referee_at(world.position(id).unwrap()), 0.0f32);
+    for tick in 1..300 {
+        if tick == 150 {
+            highest = 0.0;
+            assert!(world.body_mut(id).unwrap().jump(1.0).unwrap());
+        }
+        world.tick(DT).unwrap();
+        let place = world.position(id).unwrap();
+        highest = highest.max(place.origin.z - ground.origin.z);
+        if tick % 3 == 0 {
+            let ruling = referee.judge(&world, world.time(), place).unwrap();
+            assert!(ruling.is_accepted(), "at {tick}: {}", ruling.verdict);
+        }
+    }
+    assert!(highest > JUMP + 0.5, "it jumped from the ground, to {highest} m");
 }
 
 #[test]
