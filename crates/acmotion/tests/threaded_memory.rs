@@ -15,8 +15,8 @@ fn a_steady_tick_on_threads_allocates_nothing() {
     let mut world = World::new(Assets::new(acmotion_build::world(&[plain]).unwrap()));
     world.set_threads(3);
     // They run in circles through each other, and so from one thread's islands into another's.
-    for index in 0..400 {
-        let (x, y) = (30.0 + 6.0 * (index % 20) as f32, 30.0 + 6.0 * (index / 20) as f32);
+    for index in 0..900 {
+        let (x, y) = (9.0 + 6.0 * (index % 30) as f32, 9.0 + 6.0 * (index / 30) as f32);
         let ground = world.terrain_at(acmotion::LandblockId(0x8080), x, y).unwrap().unwrap();
         let at =
             Position::new(ground.cell, Vec3::new(x, y, ground.z)).with_heading(37.0 * index as f32);

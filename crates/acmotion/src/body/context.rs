@@ -11,8 +11,8 @@ pub(crate) struct StepContext<'a> {
     pub(crate) now: f64,
     /// Above that of every earlier step and command. It gives the order of the bodies in a cell.
     pub(crate) order: u64,
-    /// How many sweeps have been made, which says whether threads would pay.
-    pub(crate) sweeps: usize,
+    /// The sum of what the steps have added to their bodies' `work`. It says whether threads would pay.
+    pub(crate) work: usize,
 }
 
 impl StepContext<'_> {

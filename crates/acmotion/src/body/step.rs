@@ -127,7 +127,6 @@ impl Body {
     /// Sweeps a step's move, and takes the result. Returns `false` if the sweep failed.
     #[inline(never)]
     fn collide(&mut self, by: Vec3, rotation: Quat, cx: &mut StepContext) -> bool {
-        cx.sweeps += 1;
         let (Physics { position, contact_state: state, velocity, .. }, mover) =
             (&self.physics, &self.mover);
         let Some(cell) = cx.map.cell(position.cell) else { return false };
@@ -142,11 +141,17 @@ impl Body {
         {
             self.physics.walk_to(Frame::new(origin, rotation), contact);
             self.enter_cells(&cells, cx);
-            self.work = self.work.wrapping_add(1);
+            self.add_work(1, cx);
             return true;
         }
-        self.work = self.work.wrapping_add(SWEEP_WORK);
+        self.add_work(SWEEP_WORK, cx);
         self.sweep_with(cell, cx, |sweep| sweep.advance_or_fall(cell.id, by, rotation).is_ok())
+    }
+
+    #[inline]
+    fn add_work(&mut self, work: u16, cx: &mut StepContext) {
+        self.work = self.work.wrapping_add(work);
+        cx.work += usize::from(work);
     }
 
     /// As [`Self::collide`], for a move that takes no time.

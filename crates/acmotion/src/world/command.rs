@@ -32,7 +32,7 @@ impl<'w> BodyMut<'w> {
         let World { map, broad_phase, arena, coming_events: events, time, order, .. } = self.world;
         let body = arena.get_mut(self.id).expect("the handle was checked");
         *order += 1;
-        (body, StepContext { map, broad_phase, events, now: *time, order: *order, sweeps: 0 })
+        (body, StepContext { map, broad_phase, events, now: *time, order: *order, work: 0 })
     }
 
     /// For a command that needs a motion table and takes over from the steering. With `lets_go` it

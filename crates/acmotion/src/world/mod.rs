@@ -101,7 +101,7 @@ impl World {
         let (events, now) = (&mut Vec::new(), self.time);
         body.enter(
             def.is_fixed,
-            &mut StepContext { map, broad_phase, events, now, order, sweeps: 0 },
+            &mut StepContext { map, broad_phase, events, now, order, work: 0 },
         )?;
         self.order = order;
         self.arena.add(body);

@@ -28,7 +28,7 @@ pub(super) struct Share {
 
     /// What [`Phase::Finish`] gives.
     pub(super) events: Vec<Event>,
-    pub(super) sweeps: usize,
+    pub(super) work: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -156,7 +156,7 @@ impl Share {
     fn finish(&mut self, broad_phase: &mut BroadPhase, map: &Map, now: f64, order: u64) {
         let Self { bodies, members, events, .. } = self;
         events.clear();
-        let cx = &mut StepContext { map, broad_phase, events, now, order, sweeps: 0 };
+        let cx = &mut StepContext { map, broad_phase, events, now, order, work: 0 };
         for (index, &Member { slot, rank }) in members.iter().enumerate() {
             if let Some([next, after_next]) = members.get(index + 1..index + 3) {
                 bodies.prefetch([next.slot, after_next.slot], cx.broad_phase);
@@ -166,6 +166,6 @@ impl Share {
                 body.resume_step(target, cx);
             }
         }
-        self.sweeps = cx.sweeps;
+        self.work = cx.work;
     }
 }

@@ -22,9 +22,11 @@ use crate::body::{Event, StepContext};
 use crate::broad_phase::{BroadPhase, FatBounds, Slots};
 
 pub(super) const MOST_THREADS: usize = 64;
-/// A busy tick has this many sweeps, and one for every few bodies.
-const LEAST_SWEEPS: usize = 192;
-const MOST_BODIES_A_SWEEP: usize = 3;
+/// With less work in a tick, handing it over costs more than a second core gains. A walk on open
+/// ground is 1.
+const LEAST_WORK: usize = 800;
+/// In a busy tick there is some work for every few bodies.
+const MOST_BODIES_A_WALK: usize = 3;
 /// After a tick that one thread did nearly all of, so many are stepped in order.
 const PAUSE: u16 = 15;
 
@@ -34,7 +36,7 @@ pub(super) struct Threads {
     /// A world that finds them in use by a clone steps in order.
     pool: Option<Arc<Mutex<Pool>>>,
     /// In the last tick.
-    pub(super) sweeps: usize,
+    pub(super) work: usize,
     /// How many more ticks are stepped in order.
     pause: u16,
 }
@@ -77,15 +79,16 @@ impl Threads {
 }
 
 impl World {
-    /// Whether so many bodies moved in the last tick that threads and prefetching are likely to pay.
+    /// Whether so many of the bodies moved in the last tick that visiting each twice, or prefetching
+    /// it, may pay.
     pub(super) fn is_busy(&self) -> bool {
-        self.threads.sweeps >= LEAST_SWEEPS.max(self.arena.order.len() / MOST_BODIES_A_SWEEP)
+        self.threads.work >= self.arena.order.len() / MOST_BODIES_A_WALK
     }
 
     /// Steps every body on several threads, if that is likely to pay. Returns whether it did.
     pub(super) fn step_on_threads(&mut self, pace: Pace) -> bool {
-        let is_busy = self.is_busy();
-        let Threads { pool: Some(pool), sweeps, pause } = &mut self.threads else { return false };
+        let is_busy = self.is_busy() && self.threads.work >= LEAST_WORK;
+        let Threads { pool: Some(pool), work, pause } = &mut self.threads else { return false };
         if std::mem::replace(pause, pause.saturating_sub(1)) > 0
             || !is_busy
             || !pace.is_single_step()
@@ -104,20 +107,20 @@ impl World {
             pool.exchange(arena, broad_phase);
             for share in &mut pool.shares {
                 share.events.clear();
-                share.sweeps = 0;
+                share.work = 0;
             }
-            let Share { events, sweeps, .. } = &mut *pool.shares[0];
-            let mut cx = StepContext { map, broad_phase, events, now, order, sweeps: 0 };
+            let Share { events, work, .. } = &mut *pool.shares[0];
+            let mut cx = StepContext { map, broad_phase, events, now, order, work: 0 };
             finish_in_order(arena, &mut cx);
-            *sweeps = cx.sweeps;
+            *work = cx.work;
         } else {
             pool.unite_islands(broad_phase, followers);
             pool.run(Phase::Finish { map: map.clone(), now, order }, &slots, &broad_phase.bounds);
             pool.exchange(arena, broad_phase);
         }
-        let each = || pool.shares.iter().map(|share| share.sweeps);
-        *sweeps = each().sum();
-        *pause = if each().any(|own| own * 8 >= *sweeps * 7) { PAUSE } else { 0 };
+        let each = || pool.shares.iter().map(|share| share.work);
+        *work = each().sum();
+        *pause = if each().any(|own| own * 8 >= *work * 7) { PAUSE } else { 0 };
         pool.partition.skip(*pause);
         pool.merge_events(arena, events);
         true
@@ -233,7 +236,7 @@ mod tests {
         for tick in 0..ticks {
             let (seconds, _) = (in_order.give_commands(), shared.give_commands());
             if is_forced {
-                (shared.world.threads.sweeps, shared.world.threads.pause) = (usize::MAX, 0);
+                (shared.world.threads.work, shared.world.threads.pause) = (usize::MAX, 0);
             }
             in_order.world.advance(seconds).unwrap();
             shared.world.advance(seconds).unwrap();

@@ -93,8 +93,8 @@ impl World {
     /// default is 1, and 0 means one for each core. Clones share the threads.
     ///
     /// The result is the same bit for bit, events and their order included. The other threads are
-    /// used only while a few hundred bodies are on the move, since fewer step faster on one. Even
-    /// then the gain depends on the machine and can be a loss, so measure it.
+    /// used only while some 700 bodies walk in the open, or 250 among walls, since fewer
+    /// step faster on one. The gain depends on the machine, so measure it.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = Threads::new(threads);
     }
@@ -121,7 +121,7 @@ impl World {
         // A body at rest reads little of its memory, so prefetching it all would be a loss.
         let is_busy = self.is_busy();
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
-        let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, sweeps: 0 };
+        let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, work: 0 };
         for (rank, &slot) in arena.order.iter().enumerate() {
             cx.order += 1;
             if is_busy && let Some(&[next, after_next]) = arena.order.get(rank + 1..rank + 3) {
@@ -136,6 +136,6 @@ impl World {
                 body.step(dt, target, cx);
             }
         }
-        self.threads.sweeps = cx.sweeps;
+        self.threads.work = cx.work;
     }
 }
