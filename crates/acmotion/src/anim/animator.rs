@@ -9,6 +9,7 @@ use super::playhead::Span;
 use super::selector::Selector;
 use super::table::{MotionTable, Segment};
 use super::{Clip, Hook};
+use crate::prefetch::prefetch;
 use crate::saving::{Reader, Writer};
 use crate::{AnimationId, Frame, Motion, Vec3};
 
@@ -17,10 +18,11 @@ use crate::{AnimationId, Frame, Motion, Vec3};
 const MAX_WAITING: usize = 1024;
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Animator {
+    pending: Pending,
     table: Arc<MotionTable>,
     selector: Selector,
-    pending: Pending,
 }
 
 impl Animator {
@@ -34,6 +36,12 @@ impl Animator {
 
     pub fn table(&self) -> &Arc<MotionTable> {
         &self.table
+    }
+
+    /// Of what an advance reads within a clip.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.pending.ended, 3 * 64);
     }
 
     /// Whether the table took the command.

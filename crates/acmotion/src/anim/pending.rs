@@ -13,11 +13,12 @@ pub(crate) struct Command {
 }
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(super) struct Pending {
     /// Oldest first, each with its number of one-shot clips.
     commands: SmallVec<[(Command, u32); 8]>,
     /// How many of the oldest command's clips have ended.
-    ended: u32,
+    pub ended: u32,
     /// Whether an action was completed since this was last cleared.
     pub action_completed: bool,
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Hook;
-use super::animation::Direction;
+use super::animation::{Direction, KeyFrame};
 use super::table::Segment;
 use crate::saving::{Reader, Writer, such_that, within};
 use crate::shortcuts::Shortcut;
@@ -43,6 +43,7 @@ saved_structs! {
 }
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(super) struct Queue {
     /// In frames. Always within the first clip, or 0 without one.
     cursor: f64,
@@ -238,7 +239,7 @@ impl Queue {
                 }
                 let clip = ActiveClip { segment, rate, direction: Direction::Forward };
                 let mut offset = RootMotion::default();
-                for frame in from as u32..to as u32 {
+                for frame in &segment.animation.frames[from as u32 as usize..to as u32 as usize] {
                     clip.move_by(frame, &mut self.drift, &mut offset);
                     clip.fire_hooks(frame, &mut fire);
                 }
@@ -279,7 +280,8 @@ impl Queue {
             let beyond;
             (self.cursor, beyond) = clip.limit(self.cursor + travel);
             for passing in 0..from.abs_diff(self.cursor as u32) {
-                let frame = if clip.rate > 0.0 { from + passing } else { from - passing };
+                let frame =
+                    clip.frame(if clip.rate > 0.0 { from + passing } else { from - passing });
                 clip.move_by(frame, drift, &mut offset);
                 clip.fire_hooks(frame, &mut fire);
             }
@@ -292,13 +294,13 @@ impl Queue {
             }
             // A forward clip's lowest frame moves the body twice, and its highest never does.
             if clip.rate < 0.0 {
-                clip.move_by(clip.segment.low, drift, &mut offset);
+                clip.move_by(clip.frame(clip.segment.low), drift, &mut offset);
             }
             playing = (playing + 1).min(entries.len() - 1);
             clip = ActiveClip::new(segments, entries[playing]);
             self.cursor = clip.segment.start(clip.rate);
             if clip.rate > 0.0 {
-                clip.move_by(clip.segment.low, drift, &mut offset);
+                clip.move_by(clip.frame(clip.segment.low), drift, &mut offset);
             }
             if offset.turned {
                 offset.frame.rotation = offset.frame.rotation.normalize();
@@ -371,10 +373,14 @@ impl<'a> ActiveClip<'a> {
         }
     }
 
+    #[inline]
+    fn frame(&self, number: u32) -> &'a KeyFrame {
+        &self.segment.animation.frames[number as usize]
+    }
+
     #[inline(always)]
-    fn move_by(&self, frame: u32, drift: &mut Drift, offset: &mut RootMotion) {
-        let root = &self.segment.animation.frames[frame as usize].root;
-        offset.add_root(self.segment, root, self.direction);
+    fn move_by(&self, frame: &KeyFrame, drift: &mut Drift, offset: &mut RootMotion) {
+        offset.add_root(self.segment, &frame.root, self.direction);
         if drift.shifts | drift.turns {
             let per_frame = *drift.per_frame(self.rate);
             offset.add_drift(drift, per_frame);
@@ -382,11 +388,9 @@ impl<'a> ActiveClip<'a> {
     }
 
     #[inline]
-    fn fire_hooks(&self, frame: u32, fire: &mut impl FnMut(&Hook)) {
-        let animation = &*self.segment.animation;
-        let frame = &animation.frames[frame as usize];
+    fn fire_hooks(&self, frame: &KeyFrame, fire: &mut impl FnMut(&Hook)) {
         if frame.has_hooks() {
-            animation.hooks(frame, self.direction).for_each(fire);
+            self.segment.animation.hooks(frame, self.direction).for_each(fire);
         }
     }
 }

@@ -230,6 +230,7 @@ impl BodyDef {
             animated: None,
             reach: Disc::default(),
             work: 0,
+            has_effects: false,
             was_sliding: false,
             log: None,
         })

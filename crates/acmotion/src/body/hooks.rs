@@ -19,8 +19,6 @@ pub(super) const REACHED_SCALES: std::ops::RangeInclusive<f32> =
 /// What the hooks of this step ask for, and a change of scale that is under way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct HookEffects {
-    /// Whether any other field is set.
-    pub(super) is_pending: bool,
     ethereal: Option<bool>,
     spin: Option<Vec3>,
     /// The scale to reach, and the seconds that it takes.
@@ -37,9 +35,9 @@ struct ScaleRamp {
 }
 
 impl HookEffects {
-    /// A hook whose numbers are out of all reason is passed over.
+    /// Returns whether the hook acts. One whose numbers are out of all reason is passed over.
     #[inline]
-    pub(super) fn record(&mut self, hook: &HookKind) {
+    pub(super) fn record(&mut self, hook: &HookKind) -> bool {
         match *hook {
             HookKind::Ethereal { on } => self.ethereal = Some(on),
             HookKind::SetOmega { omega } if modest("spin", omega.into()).is_ok() => {
@@ -48,14 +46,14 @@ impl HookEffects {
             HookKind::Scale { end, seconds } if end.is_finite() && seconds.is_finite() => {
                 self.scale = Some((end.clamp(*SCALES.start(), *SCALES.end()), seconds));
             }
-            _ => return,
+            _ => return false,
         }
-        self.is_pending = true;
+        true
     }
 
     #[inline]
     pub(super) fn changes_scale(&self) -> bool {
-        self.is_pending && (self.scale.is_some() || self.ramp.is_some())
+        self.scale.is_some() || self.ramp.is_some()
     }
 
     /// Between steps only the ramp is set.
@@ -70,7 +68,7 @@ impl Body {
     /// Carries out the pending effects, `dt` seconds after the last step.
     #[cold]
     pub(super) fn run_hooks(&mut self, dt: f32, cx: &mut StepContext) {
-        let HookEffects { ethereal, spin, scale, mut ramp, .. } = std::mem::take(&mut self.effects);
+        let HookEffects { ethereal, spin, scale, mut ramp } = std::mem::take(&mut self.effects);
         let mut new_scale = self.scale;
         if let Some(ScaleRamp { from, to, seconds, elapsed }) = &mut ramp {
             *elapsed += dt;
@@ -89,7 +87,7 @@ impl Body {
             // It fails only where the body's cell has been unloaded, and then changes nothing.
             let _ = self.rescale(new_scale, cx);
         }
-        self.effects = HookEffects { is_pending: ramp.is_some(), ramp, ..HookEffects::default() };
+        (self.effects.ramp, self.has_effects) = (ramp, ramp.is_some());
 
         if let Some(spin) = spin {
             (self.physics.spin, self.physics.spins_on_ground) = (spin, spin != Vec3::ZERO);
@@ -101,20 +99,19 @@ impl Body {
 
     /// Ends a change of scale that a hook began.
     pub(crate) fn cancel_scale_ramp(&mut self) {
-        self.effects = HookEffects::default();
+        (self.effects, self.has_effects) = (HookEffects::default(), false);
     }
 }
 
 impl Saved for HookEffects {
     fn save(&self, to: &mut Writer) {
         // Between steps only the ramp is set.
-        let Self { ramp, is_pending: _, ethereal: _, spin: _, scale: _ } = self;
+        let Self { ramp, ethereal: _, spin: _, scale: _ } = self;
         to.put(ramp);
     }
 
     fn load(from: &mut Reader) -> crate::Result<Self> {
-        let ramp: Option<_> = from.get()?;
-        Ok(Self { is_pending: ramp.is_some(), ramp, ..Self::default() })
+        Ok(Self { ramp: from.get()?, ..Self::default() })
     }
 }
 

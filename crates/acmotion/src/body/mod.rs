@@ -13,6 +13,7 @@ mod save;
 mod sleep;
 mod step;
 
+use std::mem::offset_of;
 use std::sync::Arc;
 
 pub(crate) use self::context::StepContext;
@@ -31,6 +32,7 @@ use crate::geometry::Plane;
 use crate::hash::hash_all;
 use crate::map::Outline;
 use crate::motion::{KeyState, MotionInterpreter, MotionState, Skills};
+use crate::prefetch::prefetch;
 use crate::space::{AnimationId, BodyId, Frame, MotionTableId, Position, SetupId, Vec3};
 use crate::steer::{Size, SteeredBody, Steering, Target};
 use crate::sweep::{GroundState, Mover, SweepStep};
@@ -39,42 +41,49 @@ use crate::sweep::{GroundState, Mover, SweepStep};
 ///
 /// This reads it. [`BodyMut`](crate::BodyMut) gives it commands.
 #[derive(Clone, Debug)]
+// What every step reads comes first, so that a large crowd needs few cache lines of each body.
+#[repr(C, align(64))]
 pub struct Body {
-    pub(crate) physics: Physics,
+    pub(crate) steering: Steering,
+    #[expect(clippy::box_collection, reason = "every step reads it, and few bodies have one")]
+    pub(crate) log: Option<Box<Vec<SweepStep>>>,
+    /// For a model with meshes.
+    collision_pose: Option<Box<CollisionPose>>,
     /// Seconds that have passed and are not simulated yet.
     pub(crate) gathered: f64,
-    pub(crate) interpreter: MotionInterpreter,
-    pub(crate) steering: Steering,
-    pub(crate) mover: Mover,
-    pub(crate) material: Material,
     pub(crate) id: BodyId,
-    kind: BodyKind,
-    model: Arc<Model>,
-    pub(crate) rig: Arc<Rig>,
-    /// The key of the placement that poses the parts that no clip does.
-    placement: u32,
-    effects: HookEffects,
+    pub(crate) material: Material,
     scale: f32,
+    pub(crate) sleep: Sleep,
+    /// Whether it is in portal space, where its animation and its velocity wait.
+    pub(crate) is_hidden: bool,
     /// A body without spheres, such as a door, turns but never moves.
     can_move: bool,
     /// Whether it stays ethereal only until nobody overlaps it.
     awaits_room: bool,
-    /// Whether it is in portal space, where its animation and its velocity wait.
-    pub(crate) is_hidden: bool,
-    pub(crate) sleep: Sleep,
-    /// Its last step's displacement over its time. Kept only while it is steered or followed.
-    real_velocity: Vec3,
+    /// Whether any of its `effects` is set.
+    has_effects: bool,
     /// Whether its last move was bent along an obstacle. It has no say in any result.
     was_sliding: bool,
-    /// For a model with meshes.
-    collision_pose: Option<Box<CollisionPose>>,
+    /// What its steps have lately cost, where a walk on open ground is 1. It only balances threads.
+    pub(crate) work: u16,
+
+    pub(crate) physics: Physics,
+    pub(crate) mover: Mover,
+    /// Its last step's displacement over its time. Kept only while it is steered or followed.
+    real_velocity: Vec3,
+    model: Arc<Model>,
     /// Between the two phases of a tick on several threads, as is `reach`.
     pub(crate) animated: Option<Animated>,
     /// Holds all that the rest of its step can touch.
     pub(crate) reach: Disc,
-    /// What its steps have lately cost, where a walk on open ground is 1. It only balances threads.
-    pub(crate) work: u16,
-    pub(crate) log: Option<Vec<SweepStep>>,
+    pub(crate) interpreter: MotionInterpreter,
+
+    effects: HookEffects,
+    pub(crate) rig: Arc<Rig>,
+    /// The key of the placement that poses the parts that no clip does.
+    placement: u32,
+    kind: BodyKind,
 }
 
 /// What holds a body up.
@@ -244,7 +253,7 @@ impl Body {
     /// What happened in its latest sweep, step by step. It is empty unless
     /// [`BodyMut::explain`](crate::BodyMut::explain) is on, and after a tick in which it kept still.
     pub fn last_sweep(&self) -> &[SweepStep] {
-        self.log.as_deref().unwrap_or_default()
+        self.log.as_deref().map_or(&[], Vec::as_slice)
     }
 
     #[inline]
@@ -252,6 +261,18 @@ impl Body {
         if let Some(log) = &mut self.log {
             log.clear();
         }
+    }
+
+    /// Of all that a step reads, or only of what it reads if the body is at rest.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, is_moving: bool) {
+        if is_moving {
+            prefetch(self, offset_of!(Self, interpreter));
+        } else {
+            prefetch(self, offset_of!(Self, physics.contact_state.contact));
+            prefetch(&self.mover, 1);
+        }
+        self.interpreter.animator().prefetch();
     }
 
     /// The body as a follower's steering sees it.

@@ -26,16 +26,17 @@ impl Material {
 
 /// Where a body is and how it is moving.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Physics {
-    pub(crate) position: Position,
     pub(crate) velocity: Vec3,
     /// Radians a second, about world axes.
     pub(crate) spin: Vec3,
     /// Whether a hook set the spin since its last sweep. Ground stops such a spin only at the next.
     pub(crate) spins_on_ground: bool,
-    pub(crate) contact_state: ContactState,
     /// Whether its last sweep met the map in the air, so that one scrape is one event.
     pub(super) is_against_map: bool,
+    pub(crate) contact_state: ContactState,
+    pub(crate) position: Position,
 }
 
 fn is_at_rest(speed_squared: f32) -> bool {

@@ -16,9 +16,9 @@ impl Body {
     /// Goes to the back of each cell that it reaches.
     #[inline(always)]
     pub(super) fn enter_cells(&mut self, cells: &[CellId], cx: &mut StepContext) {
-        let order = cx.order;
+        let (position, order) = (self.position(), cx.order);
         cx.broad_phase.update(self.id.index, |proxy| {
-            (proxy.position, proxy.arrival) = (self.physics.position, order);
+            (proxy.position, proxy.arrival) = (position, order);
             if !matches!((&*proxy.cells, cells), ([old], [new]) if old == new) {
                 proxy.set_cells(cells);
             }
@@ -59,6 +59,7 @@ impl Body {
         self.playing().map(|(animation, cursor)| (animation, cursor as u32))
     }
 
+    #[inline]
     pub(super) fn has_new_key_frame(&self) -> bool {
         self.collision_pose.as_ref().is_some_and(|posed| posed.key_frame != self.key_frame())
     }

@@ -40,7 +40,7 @@ impl Body {
         let length = walked.max(self.steering.top_speed(&self.interpreter) * dt)
             + self.physics.longest_flight(dt);
         let moves = self.can_move && length > 0.0;
-        if self.effects.changes_scale() || self.steering.may_place() {
+        if self.has_effects && self.effects.changes_scale() || self.steering.may_place() {
             return None;
         }
         if self.collision_pose.is_some() {

@@ -34,6 +34,8 @@ impl Body {
             model: _,
             rig: _,
             can_move: _,
+            // From the effects.
+            has_effects: _,
             // These have no say in any result.
             was_sliding: _,
             work: _,
@@ -83,6 +85,7 @@ impl Body {
         body.sleep = Sleep(within(0..=Sleep::OWN.0 | Sleep::LANDBLOCK.0)(from)?);
         body.gathered = within(0.0..=SHORTEST_STEP)(from)?;
         (body.real_velocity, body.effects) = from.get()?;
+        body.has_effects = body.effects.changes_scale();
         body.interpreter.load(from)?;
         body.steering = from.get()?;
 

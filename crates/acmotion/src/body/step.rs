@@ -50,7 +50,7 @@ impl Body {
             return Animated { dt, root_motion: None };
         }
         let offset = self.interpreter.advance(dt, |&hook| {
-            self.effects.record(&hook.kind);
+            self.has_effects |= self.effects.record(&hook.kind);
             events.push(Event { body: self.id, kind: EventKind::Hook(hook) });
         });
         let stride = if self.on_ground() { self.scale } else { 0.0 };
@@ -70,7 +70,7 @@ impl Body {
             return self.interpreter.check_completed();
         }
         let DesiredMove { by, rotation } = self.desired_move(animated, target, cx.now);
-        if self.effects.is_pending {
+        if self.has_effects {
             self.run_hooks(animated.dt, cx);
         }
         if self.awaits_room {
@@ -90,11 +90,11 @@ impl Body {
     }
 
     /// Whether nothing but root motion could make a step change the body.
-    #[inline]
+    #[inline(always)]
     fn is_at_rest(&self) -> bool {
         self.physics.is_still(&self.mover, &self.material)
             && self.steering.is_idle()
-            && !(self.effects.is_pending || self.awaits_room || self.has_new_key_frame())
+            && !(self.has_effects || self.awaits_room || self.has_new_key_frame())
     }
 
     #[inline(always)]
@@ -171,7 +171,7 @@ impl Body {
         let result = {
             let mut sweep = Sweep::new(cx.map, mover, &physics.position, cell);
             sweep.meet(cx.broad_phase);
-            sweep.explain(log.as_mut());
+            sweep.explain(log.as_deref_mut());
             sweep.resume(&physics.contact_state, physics.velocity);
             if !advance(&mut sweep) {
                 return false;

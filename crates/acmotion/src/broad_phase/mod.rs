@@ -81,21 +81,22 @@ impl BroadPhase {
         let Some(proxy) = self.proxies[slot as usize].as_deref_mut() else { return };
         change(proxy);
         proxy.update_disc();
-        let (disc, is_peaceful) = (proxy.disc, proxy.filter.is_peaceful());
-        self.cover(slot, disc, is_peaceful);
+        if !self.bounds.hold(slot, &proxy.disc, proxy.filter.is_peaceful()) {
+            Self::refit(&mut self.bounds, slot, &proxy.disc, proxy.filter.is_peaceful());
+        }
     }
 
     /// Makes the fat bounds of `slot` hold `disc`, which must hold its proxy.
     #[inline]
     pub(crate) fn cover(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
         if !self.bounds.hold(slot, &disc, is_peaceful) {
-            self.refit(slot, disc, is_peaceful);
+            Self::refit(&mut self.bounds, slot, &disc, is_peaceful);
         }
     }
 
     #[cold]
-    fn refit(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
-        Arc::make_mut(&mut self.bounds).refit(slot, disc, is_peaceful);
+    fn refit(bounds: &mut Arc<FatBounds>, slot: u32, disc: &Disc, is_peaceful: bool) {
+        Arc::make_mut(bounds).refit(slot, *disc, is_peaceful);
     }
 
     /// Tries, in no set order, the other bodies in `disc` that one with `filter` might meet, until one

@@ -281,18 +281,19 @@ impl Mesh {
     /// Whether `sphere` touches any polygon.
     #[inline]
     pub(crate) fn is_touched_by(&self, sphere: Sphere, among: PolygonSet) -> bool {
-        !among.is_empty() && self.touch(sphere, among, || Vec3::ZERO).is_some()
+        self.touch(sphere, among, || Vec3::ZERO).is_some()
     }
 
     /// Whether the centre of `sphere` is inside the model. Few centres are in a solid leaf, so the
     /// nodes' bounds are tested only for those.
+    #[inline]
     pub(crate) fn holds(&self, sphere: Sphere) -> bool {
         self.has_solid_leaf
             && self.is_solid_at(sphere.center, |_| true)
             && self.is_solid_at(sphere.center, |bound| bound.overlaps(sphere))
     }
 
-    #[inline]
+    #[inline(never)]
     fn is_solid_at(&self, point: Vec3, reaches: impl Fn(Sphere) -> bool) -> bool {
         let mut next = 0;
         while let Some(node) = self.nodes.get(next as usize) {

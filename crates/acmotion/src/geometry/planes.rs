@@ -11,7 +11,7 @@ pub(crate) struct Planes(Box<[Four]>);
 
 /// The x, y and z of the normals, and d.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Four([f32x4; 4]);
+pub(crate) struct Four([f32x4; 4]);
 
 impl Four {
     /// Of the first four `planes`. Any that is lacking is far behind every point.
@@ -33,6 +33,12 @@ impl Four {
     pub(super) fn are_all_behind(&self, point: Vec3, least: f32) -> bool {
         self.distances(point).simd_gt(f32x4::splat(least)).all()
     }
+
+    /// A bit set of those that `sphere` is within `slack` of, or behind.
+    #[inline(always)]
+    pub(crate) fn reached_by(&self, Sphere { center, radius }: Sphere, slack: f32) -> u32 {
+        self.distances(center).simd_le(f32x4::splat(radius.abs() + slack)).to_bitmask()
+    }
 }
 
 impl Planes {
@@ -52,22 +58,10 @@ impl Planes {
         })
     }
 
-    /// For each four planes, a bit set of those that any of `spheres` is within `slack` of, or behind.
+    /// The planes, four at a time.
     #[inline]
-    pub(crate) fn reached_by(
-        &self,
-        spheres: impl Iterator<Item = Sphere> + Clone,
-        slack: f32,
-    ) -> impl Iterator<Item = u32> {
-        self.0.iter().map(move |four| {
-            spheres.clone().fold(0, |reached, Sphere { center, radius }| {
-                reached
-                    | four
-                        .distances(center)
-                        .simd_le(f32x4::splat(radius.abs() + slack))
-                        .to_bitmask()
-            })
-        })
+    pub(crate) fn fours(&self) -> &[Four] {
+        &self.0
     }
 }
 

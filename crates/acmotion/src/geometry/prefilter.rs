@@ -3,6 +3,8 @@
 //! The tree decides which of several polygons comes first, and a faulty tree hides some. Mostly a
 //! sphere touches no polygon, or one that the tree is known to lead to. Then the tree has no say.
 
+use std::hint::select_unpredictable;
+
 use super::mesh::{Mesh, NodeKind};
 use super::polygon_grid::PolygonGrid;
 use super::{Bounds, Plane, Polygon, Sphere};
@@ -143,7 +145,10 @@ impl Mesh {
     ) -> Touched<'_> {
         match among {
             PolygonSet::ANY => self.prefilter_all(sphere, counts),
-            PolygonSet(near) => Touched::Nothing.and_among(&self.polygons, near, sphere, counts),
+            PolygonSet(near) => match across(&self.polygons, near, sphere) {
+                0 => Touched::Nothing,
+                near => Touched::Nothing.and_among(&self.polygons, near, sphere, counts),
+            },
         }
     }
 
@@ -162,8 +167,12 @@ impl Mesh {
             return Touched::AskTheTree;
         };
         let mut touched = Touched::Nothing;
-        for (near, polygons) in baked.grid.near(sphere).zip(self.polygons.chunks(64)) {
-            touched = touched.and_among(polygons, near, sphere, counts);
+        for (index, near) in baked.grid.near(sphere).enumerate() {
+            let polygons = &self.polygons[64 * index..];
+            let near = across(polygons, near, sphere);
+            if near != 0 {
+                touched = touched.and_among(polygons, near, sphere, counts);
+            }
         }
         touched
     }
@@ -195,8 +204,9 @@ impl Mesh {
 }
 
 impl<'a> Touched<'a> {
-    /// With what `sphere` touches of the `polygons` whose bit is set in `near`.
-    #[inline(always)]
+    /// With what `sphere` touches of the `polygons` whose bit is set in `near`. It is [`across`] their
+    /// planes.
+    #[inline(never)]
     fn and_among(
         mut self,
         polygons: &'a [Polygon],
@@ -204,11 +214,8 @@ impl<'a> Touched<'a> {
         sphere: Sphere,
         counts: impl Fn(&Polygon) -> bool,
     ) -> Self {
-        for polygon in picked(polygons, near) {
+        for polygon in picked(polygons, near).filter(|polygon| counts(polygon)) {
             let distance = polygon.plane().distance(sphere.center).abs();
-            if distance > sphere.radius - EPSILON || !counts(polygon) {
-                continue;
-            }
             match (polygon.is_firmly_touched_by(sphere, distance), &self) {
                 (None, _) => {}
                 (Some(true), Self::Nothing) if polygon.is_covered => self = Self::Only(polygon),
@@ -217,6 +224,21 @@ impl<'a> Touched<'a> {
         }
         self
     }
+}
+
+/// The bits of `near` for the `polygons` whose planes `sphere` is across.
+#[inline(always)]
+fn across(polygons: &[Polygon], mut near: u64, sphere: Sphere) -> u64 {
+    let (mut found, reach) = (0, sphere.radius - EPSILON);
+    while near != 0
+        && let Some(polygon) = polygons.get(near.trailing_zeros() as usize)
+    {
+        let (rest, is_far) =
+            (near & (near - 1), polygon.plane().distance(sphere.center).abs() > reach);
+        found |= select_unpredictable(is_far, 0, near ^ rest);
+        near = rest;
+    }
+    found
 }
 
 /// The `polygons` whose bit is set.
@@ -240,7 +262,7 @@ impl Polygon {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn is_firmly_touched_at_edge(&self, sphere: Sphere, shrunk: Sphere) -> Option<bool> {
         match self.contact(shrunk) {
             Some(_) => Some(true),

@@ -106,7 +106,10 @@ impl Block {
 
     #[inline(always)]
     pub(crate) fn cell(&self, index: u16) -> Option<CellRef<'_>> {
-        self.position_of(index).map(|at| self.cell_at(at))
+        match self.cells.get(Self::usual_position(index)) {
+            Some(baked) if baked.id.index() == index => Some(CellRef { block: self, baked }),
+            _ => self.position_of(index).map(|at| self.cell_at(at)),
+        }
     }
 
     #[inline]
@@ -114,17 +117,15 @@ impl Block {
         CellRef { block: self, baked: &self.cells[at] }
     }
 
-    #[inline(always)]
+    /// Where the cell is in `cells` if the rooms are numbered without gaps, as they nearly always are.
+    #[inline]
+    fn usual_position(index: u16) -> usize {
+        usize::from(index).wrapping_sub(if index < 0x100 { 1 } else { 0x100 - Self::OUTDOOR_CELLS })
+    }
+
+    #[cold]
     pub(super) fn position_of(&self, index: u16) -> Option<usize> {
-        let Some(room) = usize::from(index).checked_sub(0x100) else {
-            return usize::from(index).checked_sub(1).filter(|&at| at < Self::OUTDOOR_CELLS);
-        };
-        // Rooms are nearly always numbered without gaps.
-        let guess = Self::OUTDOOR_CELLS + room;
-        match self.cells.get(guess) {
-            Some(cell) if cell.id.index() == index => Some(guess),
-            _ => self.cells.binary_search_by_key(&index, |cell| cell.id.index()).ok(),
-        }
+        self.cells.binary_search_by_key(&index, |cell| cell.id.index()).ok()
     }
 
     /// The declared rooms. Any other is reached only by its id or through a portal, as in retail.

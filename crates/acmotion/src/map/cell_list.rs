@@ -128,8 +128,9 @@ impl<'a> CellList<'a> {
         map: impl Outdoors<'a>,
         home: LandblockId,
         room: Option<CellRef<'a>>,
-        spheres: &[Sphere],
+        spheres: &impl AsRef<[Sphere]>,
     ) {
+        let spheres = spheres.as_ref();
         self.cells.clear();
         self.is_indoors = room.is_some();
         match room {
@@ -165,7 +166,7 @@ impl<'a> CellList<'a> {
     }
 
     /// Goes through doors and portals until that adds nothing.
-    #[inline]
+    #[inline(always)]
     fn spread(
         &mut self,
         map: impl Outdoors<'a>,
@@ -189,40 +190,47 @@ impl<'a> CellList<'a> {
     #[inline(always)]
     fn pass_portals(&mut self, cell: CellRef<'a>, spheres: &[Sphere], shift: Vec3) -> bool {
         let local = || spheres.iter().map(|sphere| sphere.shifted(-shift));
-        let mut enter = |at: usize| {
-            let beyond = cell.block.cell_at(at);
-            if !self.has(beyond)
-                && let Some(room) = beyond.room()
-                && local().any(|sphere| room.hull.is_reached_by(sphere))
-            {
-                self.cells.push(beyond);
-                self.is_indoors = true;
+        let room = match cell.kind() {
+            CellKind::Room(room) => room,
+            CellKind::Outdoors(_, building) => {
+                for &(at, _) in building.as_ref().map_or(&[][..], |building| &building.doors) {
+                    self.enter(cell.block.cell_at(at), local());
+                }
+                return false;
             }
         };
         let mut leaves = false;
-        match cell.kind() {
-            CellKind::Outdoors(_, building) => {
-                building.iter().flat_map(|b| &b.doors).for_each(|&(room, _)| enter(room));
+        for (index, gates) in room.gates.fours().iter().enumerate() {
+            let mut near = local().fold(0, |near, it| near | gates.reached_by(it, GATE_SLACK));
+            if !Shortcut::FarPortal.is_taken_if(true) {
+                near = 0b1111;
             }
-            CellKind::Room(room) => {
-                let near = room.gates.reached_by(local(), GATE_SLACK);
-                for (portals, near) in room.portals.chunks(4).zip(near) {
-                    for (bit, portal) in portals.iter().enumerate() {
-                        if Shortcut::FarPortal.is_taken_if(near >> bit & 1 == 0) {
-                            continue;
-                        }
-                        let straddles =
-                            |s: Sphere| portal.plane.distance(s.center).abs() < s.radius + EPSILON;
-                        match portal.leads {
-                            Leads::Room(at) => enter(at),
-                            Leads::Outdoors => leaves |= local().any(straddles),
-                            Leads::Nowhere => {}
-                        }
-                    }
+            while near != 0
+                && let Some(portal) = room.portals.get(4 * index + near.trailing_zeros() as usize)
+            {
+                near &= near - 1;
+                let straddles =
+                    |it: Sphere| portal.plane.distance(it.center).abs() < it.radius + EPSILON;
+                match portal.leads {
+                    Leads::Room(at) => self.enter(cell.block.cell_at(at), local()),
+                    Leads::Outdoors => leaves |= local().any(straddles),
+                    Leads::Nowhere => {}
                 }
             }
         }
         leaves
+    }
+
+    /// Adds the room `beyond` a portal, if one of `spheres` reaches it.
+    #[inline(always)]
+    fn enter(&mut self, beyond: CellRef<'a>, mut spheres: impl Iterator<Item = Sphere>) {
+        if !self.has(beyond)
+            && let Some(room) = beyond.room()
+            && spheres.any(|sphere| room.hull.is_reached_by(sphere))
+        {
+            self.cells.push(beyond);
+            self.is_indoors = true;
+        }
     }
 
     /// The first room that holds `point`, or else the last outdoor cell that does.
@@ -272,16 +280,27 @@ impl<'a> CellList<'a> {
             };
             let sides = |at: f32, line: i32| {
                 let within = at - line as f32 * CellId::SIZE;
-                [(1, within > CellId::SIZE - radius), (-1, within < radius)]
-                    .into_iter()
-                    .filter_map(|(side, reached)| reached.then_some(side))
+                (within > CellId::SIZE - radius, within < radius)
             };
-            add(0, 0);
-            for east in sides(center.x, column) {
-                add(east, 0);
-                sides(center.y, row).for_each(|north| add(east, north));
+            let ((to_east, to_west), (to_north, to_south)) =
+                (sides(center.x, column), sides(center.y, row));
+            // In retail's order.
+            let around = [
+                (0, 0, true),
+                (1, 0, to_east),
+                (1, 1, to_east & to_north),
+                (1, -1, to_east & to_south),
+                (-1, 0, to_west),
+                (-1, 1, to_west & to_north),
+                (-1, -1, to_west & to_south),
+                (0, 1, to_north),
+                (0, -1, to_south),
+            ];
+            for (east, north, is_reached) in around {
+                if is_reached {
+                    add(east, north);
+                }
             }
-            sides(center.y, row).for_each(|north| add(0, north));
         }
     }
 }

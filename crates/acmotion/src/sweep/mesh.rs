@@ -30,6 +30,11 @@ impl<'a> PlacedMesh<'a> {
         self.axes.sphere_in(Sphere::new(sphere.center - self.shift, sphere.radius))
     }
 
+    #[inline(always)]
+    fn overlaps(&self, sphere: Sphere, among: PolygonSet) -> bool {
+        self.mesh.is_touched_by(sphere, among) || !self.is_hollow && self.mesh.holds(sphere)
+    }
+
     #[inline]
     fn face(&self, polygon: &'a Polygon) -> Face<'a> {
         Face { polygon, axes: self.axes, shift: self.shift }
@@ -60,14 +65,9 @@ impl<'a> Sweep<'a> {
             }
             Probe::Fit => {
                 let NearPolygons { by_foot, by_head, .. } = placed.near;
-                let overlaps = |sphere, among| {
-                    placed.mesh.is_touched_by(sphere, among)
-                        || !placed.is_hollow && placed.mesh.holds(sphere)
-                };
-
                 Verdict::blocked_if(
-                    overlaps(foot, by_foot)
-                        || self.head_in(placed).is_some_and(|head| overlaps(head, by_head)),
+                    placed.overlaps(foot, by_foot)
+                        || matches!(self.head_in(placed), Some(head) if placed.overlaps(head, by_head)),
                 )
             }
             Probe::Push => self.push_out_of(*placed, foot),
@@ -76,7 +76,7 @@ impl<'a> Sweep<'a> {
 
     #[inline]
     fn head_in(&self, placed: &PlacedMesh) -> Option<Sphere> {
-        self.trial.at.head(self.scene.mover).map(|head| placed.sphere_in(head))
+        Some(placed.sphere_in(self.trial.at.head(self.scene.mover)?))
     }
 
     /// The foot's movement in this substep, between two centres in the mesh's axes. Turning the
@@ -109,9 +109,8 @@ impl<'a> Sweep<'a> {
             None if by_head.is_empty() => return Verdict::Clear,
             _ => {}
         }
-        let head = self.head_in(placed);
-        let by_head =
-            head.and_then(|head| placed.mesh.touch(head, by_head, || self.movement_in(placed)));
+        let Some(head) = self.head_in(placed) else { return Verdict::Clear };
+        let by_head = placed.mesh.touch(head, by_head, || self.movement_in(placed));
         match (by_head, by_foot) {
             (Some((_, polygon)), _) if is_airborne => self.block(&placed.struck(polygon)),
             // As in retail, the slide is worked out from the foot's movement.

@@ -13,16 +13,18 @@ use crate::{Result, saved_enums, saved_structs};
 /// Take [`Mover::HUMAN`], make one from a [sphere](Mover::sphere) or from
 /// [a setup](crate::World::mover), or ask [a body](crate::Body::mover) for its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// What a body at rest reads comes first.
+#[repr(C)]
 pub struct Mover {
+    pub(crate) has_gravity: bool,
+    pub(crate) turns_freely: bool,
+    pub(crate) meets_bodies: bool,
+    pub(crate) edges: Edges,
+    pub(crate) filter: CollisionFilter,
     pub(crate) foot: Sphere,
     pub(crate) head: Option<Sphere>,
     pub(crate) step_up: f32,
     pub(crate) step_down: f32,
-    pub(crate) edges: Edges,
-    pub(crate) turns_freely: bool,
-    pub(crate) has_gravity: bool,
-    pub(crate) meets_bodies: bool,
-    pub(crate) filter: CollisionFilter,
     /// Whether both centres are on its own z axis, so that a change of heading leaves them be.
     pub(super) is_straight: bool,
     pub(super) extent: Extent,

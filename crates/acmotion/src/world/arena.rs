@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::body::Body;
 use crate::broad_phase::BroadPhase;
-use crate::prefetch::prefetch;
 use crate::space::BodyId;
 
 /// In place of a slot, in the order of steps, where a body has been removed.
@@ -43,10 +42,10 @@ impl Bodies {
     }
 
     /// Of the bodies that step `next` and `after_next`. A body's steering is found through the body.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prefetch(&self, [next, after_next]: [u32; 2], broad_phase: &BroadPhase) {
         self.at(next).inspect(|body| body.steering.prefetch());
-        self.at(after_next).inspect(|&body| prefetch(body, size_of::<Body>()));
+        self.at(after_next).inspect(|body| body.prefetch(true));
         broad_phase.prefetch(after_next);
     }
 

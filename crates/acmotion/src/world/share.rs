@@ -129,7 +129,7 @@ impl Share {
             body.forget_last_sweep();
             body.reach = proxy.disc();
             if body.takes_steps()
-                && let Some(dt) = pace.steps(&mut body.gathered).next()
+                && let Some(dt) = pace.steps(&mut body.gathered).last
             {
                 match body.begin_step(dt, proxy.extent(), hooks) {
                     Some(reach) => body.reach = reach,

@@ -22,7 +22,7 @@ pub(super) enum Pace {
 /// The steps of one body in one tick: some of the longest, and perhaps a last one.
 pub(super) struct Steps {
     longest: u32,
-    last: Option<f32>,
+    pub(super) last: Option<f32>,
 }
 
 impl Pace {
@@ -54,17 +54,6 @@ impl Pace {
             longest,
             last: (*gathered > SHORTEST_STEP).then(|| std::mem::take(gathered) as f32),
         }
-    }
-}
-
-impl Iterator for Steps {
-    type Item = f32;
-
-    #[inline]
-    fn next(&mut self) -> Option<f32> {
-        let Some(left) = self.longest.checked_sub(1) else { return self.last.take() };
-        self.longest = left;
-        Some(LONGEST_STEP)
     }
 }
 
@@ -118,21 +107,31 @@ impl World {
 
     #[inline(never)]
     fn step_in_order(&mut self, pace: Pace) {
-        // A body at rest reads little of its memory, so prefetching it all would be a loss.
         let is_busy = self.is_busy();
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
         let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, work: 0 };
-        for (rank, &slot) in arena.order.iter().enumerate() {
+        let mut slots = arena.order.iter();
+        while let Some(&slot) = slots.next() {
             cx.order += 1;
-            if is_busy && let Some(&[next, after_next]) = arena.order.get(rank + 1..rank + 3) {
-                arena.bodies.prefetch([next, after_next], cx.broad_phase);
+            match *slots.as_slice() {
+                [next, after_next, ..] if is_busy => {
+                    arena.bodies.prefetch([next, after_next], cx.broad_phase);
+                }
+                [_, _, _, _, _, _, _, later, ..] => {
+                    arena.bodies.at(later).inspect(|body| body.prefetch(false));
+                }
+                _ => {}
             }
             let Some((body, target)) = arena.bodies.with_target(slot) else { continue };
             body.forget_last_sweep();
             if !body.takes_steps() {
                 continue;
             }
-            for dt in pace.steps(&mut body.gathered) {
+            let Steps { longest, last } = pace.steps(&mut body.gathered);
+            if longest > 0 {
+                (0..longest).for_each(|_| body.step(LONGEST_STEP, target, cx));
+            }
+            if let Some(dt) = last {
                 body.step(dt, target, cx);
             }
         }
