@@ -13,9 +13,8 @@ use super::grid::Grid;
 use crate::prefetch::prefetch;
 use crate::shortcuts::Shortcut;
 
-/// Bounds are refitted once there is less room than this for a body's next move, in metres.
-const ROOM: f32 = 0.55;
-/// How much more room new bounds have. Wide bounds are seldom refitted, but list many neighbours.
+/// How much wider new bounds are than what they must hold, in metres. Wide bounds are seldom refitted,
+/// but list many neighbours.
 const MARGIN_ALONE: f32 = 2.0;
 const MARGIN_IN_A_CROWD: f32 = 0.7;
 /// The widest disc in the fine grid.
@@ -55,12 +54,11 @@ impl FatBounds {
         }
     }
 
-    /// Whether the bounds of `slot` hold `disc` with room to spare, and were made for a body that `is_peaceful`.
+    /// Whether the bounds of `slot` hold `disc`, and were made for a body that `is_peaceful`.
     #[inline]
     pub(crate) fn hold(&self, slot: u32, disc: &Disc, is_peaceful: bool) -> bool {
         let entry = &self.entries[slot as usize];
-        entry.disc.holds(&Disc { radius: disc.radius + ROOM, ..*disc })
-            && entry.is_peaceful == is_peaceful
+        entry.disc.holds(disc) && entry.is_peaceful == is_peaceful
     }
 
     /// Gives `slot` new bounds around `disc`.
@@ -68,7 +66,7 @@ impl FatBounds {
         let last = &self.entries[slot as usize];
         let crowding = (last.neighbours.len() as f32 / 8.0).min(1.0);
         let margin = MARGIN_ALONE + (MARGIN_IN_A_CROWD - MARGIN_ALONE) * crowding;
-        let disc = disc.ahead_of(&last.disc, ROOM + margin, 0.8 * margin);
+        let disc = disc.ahead_of(&last.disc, margin, 0.8 * margin);
         self.remove(slot);
         let Self { entries, grids, buckets } = self;
         let entry = &mut entries[slot as usize];

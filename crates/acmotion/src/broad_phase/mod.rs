@@ -20,6 +20,9 @@ use crate::hash::hash_all;
 use crate::prefetch::prefetch;
 use crate::space::BodyId;
 
+/// Fat bounds are refitted once there is less room than this for a body's next move, in metres.
+const ROOM: f32 = 0.55;
+
 /// A proxy for each body, by the slot that the world keeps the body in.
 ///
 /// During a tick on several threads, each thread has one of these with the proxies of its own
@@ -28,11 +31,13 @@ use crate::space::BodyId;
 pub(crate) struct BroadPhase {
     pub(crate) proxies: Vec<Option<Box<Proxy>>>,
     pub(crate) bounds: Arc<FatBounds>,
+    /// Whether it is a thread's. The bounds then hold all that each body can reach, and stay as they are.
+    pub(crate) is_lent: bool,
 }
 
 impl BroadPhase {
     pub(crate) fn new() -> Self {
-        Self { proxies: Vec::new(), bounds: Arc::new(FatBounds::new(0)) }
+        Self { proxies: Vec::new(), bounds: Arc::new(FatBounds::new(0)), is_lent: false }
     }
 
     #[inline]
@@ -81,8 +86,11 @@ impl BroadPhase {
         let Some(proxy) = self.proxies[slot as usize].as_deref_mut() else { return };
         change(proxy);
         proxy.update_disc();
-        if !self.bounds.hold(slot, &proxy.disc, proxy.filter.is_peaceful()) {
-            Self::refit(&mut self.bounds, slot, &proxy.disc, proxy.filter.is_peaceful());
+        let (disc, is_peaceful) = (proxy.disc, proxy.filter.is_peaceful());
+        if self.is_lent {
+            debug_assert!(self.bounds.hold(slot, &disc, is_peaceful), "a body left its reach");
+        } else {
+            self.cover(slot, Disc { radius: disc.radius + ROOM, ..disc }, is_peaceful);
         }
     }
 
@@ -90,13 +98,15 @@ impl BroadPhase {
     #[inline]
     pub(crate) fn cover(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
         if !self.bounds.hold(slot, &disc, is_peaceful) {
-            Self::refit(&mut self.bounds, slot, &disc, is_peaceful);
+            self.refit(slot, disc.x, disc.y, disc.radius, is_peaceful);
         }
     }
 
+    /// The disc comes in parts, or each step would write it to memory for this rare call.
     #[cold]
-    fn refit(bounds: &mut Arc<FatBounds>, slot: u32, disc: &Disc, is_peaceful: bool) {
-        Arc::make_mut(bounds).refit(slot, *disc, is_peaceful);
+    #[inline(never)]
+    fn refit(&mut self, slot: u32, x: f32, y: f32, radius: f32, is_peaceful: bool) {
+        Arc::make_mut(&mut self.bounds).refit(slot, Disc { x, y, radius }, is_peaceful);
     }
 
     /// Tries, in no set order, the other bodies in `disc` that one with `filter` might meet, until one

@@ -69,7 +69,7 @@ impl Proxy {
     #[inline(never)]
     pub(crate) fn set_cells(&mut self, cells: &[CellId]) {
         self.cells.clear();
-        self.cells.extend_from_slice(cells);
+        cells.iter().for_each(|&cell| self.cells.push(cell));
     }
 
     pub(crate) fn rescale(&mut self, scale: f32) {

@@ -114,8 +114,7 @@ impl<'a> CellList<'a> {
             }
         }
         self.find(map, home, room, &spheres);
-        let is_bare =
-            self.cells.iter().all(|cell| matches!(cell.kind(), CellKind::Outdoors(_, None)));
+        let is_bare = !self.is_indoors && self.cells.iter().all(|cell| cell.building().is_none());
         let holder = self.holder(home, centers[0]);
         self.found = Some(Found { room, centers, is_bare, holder });
         holder
@@ -280,27 +279,16 @@ impl<'a> CellList<'a> {
             };
             let sides = |at: f32, line: i32| {
                 let within = at - line as f32 * CellId::SIZE;
-                (within > CellId::SIZE - radius, within < radius)
+                [(1, within > CellId::SIZE - radius), (-1, within < radius)]
+                    .into_iter()
+                    .filter_map(|(side, reached)| reached.then_some(side))
             };
-            let ((to_east, to_west), (to_north, to_south)) =
-                (sides(center.x, column), sides(center.y, row));
-            // In retail's order.
-            let around = [
-                (0, 0, true),
-                (1, 0, to_east),
-                (1, 1, to_east & to_north),
-                (1, -1, to_east & to_south),
-                (-1, 0, to_west),
-                (-1, 1, to_west & to_north),
-                (-1, -1, to_west & to_south),
-                (0, 1, to_north),
-                (0, -1, to_south),
-            ];
-            for (east, north, is_reached) in around {
-                if is_reached {
-                    add(east, north);
-                }
+            add(0, 0);
+            for east in sides(center.x, column) {
+                add(east, 0);
+                sides(center.y, row).for_each(|north| add(east, north));
             }
+            sides(center.y, row).for_each(|north| add(0, north));
         }
     }
 }

@@ -102,7 +102,7 @@ impl Sweep<'_> {
             return Ok(());
         }
 
-        self.near.gather_for_move(&self.scene, &self.trial.from, (by, length), rotation);
+        self.near.gather_for_move(&self.scene, &self.trial, (by, length), rotation);
         for number in 1..count + 1 {
             let turn = match number < count && !mover.turns_freely {
                 true => first_rotation.slerp(rotation, number as f32 / count as f32),

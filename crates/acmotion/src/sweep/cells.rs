@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::hits::Owner;
 use super::mesh::PlacedMesh;
+use super::near_cell::NearCell;
 use super::{Probe, Surface, Sweep, Verdict};
 use crate::geometry::{Bounds, Shape, Sphere};
 use crate::map::{Building, CellKind, CellRef, Solid};
@@ -92,11 +93,11 @@ impl<'a> Sweep<'a> {
     /// the verdict.
     #[inline(always)]
     fn test_map(&mut self, probe: &mut Probe<'a>, cell: CellRef<'a>) -> Verdict {
-        let shift = cell.shift_from(self.scene.home);
+        let NearCell { shift, solids, polygons, .. } = self.near.part_of(&self.scene, cell).clone();
         let mut verdict = match cell.kind() {
             CellKind::Room(room) => {
                 let owner = Owner { cell: cell.id, surface: Surface::Room };
-                let near = self.near.polygons_in(cell, &self.trial.at);
+                let near = self.near.polygons_at(polygons, &self.trial.at);
                 self.test_mesh(
                     probe,
                     &PlacedMesh { near, ..PlacedMesh::new(&room.walls, &room.axes, shift, owner) },
@@ -109,11 +110,8 @@ impl<'a> Sweep<'a> {
                 }
             }
         };
-        if verdict == Verdict::Clear && probe.meets_objects() {
-            let solids = self.near.solids_in(cell, shift);
-            if !solids.is_empty() {
-                verdict = self.test_solids(probe, cell, solids);
-            }
+        if verdict == Verdict::Clear && !solids.is_empty() && probe.meets_objects() {
+            verdict = self.test_solids(probe, cell, solids);
         }
         if verdict != Verdict::Clear {
             self.hits.hit_map |= self.is_in_flight(probe);

@@ -39,8 +39,8 @@ impl<'a> Sweep<'a> {
 
     /// Whether the mover overlaps nothing where it is, and is not under the terrain.
     pub(crate) fn has_room(&mut self) -> bool {
-        let start = self.trial.from;
-        self.near.gather_for_move(&self.scene, &start, (Vec3::ZERO, 0.0), start.rotation);
+        let rotation = self.trial.from.rotation;
+        self.near.gather_for_move(&self.scene, &self.trial, (Vec3::ZERO, 0.0), rotation);
         let has_room = self.fits() && self.trial.at.cell.is_some();
         if has_room {
             self.trial.from = self.trial.at;
@@ -72,7 +72,7 @@ impl<'a> Sweep<'a> {
     pub(crate) fn glide(&mut self, by: Vec3, highest: impl Fn(f32) -> f32) -> Glide {
         let (start, stride) = (self.trial.from, self.scene.mover.foot.radius);
         let (end, length) = (start.origin + by, by.length());
-        self.near.gather_for_move(&self.scene, &start, (by, length), start.rotation);
+        self.near.gather_for_move(&self.scene, &self.trial, (by, length), start.rotation);
         let (mut ground_up, mut is_whole) = (None::<f32>, false);
         // A way over a ridge is longer than the straight one.
         for _ in 0..2 * (length / stride) as u32 + 4 {

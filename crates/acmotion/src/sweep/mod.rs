@@ -26,6 +26,7 @@ mod level_floor;
 mod mesh;
 mod mover;
 mod near_bodies;
+mod near_cell;
 mod neighbourhood;
 mod open_ground;
 mod place;

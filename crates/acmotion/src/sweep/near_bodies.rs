@@ -9,7 +9,6 @@ use crate::space::{CellId, Vec3};
 /// A longer list is a pile, in which most sweeps end at the first body and so need no sort.
 const FEW: usize = 16;
 
-#[derive(Default)]
 pub(super) struct NearBodies<'a> {
     list: SmallVec<[NearBody<'a>; FEW]>,
     /// By arrival.
@@ -33,6 +32,11 @@ pub(super) struct NearBody<'a> {
 }
 
 impl<'a> NearBodies<'a> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { list: SmallVec::new(), is_sorted: false, cursor: 0, has_meshes: false }
+    }
+
     /// Lists those that a mover of `plan_radius` may meet while it is within `slack` of `center`.
     #[inline(always)]
     pub(super) fn gather(&mut self, scene: &Scene<'a>, center: Vec3, slack: f32, plan_radius: f32) {

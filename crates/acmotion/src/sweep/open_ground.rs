@@ -47,10 +47,12 @@ impl Walker<'_> {
         let is_walking =
             state.ground == GroundState::Standing && state.stalls == 0 && !mover.filter.is_missile;
         let is_plumb = mover.is_straight && position.rotation.is_upright() && rotation.is_upright();
-        let (count, stride) = substeps(by, mover)?;
-        if !(is_walking && is_plumb && count <= MOST_SUBSTEPS) {
+        let knows_ground = !position.cell.is_indoors()
+            || state.level_floor.is_some_and(|floor| floor.is_under(self.cell, position.origin));
+        if !(is_walking && is_plumb && knows_ground) {
             return None;
         }
+        let (count, stride) = substeps(by, mover).filter(|&(count, _)| count <= MOST_SUBSTEPS)?;
 
         let (mut origin, mut sliding) = (position.origin, state.sliding);
         for _ in 0..count {

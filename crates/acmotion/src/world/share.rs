@@ -18,6 +18,8 @@ pub(super) struct Share {
     pub(super) task: Option<Task>,
     /// Its bodies during a phase, in the order of steps.
     members: Vec<Member>,
+    /// Whether it has lost or gained a body since they were listed.
+    pub(super) has_traded: bool,
 
     /// Whether some body's reach is not known. [`Phase::Animate`] gives this and the next three.
     pub(super) is_unbounded: bool,
@@ -66,16 +68,14 @@ pub(super) enum Phase {
 impl Job for Share {
     fn run(&mut self) {
         let Some(task) = self.task.take() else { return };
-        self.list_members(&task.slots);
+        if matches!(task.phase, Phase::Animate(_)) || self.has_traded {
+            self.list_members(&task.slots);
+        }
         let (proxies, bounds) = (std::mem::take(&mut self.proxies), task.bounds);
-        let mut own = BroadPhase { proxies, bounds };
+        let mut own = BroadPhase { proxies, bounds, is_lent: true };
         match &task.phase {
             Phase::Animate(pace) => self.animate(&own, *pace),
-            Phase::Finish { map, now, order } => {
-                let shared = Arc::as_ptr(&own.bounds);
-                self.finish(&mut own, map, *now, *order);
-                debug_assert!(Arc::as_ptr(&own.bounds) == shared, "a body left its reach");
-            }
+            Phase::Finish { map, now, order } => self.finish(&mut own, map, *now, *order),
         }
         self.proxies = own.proxies;
         // The caller drops the task, so that its reference counts stay in one core's cache.
@@ -111,6 +111,7 @@ impl Share {
             count += usize::from(self.bodies.at(slot).is_some());
         }
         self.members.truncate(count);
+        self.has_traded = false;
     }
 
     #[inline(never)]

@@ -203,6 +203,7 @@ fn unite(island: &[u32], shares: &mut [Box<Share>], holders: &mut [u8]) {
         let from = usize::from(std::mem::replace(&mut holders[slot], to as u8));
         if let Ok([old, new]) = shares.get_disjoint_mut([from, to]) {
             new.swap(slot, &mut old.bodies, &mut old.proxies);
+            (old.has_traded, new.has_traded) = (true, true);
         }
     }
 }
