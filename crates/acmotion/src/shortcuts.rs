@@ -31,6 +31,8 @@ pub(crate) enum Shortcut {
     FarPortal,
     /// A mesh's grid finds what a sphere touches, without the tree.
     PolygonGrid,
+    /// A point is in the open space over a room's floor, without the tree.
+    Headroom,
     /// A point is plainly inside a polygon's outline, or far outside it.
     PlainOutline,
     /// A walker is plainly on course or off it, without an arctangent.

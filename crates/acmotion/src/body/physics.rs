@@ -161,8 +161,8 @@ impl Physics {
 
     /// As [`Self::take`], for a walk over open ground.
     #[inline]
-    pub(super) fn walk_to(&mut self, to: Frame, contact: Contact) {
-        (self.position.origin, self.position.rotation) = (to.origin, to.rotation);
+    pub(super) fn walk_to(&mut self, position: Position, contact: Contact) {
+        self.position = position;
         (self.contact_state.contact, self.contact_state.sliding) = (Some(contact), None);
         (self.spins_on_ground, self.is_against_map) = (false, false);
     }

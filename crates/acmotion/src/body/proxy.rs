@@ -3,7 +3,7 @@
 use super::{Body, StepContext};
 use crate::broad_phase::{CollisionFilter, Meeting};
 use crate::map::Footprint;
-use crate::space::{AnimationId, CellId, Frame, Quat};
+use crate::space::{AnimationId, CellId, Frame, Position, Quat};
 
 /// The key frame that others collide with.
 #[derive(Clone, Debug, Default)]
@@ -13,10 +13,15 @@ pub(super) struct CollisionPose {
 }
 
 impl Body {
-    /// Goes to the back of each cell that it reaches.
+    /// Goes to the back of each cell that it reaches from its new `position`.
     #[inline(always)]
-    pub(super) fn enter_cells(&mut self, cells: &[CellId], cx: &mut StepContext) {
-        let (position, order) = (self.position(), cx.order);
+    pub(super) fn enter_cells(
+        &mut self,
+        position: Position,
+        cells: &[CellId],
+        cx: &mut StepContext,
+    ) {
+        let order = cx.order;
         cx.broad_phase.update(self.id.index, |proxy| {
             (proxy.position, proxy.arrival) = (position, order);
             if !matches!((&*proxy.cells, cells), ([old], [new]) if old == new) {

@@ -13,7 +13,7 @@ use super::{Body, Event, EventKind, Physics, StepContext};
 use crate::broad_phase::CollisionFilter;
 use crate::map::CellRef;
 use crate::shortcuts::Shortcut;
-use crate::space::{Frame, Quat, Vec3};
+use crate::space::{Frame, Position, Quat, Vec3};
 use crate::sweep::{GroundState, OpenCells, Sweep, SweepResult, Walker};
 
 /// A sweep takes about so many times as long as a walk on open ground.
@@ -99,14 +99,23 @@ impl Body {
 
     #[inline(always)]
     fn desired_move(&mut self, animated: Animated, target: Option<&Body>, now: f64) -> DesiredMove {
-        let (start, Animated { dt, root_motion: mut offset }) = (self.position().frame(), animated);
+        let Animated { dt, root_motion } = animated;
         if self.is_hidden || self.is_held() {
-            return DesiredMove { by: None, rotation: start.rotation };
+            return DesiredMove { by: None, rotation: self.position().rotation };
         }
-        if self.steering.adjusts_moves() {
-            let (me, target) = (self.steered(now), target.map(Body::as_target));
-            offset = self.steering.adjust(offset, dt, &me, target.as_ref(), &self.interpreter);
+        // Two calls, since one with either offset would take it through memory.
+        if !self.steering.adjusts_moves() {
+            return self.move_with(root_motion, dt);
         }
+        let (me, target) = (self.steered(now), target.map(Body::as_target));
+        let offset = self.steering.adjust(root_motion, dt, &me, target.as_ref(), &self.interpreter);
+        self.move_with(offset, dt)
+    }
+
+    /// Adds velocity to an `offset` in the body's own axes.
+    #[inline(always)]
+    fn move_with(&mut self, offset: Option<Frame>, dt: f32) -> DesiredMove {
+        let start = self.position().frame();
         let mut end = match offset {
             None => start,
             Some(Frame { origin, rotation: Quat::IDENTITY }) => {
@@ -125,7 +134,7 @@ impl Body {
     }
 
     /// Sweeps a step's move, and takes the result. Returns `false` if the sweep failed.
-    #[inline(never)]
+    #[inline(always)]
     fn collide(&mut self, by: Vec3, rotation: Quat, cx: &mut StepContext) -> bool {
         let (Physics { position, contact_state: state, velocity, .. }, mover) =
             (&self.physics, &self.mover);
@@ -139,8 +148,9 @@ impl Body {
             && let Some((origin, contact)) =
                 walker.on_open_ground(cx.broad_phase, by, rotation, &mut cells)
         {
-            self.physics.walk_to(Frame::new(origin, rotation), contact);
-            self.enter_cells(&cells, cx);
+            let position = Position { cell: cell.id, origin, rotation };
+            self.physics.walk_to(position, contact);
+            self.enter_cells(position, &cells, cx);
             self.add_work(1, cx);
             return true;
         }
@@ -213,7 +223,7 @@ impl Body {
         {
             self.set_filter(CollisionFilter { is_missile: false, ..self.mover.filter }, cx);
         }
-        self.enter_cells(&result.cells, cx);
+        self.enter_cells(result.position, &result.cells, cx);
     }
 
     /// Reaches walkable ground while `falling` at so many metres a second.

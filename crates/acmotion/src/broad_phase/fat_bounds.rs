@@ -16,7 +16,7 @@ use crate::shortcuts::Shortcut;
 /// How much wider new bounds are than what they must hold, in metres. Wide bounds are seldom refitted,
 /// but list many neighbours.
 const MARGIN_ALONE: f32 = 2.0;
-const MARGIN_IN_A_CROWD: f32 = 0.7;
+const MARGIN_IN_A_CROWD: f32 = 1.2;
 /// The widest disc in the fine grid.
 const WIDEST_SMALL: f32 = 6.0;
 
@@ -66,7 +66,7 @@ impl FatBounds {
         let last = &self.entries[slot as usize];
         let crowding = (last.neighbours.len() as f32 / 8.0).min(1.0);
         let margin = MARGIN_ALONE + (MARGIN_IN_A_CROWD - MARGIN_ALONE) * crowding;
-        let disc = disc.ahead_of(&last.disc, margin, 0.8 * margin);
+        let disc = disc.ahead_of(&last.disc, margin, 0.9 * margin);
         self.remove(slot);
         let Self { entries, grids, buckets } = self;
         let entry = &mut entries[slot as usize];

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::prefilter::{PolygonSet, Prefilter, Touched};
 use super::{Bounds, Landing, Plane, Polygon, Sphere, Touch};
+use crate::shortcuts::Shortcut;
 use crate::space::{EPSILON, Vec3};
 
 /// In place of a child that has no polygon anywhere below it.
@@ -285,15 +286,22 @@ impl Mesh {
     }
 
     /// Whether the centre of `sphere` is inside the model. Few centres are in a solid leaf, so the
-    /// nodes' bounds are tested only for those.
+    /// nodes' bounds are tested only for those. One in the headroom of the `floors` under it is not.
     #[inline]
-    pub(crate) fn holds(&self, sphere: Sphere) -> bool {
-        self.has_solid_leaf
+    pub(crate) fn holds(&self, sphere: Sphere, floors: PolygonSet) -> bool {
+        self.has_solid_leaf && self.holds_in_solid_leaf(sphere, floors)
+    }
+
+    #[inline(never)]
+    fn holds_in_solid_leaf(&self, sphere: Sphere, floors: PolygonSet) -> bool {
+        let is_open = floors != PolygonSet::ANY
+            && floors.of(self).any(|floor| floor.has_room_over(sphere.center, 0.0));
+        !Shortcut::Headroom.is_taken_if(is_open)
             && self.is_solid_at(sphere.center, |_| true)
             && self.is_solid_at(sphere.center, |bound| bound.overlaps(sphere))
     }
 
-    #[inline(never)]
+    #[inline]
     fn is_solid_at(&self, point: Vec3, reaches: impl Fn(Sphere) -> bool) -> bool {
         let mut next = 0;
         while let Some(node) = self.nodes.get(next as usize) {

@@ -105,8 +105,10 @@ impl Polygon {
     #[inline]
     pub(crate) fn has_room_over(&self, point: Vec3, higher: f32) -> bool {
         const MARGIN: f32 = 0.01;
+        let height = point.z + self.plane.d;
         self.edge_planes.as_ref().is_some_and(|planes| planes.are_all_behind(point, MARGIN))
-            && point.z + self.plane.d + higher + MARGIN < self.headroom
+            && MARGIN < height
+            && height + higher + MARGIN < self.headroom
     }
 
     /// Whether `point`, seen along the normal, is inside the outline. `None` unless that is plain:

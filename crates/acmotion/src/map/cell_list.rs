@@ -53,15 +53,16 @@ impl Room {
     /// Whether this room holds every foot, and is the only cell reached, when a foot and the head above it, of at
     /// most `radius` move by up to `half` along each axis. A `false` says nothing.
     #[inline]
-    pub(crate) fn confines(&self, centers: [Vec3; 2], radius: f32, half: Vec3) -> bool {
-        self.is_clear_of_portals(centers, radius, half) && self.hull.holds_box(centers[0], half)
+    pub(crate) fn confines(&self, foot: Vec3, head: Vec3, radius: f32, half: Vec3) -> bool {
+        self.is_clear_of_portals(foot, head, radius, half) && self.hull.holds_box(foot, half)
     }
 
     /// As [`Self::confines`], for a foot that is known to be within the hull.
     #[inline]
     pub(crate) fn is_clear_of_portals(
         &self,
-        [foot, head]: [Vec3; 2],
+        foot: Vec3,
+        head: Vec3,
         radius: f32,
         half: Vec3,
     ) -> bool {

@@ -32,7 +32,8 @@ impl<'a> PlacedMesh<'a> {
 
     #[inline(always)]
     fn overlaps(&self, sphere: Sphere, among: PolygonSet) -> bool {
-        self.mesh.is_touched_by(sphere, among) || !self.is_hollow && self.mesh.holds(sphere)
+        self.mesh.is_touched_by(sphere, among)
+            || !self.is_hollow && self.mesh.holds(sphere, self.near.floors)
     }
 
     #[inline]

@@ -177,7 +177,7 @@ impl Mover {
     /// The centres of its foot and its head, if it is straight and upright.
     #[inline]
     pub(super) fn centers_at(&self, origin: Vec3) -> [Vec3; 2] {
-        [self.offsets[0], self.offsets[1]].map(|offset| origin.with_z(origin.z + offset.z))
+        [origin.with_z(origin.z + self.offsets[0].z), origin.with_z(origin.z + self.offsets[1].z)]
     }
 
     /// From its origin to the centres of its foot and its head, and to the foot's underside.

@@ -49,9 +49,9 @@ impl Region {
                 (!cell.is_at_door(building, around), slack)
             }
             CellKind::Room(room) => {
-                let (centers, half) =
+                let ([foot, head], half) =
                     (scene.mover.centers_at(center), Vec3::new(slack, slack, rise));
-                (self.is_plumb && room.confines(centers, plan_radius, half), rise)
+                (self.is_plumb && room.confines(foot, head, plan_radius, half), rise)
             }
         };
         if is_confined { height } else { -1.0 }

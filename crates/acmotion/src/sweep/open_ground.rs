@@ -109,8 +109,8 @@ impl Walker<'_> {
     #[inline(never)]
     fn is_in_the_open(&self, room: &Room, floor: &LevelFloor, origin: Vec3) -> bool {
         let (mover, walls, radius) = (self.mover, &*room.walls, self.mover.extent.upright);
-        let centers @ [foot, head] = mover.centers_at(origin);
-        let foot = Sphere::new(room.axes.point_in(foot), mover.foot.radius);
+        let [lower, head] = mover.centers_at(origin);
+        let foot = Sphere::new(room.axes.point_in(lower), mover.foot.radius);
         let near = walls.gather(Sphere { radius, ..foot }, mover.head_over_foot(), 0.0, 0.0);
         let touches_head = |own: Sphere| {
             walls.is_touched_by(Sphere::new(room.axes.point_in(head), own.radius), near.by_head)
@@ -119,7 +119,7 @@ impl Walker<'_> {
             && !walls.is_touched_by(foot, near.by_foot.without(floor.polygons))
             && (near.by_head.is_empty() || !mover.head.is_some_and(touches_head))
             && stands_on(room, near.floors, mover, foot.center)
-            && room.is_clear_of_portals(centers, radius, Vec3::ZERO)
+            && room.is_clear_of_portals(lower, head, radius, Vec3::ZERO)
     }
 
     /// A walker that is above the terrain steps down, and one that is below it is lifted.
