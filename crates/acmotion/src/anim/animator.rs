@@ -6,6 +6,7 @@ use acmotion_dat::records::HookKind;
 
 use super::pending::{Command, Pending};
 use super::playhead::Span;
+use super::queue::Queue;
 use super::selector::Selector;
 use super::table::{MotionTable, Segment};
 use super::{Clip, Hook};
@@ -18,7 +19,8 @@ use crate::{AnimationId, Frame, Motion, Vec3};
 const MAX_WAITING: usize = 1024;
 
 #[derive(Clone, Debug)]
-#[repr(C)]
+// The end of `pending`, `table` and the selector's queue share three cache lines.
+#[repr(C, align(64))]
 pub(crate) struct Animator {
     pending: Pending,
     table: Arc<MotionTable>,
@@ -41,7 +43,7 @@ impl Animator {
     /// Of what an advance reads within a clip.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch(&self.pending.ended, 3 * 64);
+        prefetch(&self.table, size_of::<Queue>());
     }
 
     /// Whether the table took the command.

@@ -18,7 +18,7 @@ pub(super) struct Pending {
     /// Oldest first, each with its number of one-shot clips.
     commands: SmallVec<[(Command, u32); 8]>,
     /// How many of the oldest command's clips have ended.
-    pub ended: u32,
+    ended: u32,
     /// Whether an action was completed since this was last cleared.
     pub action_completed: bool,
 }

@@ -47,20 +47,21 @@ saved_structs! {
 pub(super) struct Queue {
     /// In frames. Always within the first clip, or 0 without one.
     cursor: f64,
-    drift: Drift,
     /// The last entry is the loop.
     entries: SmallVec<[Entry; 12]>,
+    drift: Drift,
 }
 
 /// A velocity and a spin in body axes, on top of the clips' own root motion.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 struct Drift {
-    velocity: Vec3,
-    spin: Vec3,
     shifts: bool,
     turns: bool,
     /// A frame rate, and the drift over one frame at that rate. Caching this saves a sine each step.
     per_frame: (Option<f32>, Frame),
+    velocity: Vec3,
+    spin: Vec3,
 }
 
 impl Drift {

@@ -77,13 +77,12 @@ pub struct Body {
     pub(crate) animated: Option<Animated>,
     /// Holds all that the rest of its step can touch.
     pub(crate) reach: Disc,
-    pub(crate) interpreter: MotionInterpreter,
-
-    effects: HookEffects,
     pub(crate) rig: Arc<Rig>,
     /// The key of the placement that poses the parts that no clip does.
     placement: u32,
     kind: BodyKind,
+    pub(crate) interpreter: MotionInterpreter,
+    effects: HookEffects,
 }
 
 /// What holds a body up.

@@ -77,7 +77,7 @@ impl Body {
             self.set_ethereal(false, cx);
         }
         let start = self.position();
-        if !by.is_some_and(|by| self.collide(by, rotation, cx)) {
+        if !matches!(by, Some(by) if self.collide(by, rotation, cx)) {
             self.turn(rotation, cx);
         }
         if self.steering.is_idle() {
@@ -252,8 +252,8 @@ impl Body {
 
     #[inline(never)]
     fn steer(&mut self, target: Option<&Body>, cx: &mut StepContext) {
-        let (me, target) = (self.steered(cx.now), target.map(|target| &target.steering));
-        let steered = self.steering.update(me, target, &mut self.interpreter);
+        let (mut me, target) = (self.steered(cx.now), target.map(|target| &target.steering));
+        let steered = self.steering.update(&mut me, target, &mut self.interpreter);
         if let Some(rotation) = steered.rotation {
             self.turn(rotation, cx);
         }

@@ -91,9 +91,9 @@ impl Buckets {
         slot
     }
 
-    /// Visits the slots in `bucket` whose discs overlap `disc`.
+    /// Visits the slots in `bucket` whose discs overlap `disc`, with those discs.
     #[inline]
-    pub(super) fn search(&self, bucket: Bucket, disc: Disc, mut visit: impl FnMut(u32)) {
+    pub(super) fn search(&self, bucket: Bucket, disc: Disc, mut visit: impl FnMut(u32, Disc)) {
         let mut next = bucket.0;
         while let Some(chunk) = self.chunks.get(next as usize) {
             let (east, north) = (f32x4::from(chunk.x) - disc.x, f32x4::from(chunk.y) - disc.y);
@@ -101,7 +101,8 @@ impl Buckets {
             let overlaps = (east * east + north * north).simd_le(reach * reach).to_bitmask();
             let mut hits = overlaps & !(u32::MAX << chunk.len);
             while hits != 0 {
-                visit(chunk.slots[hits.trailing_zeros() as usize % LANES]);
+                let (slot, other) = chunk.get(hits.trailing_zeros());
+                visit(slot, other);
                 hits &= hits - 1;
             }
             next = chunk.next;

@@ -49,7 +49,7 @@ impl FatBounds {
     pub(super) fn new(slots: usize) -> Self {
         Self {
             entries: vec![Entry::default(); slots],
-            grids: [Grid::new(16.0, slots), Grid::new(64.0, slots / 4)],
+            grids: [Grid::new(12.0, 2 * slots), Grid::new(64.0, slots / 4)],
             buckets: Buckets::new(slots),
         }
     }
@@ -67,16 +67,20 @@ impl FatBounds {
         let crowding = (last.neighbours.len() as f32 / 8.0).min(1.0);
         let margin = MARGIN_ALONE + (MARGIN_IN_A_CROWD - MARGIN_ALONE) * crowding;
         let disc = disc.ahead_of(&last.disc, margin, 0.9 * margin);
+        // Those whose bounds overlap the last ones list the body already.
+        let known = Some(last.disc).filter(|it| it.radius > 0.0 && last.is_peaceful == is_peaceful);
         self.remove(slot);
         let Self { entries, grids, buckets } = self;
         let entry = &mut entries[slot as usize];
         (entry.disc, entry.is_peaceful, entry.is_complete) = (disc, is_peaceful, true);
         entry.neighbours.clear();
         for grid in &*grids {
-            grid.search(buckets, disc, is_peaceful, |other| {
+            grid.search(buckets, disc, is_peaceful, |other, its_disc| {
                 let entry = &mut entries[slot as usize];
                 entry.is_complete &= entry.neighbours.try_push(other).is_ok();
-                add_neighbour(entries, other as usize, slot);
+                if !known.is_some_and(|known| known.overlaps(&its_disc)) {
+                    add_neighbour(entries, other as usize, slot);
+                }
             });
         }
         let grid = &mut grids[usize::from(disc.radius > WIDEST_SMALL)];
@@ -122,14 +126,16 @@ impl FatBounds {
 
     /// Visits every slot whose bounds overlap `disc`.
     pub(super) fn visit(&self, disc: Disc, mut visit: impl FnMut(u32)) {
-        self.grids.iter().for_each(|grid| grid.search(&self.buckets, disc, false, &mut visit));
+        for grid in &self.grids {
+            grid.search(&self.buckets, disc, false, |slot, _| visit(slot));
+        }
     }
 
     #[cold]
     fn search(&self, disc: Disc, own: Option<u32>, is_peaceful: bool, found: &mut Slots) {
         found.clear();
         for grid in &self.grids {
-            grid.search(&self.buckets, disc, is_peaceful, |other| {
+            grid.search(&self.buckets, disc, is_peaceful, |other, _| {
                 found.extend(Some(other).filter(|_| Some(other) != own))
             });
         }

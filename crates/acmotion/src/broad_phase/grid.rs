@@ -53,7 +53,7 @@ impl Grid {
         buckets: &Buckets,
         disc: Disc,
         is_peaceful: bool,
-        mut visit: impl FnMut(u32),
+        mut visit: impl FnMut(u32, Disc),
     ) {
         if self.widest == 0.0 {
             return;

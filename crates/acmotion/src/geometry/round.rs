@@ -63,7 +63,7 @@ impl Sphere {
     /// A model's sphere, where the model stands.
     #[inline]
     pub(crate) fn placed(self, at: &Frame, scale: f32) -> Self {
-        Self::new(at.to_outer(self.center * scale), self.radius * scale)
+        Self::new(placed_point(self.center * scale, at), self.radius * scale)
     }
 
     #[inline]
@@ -81,7 +81,11 @@ impl Cylinder {
     #[inline]
     pub(crate) fn placed(self, at: &Frame, scale: f32) -> Self {
         let Self { base, radius, height } = self;
-        Self { base: at.to_outer(base * scale), radius: radius * scale, height: height * scale }
+        Self {
+            base: placed_point(base * scale, at),
+            radius: radius * scale,
+            height: height * scale,
+        }
     }
 
     #[inline]
@@ -97,5 +101,14 @@ impl Cylinder {
         let (reach, half) = (self.radius - EPSILON + sphere.radius, self.height * 0.5);
         away.with_z(0.0).length_squared() <= reach * reach
             && (half - away.z).abs() <= sphere.radius - EPSILON + half
+    }
+}
+
+/// Most shapes are on the axis of an upright model, where its heading has no say.
+#[inline(always)]
+fn placed_point(point: Vec3, at: &Frame) -> Vec3 {
+    match point.with_z(0.0).is_zero() && at.rotation.is_upright() {
+        true => at.origin + point,
+        false => at.to_outer(point),
     }
 }

@@ -360,13 +360,13 @@ impl Steering {
     /// follows, without which the move fails.
     pub fn update(
         &mut self,
-        mut me: SteeredBody,
+        me: &mut SteeredBody,
         target: Option<&Self>,
         interpreter: &mut MotionInterpreter,
     ) -> SteeringResult {
         let Some(state) = self.0.as_deref_mut() else { return SteeringResult::default() };
         if state.reports {
-            Report::renew(&mut state.report, &me);
+            Report::renew(&mut state.report, me);
         }
         let facing = me.position.rotation;
         let status = match &mut state.task {
@@ -384,7 +384,7 @@ impl Steering {
                 if let Some(report) = target.and_then(Self::report) {
                     move_to.follow(report);
                 }
-                if me.in_contact { move_to.update(&mut me, interpreter) } else { None }
+                if me.in_contact { move_to.update(me, interpreter) } else { None }
             }
         };
         SteeringResult {

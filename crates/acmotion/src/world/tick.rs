@@ -12,6 +12,10 @@ const LONGEST_STEP: f32 = 0.2;
 /// A longer gap is dropped.
 const LONGEST_GAP: f64 = 2.0;
 
+/// Fewer bodies than these stay in a core's own cache, and gain nothing from prefetching.
+const CACHED_WALKERS: usize = 400;
+const CACHED_AT_REST: usize = 2000;
+
 /// How time becomes steps.
 #[derive(Clone, Copy)]
 pub(super) enum Pace {
@@ -107,13 +111,15 @@ impl World {
 
     #[inline(never)]
     fn step_in_order(&mut self, pace: Pace) {
-        let is_busy = self.is_busy();
+        let (is_busy, count) = (self.is_busy(), self.arena.order.len());
+        let is_cached = count < if is_busy { CACHED_WALKERS } else { CACHED_AT_REST };
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
         let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, work: 0 };
         let mut slots = arena.order.iter();
         while let Some(&slot) = slots.next() {
             cx.order += 1;
             match *slots.as_slice() {
+                _ if is_cached => {}
                 [next, after_next, ..] if is_busy => {
                     arena.bodies.prefetch([next, after_next], cx.broad_phase);
                 }
