@@ -1,7 +1,8 @@
 //! Where results go: standard output, standard error and files.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,6 +10,7 @@ use acmotion::Assets;
 pub use acmotion_report::{counted, has_extension};
 use acmotion_text::printable;
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::NamedTempFile;
 
 /// Buffered standard output. Flush it before returning, so that a failed write is reported.
 pub fn stdout() -> impl Write {
@@ -92,35 +94,73 @@ pub fn check_writable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes a whole file or nothing: the bytes go to a neighbour, which is then renamed. A file that
-/// is there already keeps its links, its owner and its mode.
+/// Writes a file so that no failure loses what it held. A file that is there already keeps its
+/// links, its owner and its mode.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     check_writable(path)?;
-    let write = || -> io::Result<()> {
-        let former = path.metadata().ok();
-        if former.as_ref().is_some_and(|it| !it.is_file() || has_hard_links(it)) {
-            return std::fs::write(path, bytes);
-        }
-        let path = link_target(path)?;
-        let mut draft = tempfile::Builder::new()
-            .make_in(folder_of(&path), |path| std::fs::File::create_new(path))?;
-        if let Some(former) = &former {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may give a file away, and anyone else's own files need no change.
-                let _ = fchown(draft.as_file(), Some(former.uid()), Some(former.gid()));
-            }
-            draft.as_file().set_permissions(former.permissions())?;
-        }
-        draft.write_all(bytes)?;
-        if former.is_some() {
-            draft.as_file().sync_all()?;
-        }
-        draft.persist(path)?;
-        Ok(())
+    let write = || match path.metadata().ok() {
+        Some(former) if !former.is_file() => std::fs::write(path, bytes),
+        Some(former) if has_hard_links(&former) => rewrite(&link_target(path)?, &former, bytes),
+        former => replace(&link_target(path)?, former.as_ref(), bytes),
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes a whole file or nothing: the bytes go to a neighbour, which is then renamed.
+fn replace(path: &Path, former: Option<&Metadata>, bytes: &[u8]) -> io::Result<()> {
+    let mut draft = neighbour(path, former, ".tmp")?;
+    draft.write_all(bytes)?;
+    if former.is_some() {
+        draft.as_file().sync_all()?;
+    }
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// Writes in place, since a rename would part the file from its hard links. Meanwhile a neighbour
+/// holds the old contents, which are put back after an error and are left there by a crash.
+fn rewrite(path: &Path, former: &Metadata, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().read(true).write(true).open(path)?;
+    let mut backup = neighbour(path, Some(former), ".old")?;
+    io::copy(&mut file, &mut backup)?;
+    backup.as_file().sync_all()?;
+    // This makes the backup's name outlast a power cut. Not every file system can do it.
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+
+    let Err(error) = overwrite(&mut file, bytes) else { return Ok(()) };
+    if backup.rewind().and_then(|()| overwrite(&mut file, &mut backup)).is_ok() {
+        return Err(error);
+    }
+    backup.disable_cleanup(true);
+    Err(io::Error::other(format!("{error}; what it held is in {}", backup.path().display())))
+}
+
+/// Cuts the file only at the end, so that a full disk still has room for the old contents.
+fn overwrite(file: &mut File, mut contents: impl Read) -> io::Result<()> {
+    file.rewind()?;
+    let length = io::copy(&mut contents, file)?;
+    file.set_len(length)?;
+    file.sync_all()
+}
+
+/// A new file beside `path` and named after it, with the owner and the mode of `former`.
+fn neighbour(path: &Path, former: Option<&Metadata>, ending: &str) -> io::Result<NamedTempFile> {
+    // The name may be as long as a name can be.
+    let start = format!("{:.40}.", path.file_name().unwrap_or_default().to_string_lossy());
+    let file = tempfile::Builder::new()
+        .prefix(&start)
+        .suffix(ending)
+        .make_in(folder_of(path), |path| File::create_new(path))?;
+    if let Some(former) = former {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and anyone else's own files need no change.
+            let _ = fchown(file.as_file(), Some(former.uid()), Some(former.gid()));
+        }
+        file.as_file().set_permissions(former.permissions())?;
+    }
+    Ok(file)
 }
 
 /// Where symbolic links lead, whether or not a file is there yet.
@@ -134,11 +174,11 @@ fn link_target(path: &Path) -> io::Result<PathBuf> {
 }
 
 #[cfg(unix)]
-fn has_hard_links(metadata: &std::fs::Metadata) -> bool {
+fn has_hard_links(metadata: &Metadata) -> bool {
     std::os::unix::fs::MetadataExt::nlink(metadata) > 1
 }
 
 #[cfg(not(unix))]
-fn has_hard_links(_: &std::fs::Metadata) -> bool {
+fn has_hard_links(_: &Metadata) -> bool {
     false
 }

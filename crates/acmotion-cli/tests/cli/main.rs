@@ -18,3 +18,5 @@ mod route_files;
 mod sim;
 mod sim_state;
 mod support;
+#[cfg(unix)]
+mod writing;
