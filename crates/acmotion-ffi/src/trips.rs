@@ -5,7 +5,6 @@ use std::mem::MaybeUninit;
 use acmotion_nav::{Fixture, Moves, Navigator, Via, Waypoint};
 
 use crate::buffers::Buffer;
-use crate::finite::finite;
 use crate::handles::write;
 use crate::navigator::{find, first_door, walker_of};
 use crate::status::{AcmStatus, Result, answer, run};
@@ -121,8 +120,7 @@ pub extern "C" fn acm_navigator_add_portal(
 ) -> AcmStatus {
     answer(index, || {
         let Fixture { setup, position, scale, .. } = fixture.checked()?;
-        let portal =
-            Fixture::portal(setup, position, destination.finite("destination")?).with_scale(scale);
+        let portal = Fixture::portal(setup, position, destination.into()).with_scale(scale);
         change(navigator, |navigator| Ok(navigator.add_fixture(portal)? as u32))
     })
 }
@@ -134,10 +132,7 @@ pub extern "C" fn acm_navigator_move_fixture(
     index: u32,
     position: AcmPosition,
 ) -> AcmStatus {
-    run(|| {
-        let position = position.finite("position")?;
-        change(navigator, |navigator| navigator.move_fixture(index as usize, position))
-    })
+    run(|| change(navigator, |navigator| navigator.move_fixture(index as usize, position.into())))
 }
 
 /// Takes a fixture out. The others keep their indices.
@@ -159,8 +154,7 @@ pub extern "C" fn acm_navigator_prepare(
     metres: f32,
 ) -> AcmStatus {
     run(|| {
-        let (place, metres) = (place.finite("place")?, finite("metres", metres)?);
         let walker = walker_of(&walker)?;
-        change(navigator, |navigator| navigator.prepare(walker, place, metres))
+        change(navigator, |navigator| navigator.prepare(walker, place.into(), metres))
     })
 }

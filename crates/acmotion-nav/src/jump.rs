@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use acmotion::{Position, Skills, Vec3};
 
+use crate::finite::finite;
 use crate::flight::Flight;
 use crate::scene::TrialWorld;
 use crate::{Action, Cause, JumpCommand, Mode, Navigator, Node, Result, Route, Walker};
@@ -102,6 +103,7 @@ impl Navigator {
     /// Says what keeps a [jump](Self::jump) from landing at `to`. It makes many more jumps than the
     /// search itself.
     pub fn explain_miss(&mut self, from: Position, to: Position) -> Result<Miss> {
+        let (from, to) = (finite("from", from)?, finite("to", to)?);
         let walker = self.scene.walker;
         if self.scene.footing(to)?.is_none_or(|footing| footing.distance_to(&to) > NEAR) {
             return Ok(Miss { has_no_footing: true, ..Miss::default() });

@@ -25,6 +25,7 @@ mod check;
 mod error;
 mod file;
 mod find;
+mod finite;
 mod fixture;
 mod flight;
 mod follow;

@@ -4,6 +4,7 @@ use std::mem::replace;
 use acmotion::{Position, World};
 
 use crate::find::Finder;
+use crate::finite::finite;
 use crate::follow::KnownGaits;
 use crate::locate::Sprawl;
 use crate::scene::Scene;
@@ -74,15 +75,19 @@ impl Navigator {
     }
 
     /// Adds a fixture, and gives its index: the lowest that is not in use. The navigator forgets
-    /// only what lies near the fixture.
+    /// only what lies near the fixture. A number that is not finite is [`Error::Invalid`].
     pub fn add_fixture(&mut self, fixture: Fixture) -> Result<usize> {
+        finite("position", fixture.position)?;
+        finite("scale", fixture.scale)?;
         let index = self.scene.add(fixture, None)?;
         self.forget_around(index)?;
         Ok(index)
     }
 
-    /// Puts a fixture elsewhere. It keeps its index.
+    /// Puts a fixture elsewhere. It keeps its index. A number that is not finite is
+    /// [`Error::Invalid`], and the fixture stays where it was.
     pub fn move_fixture(&mut self, index: usize, position: Position) -> Result<()> {
+        let position = finite("position", position)?;
         self.remove_fixture(index)?;
         let fixture = self.scene.fixtures[index];
         self.scene.add(Fixture { position, ..fixture }, Some(index))?;
@@ -96,8 +101,10 @@ impl Navigator {
     }
 
     /// Builds the graph for walkers of one size now, so that no tick has to: all that they can reach
-    /// on foot from `place` without going more than `metres` from it.
+    /// on foot from `place` without going more than `metres` from it. Both must be finite.
     pub fn prepare(&mut self, walker: Walker, place: Position, metres: f32) -> Result<()> {
+        let (place, metres) = (finite("place", place)?, finite("metres", metres)?);
+        walker.skills.validate()?;
         self.with_finder(walker, |finder, scene| match scene.footing(place)? {
             Some(place) => finder.prepare(scene, place, metres),
             None => Err(acmotion::Error::NoRoom(place).into()),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use acmotion::{BodyId, LandblockId, Location, Mover, Outline, Position, Quat, Vec3, World};
 use rustc_hash::FxHashMap;
 
+use crate::finite::finite;
 use crate::{Error, Fixture, FixtureKind, Result, Walker};
 
 /// A fixture further than this from a straight way is left out of its trial, in metres.
@@ -70,6 +71,7 @@ impl Scene {
 
     /// Files a fixture under a vacant index: `index`, or else the lowest.
     pub fn add(&mut self, fixture: Fixture, index: Option<usize>) -> Result<usize> {
+        fixture.destination.map(|it| finite("destination", it)).transpose()?;
         let home = fixture.position.cell.landblock();
         let index = index.or(self.vacant.first().copied()).unwrap_or(self.fixtures.len());
         if self.vacant.remove(&index) {

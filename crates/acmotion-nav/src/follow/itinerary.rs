@@ -3,6 +3,7 @@
 use acmotion::saving::{unchecked, within};
 use acmotion::{Position, saved_enums, saved_structs};
 
+use crate::finite::finite;
 use crate::{Action, Error, Gait, JumpCommand, Leap, Mode, Navigator, Result, Route};
 
 /// What a node asks of a follower.
@@ -32,9 +33,14 @@ impl Itinerary {
         }
         let nodes = route.nodes.iter().zip(navigator.locate(route)?).enumerate();
         let tasks = nodes.map(|(index, (node, position))| {
+            let finite = |what, it| finite(format_args!("node {}'s {what}", index + 1), it);
+            if let Action::Jump { heading, ms, .. } = node.action {
+                finite("heading", heading)?;
+                finite("charge", ms)?;
+            }
             Ok(match node.action {
                 _ if node.is_point() => NodeTask::Go(position.ok_or(Error::OffTheMap(index))?),
-                Action::Pause(ms) if ms.is_finite() => NodeTask::Pause(ms / 1000.0),
+                Action::Pause(ms) => NodeTask::Pause(finite("pause", ms)? / 1000.0),
                 _ => node.action.jump().and_then(leap).map_or(NodeTask::Tell, NodeTask::Jump),
             })
         });

@@ -121,7 +121,8 @@ enum JumpKey {
 }
 
 impl Follower {
-    /// A follower that takes `body` to a place, or after another body.
+    /// A follower that takes `body` to a place, or after another body. Of a place that is not
+    /// finite or not in the world, it tells [`GaveUp::NoFooting`].
     pub fn new(body: BodyId, goal: impl Into<Goal>) -> Self {
         Self { goal: Some(goal.into()), phase: Phase::Travelling, ..Self::idle(body) }
     }

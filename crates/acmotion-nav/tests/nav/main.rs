@@ -9,6 +9,7 @@ mod following;
 mod jumping;
 mod legs;
 mod moves;
+mod not_finite;
 mod properties;
 
 use acmotion::{Assets, CellId, Location, Position, Quat, SetupId, Vec3, World};
