@@ -6,6 +6,7 @@ use acmotion::{
 };
 
 use super::driver::Walking;
+use super::sleep::sleeps;
 use super::spread::{Place, Ring};
 use crate::{Navigator, Result};
 
@@ -134,7 +135,7 @@ impl Avoidance {
             }
             let Some(circle) = Circle::of(other, me) else { return };
             if Some(circle.id) != approach.target && circle.blocks(way, straight) {
-                let is_leading = ahead_of(other).dot(way) > 0.5 && is_moving(other);
+                let is_leading = ahead_of(other).dot(way) > 0.5 && is_moving(other, world);
                 let is_close = circle.middle.length() < circle.radius + me.radius;
                 if is_leading && !is_held_up && !(approach.is_tight && is_close) {
                     return;
@@ -164,7 +165,8 @@ impl Avoidance {
         if is_creature(blocker) {
             self.last_blocked = Some(me.now);
         }
-        if ahead_of(blocker).dot(way) < -0.5 && approach.ring.is_none() && is_moving(blocker) {
+        if ahead_of(blocker).dot(way) < -0.5 && approach.ring.is_none() && is_moving(blocker, world)
+        {
             // Those that meet all keep right, so that two files form lanes.
             self.keeps_left = false;
         } else if is_new {
@@ -228,8 +230,9 @@ pub(super) fn is_creature(body: &Body) -> bool {
     matches!(body.kind(), BodyKind::Creature | BodyKind::Player)
 }
 
-pub(super) fn is_moving(body: &Body) -> bool {
+pub(super) fn is_moving(body: &Body, world: &World) -> bool {
     matches!(body.motion_state().forward, Motion::WALK_FORWARD | Motion::RUN_FORWARD)
+        && !sleeps(body, world)
 }
 
 fn ahead_of(body: &Body) -> Vec3 {

@@ -15,6 +15,7 @@ mod phase;
 mod planning;
 mod progress;
 mod save;
+mod sleep;
 mod spread;
 mod travel;
 
@@ -198,7 +199,8 @@ impl Follower {
     }
 
     /// Plans a little, and presses the keys for the next tick. While it is not
-    /// [done](Self::is_done), the body's movement keys are the follower's.
+    /// [done](Self::is_done), the body's movement keys are the follower's. While the body or its
+    /// landblock [sleeps](acmotion::BodyMut::set_asleep), the follower waits.
     ///
     /// The navigator must have the world's map, and may have been made for any walker. With a mirror,
     /// pass its `world_mut()`. An error means that the game's files cannot be read.

@@ -4,6 +4,7 @@ use acmotion::{BodyId, Hold, Position, saved_enums};
 
 use super::avoid::Detour;
 use super::driver::Keys;
+use super::sleep::sleeps;
 use super::spread::{Place, make_room};
 use super::{Decision, FollowEvent, Follower, GaveUp, JumpKey, Tick};
 use crate::find::Hazard;
@@ -80,6 +81,23 @@ impl Phase {
     pub fn aiming(leap: Leap, now: f64) -> Self {
         Self::Aiming { leap, since: now, still_since: now }
     }
+
+    pub fn postpone(&mut self, seconds: f64) {
+        match self {
+            Self::BackingOff { until, .. }
+            | Self::AtDoor { until, .. }
+            | Self::AtPortal { until, .. }
+            | Self::Charging { until, .. }
+            | Self::Flying { until }
+            | Self::Pausing { until } => *until += seconds,
+            Self::Aiming { since, still_since, .. } => {
+                *since += seconds;
+                *still_since += seconds;
+            }
+            Self::Resting { since, .. } => *since += seconds,
+            Self::Travelling | Self::AwaitingOwner | Self::Done => {}
+        }
+    }
 }
 
 impl Follower {
@@ -88,6 +106,9 @@ impl Follower {
         if me.body.is_hidden() {
             self.note_own_teleport();
             return Ok(Decision::default());
+        }
+        if sleeps(me.body, tick.world) {
+            return Ok(self.sleep(me));
         }
         match self.phase {
             Phase::Travelling => self.travel(tick),

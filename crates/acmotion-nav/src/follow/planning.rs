@@ -84,6 +84,14 @@ impl Planning {
         }
     }
 
+    pub fn postpone(&mut self, seconds: f64) {
+        self.replan_after += seconds;
+        self.failures.1 += seconds;
+        if let Some(pending) = &mut self.pending {
+            pending.since += seconds;
+        }
+    }
+
     /// Whether a plan has been under way for so long that the body should wait for it.
     pub fn is_slow(&self, now: f64) -> bool {
         self.pending

@@ -50,6 +50,10 @@ impl Progress {
         (self.mark, self.idle) = (None, 0.0);
     }
 
+    pub fn postpone(&mut self, seconds: f64) {
+        self.last_setback += seconds;
+    }
+
     pub fn has_had_setback(&self) -> bool {
         !self.setbacks.is_empty()
     }

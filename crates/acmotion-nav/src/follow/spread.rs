@@ -39,7 +39,7 @@ impl Ring {
     pub fn find_place(&self, me: &Walking, world: &World) -> Result<Place> {
         let (goal, mut standing) = (self.offset.with_z(0.0), SmallVec::<[Circle; 32]>::new());
         world.blockers_near(me.body.id(), 2.0 * goal.length() + 2.0 * me.radius, |other| {
-            if Some(other.id()) != self.target && is_creature(other) && !is_moving(other) {
+            if Some(other.id()) != self.target && is_creature(other) && !is_moving(other, world) {
                 let circle =
                     Circle::of(other, me).map(|it| Circle { middle: it.middle - goal, ..it });
                 standing.extend(circle.filter(|it| it.middle.length() < goal.length() + me.radius));

@@ -75,7 +75,7 @@ impl Run {
     }
 
     /// A shut door, in the world and among the fixtures.
-    fn door(&mut self, at: Position) -> BodyId {
+    pub fn door(&mut self, at: Position) -> BodyId {
         self.navigator.add_fixture(Fixture::new(FixtureKind::Door, DOOR, at)).unwrap();
         let door = BodyDef::new(BodyKind::Object, DOOR).fixed().gravity(false);
         self.world.spawn(door.at(at.into())).unwrap()
@@ -98,7 +98,7 @@ fn pen(has_back_door: bool) -> Landblock {
 }
 
 /// The conformance world, which has a door's model, with a pen in it.
-fn run_in_pen(has_back_door: bool) -> Run {
+pub fn run_in_pen(has_back_door: bool) -> Run {
     let mut world = conformance_world();
     let records = pen(has_back_door).build().unwrap();
     world.add_landblock(acmotion::LandblockId(0x1010), records).unwrap();

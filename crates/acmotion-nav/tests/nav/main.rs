@@ -11,6 +11,7 @@ mod legs;
 mod moves;
 mod not_finite;
 mod properties;
+mod sleeping;
 
 use acmotion::{Assets, CellId, Location, Position, Quat, SetupId, Vec3, World};
 use acmotion_build::Landblock;
