@@ -149,7 +149,7 @@ impl From<&Leg> for AcmLeg {
             Cause::Blocked(obstacle) => on(obstacle, AcmStuck::Blocked),
             Cause::Edge(obstacle) => on(obstacle, AcmStuck::Edge),
             Cause::Fixture(index) => Self { fixture: index as i32, ..plain(AcmStuck::Fixture) },
-            Cause::OtherFloor(_) => plain(AcmStuck::OtherFloor),
+            Cause::OtherFloor(_) | Cause::HeightInMetres { .. } => plain(AcmStuck::OtherFloor),
             Cause::NoRoom => plain(AcmStuck::NoRoom),
             Cause::NoLand => plain(AcmStuck::NoLand),
             Cause::NoJump => plain(AcmStuck::NoJump),

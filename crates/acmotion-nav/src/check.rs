@@ -6,14 +6,19 @@ use acmotion::{Obstacle, Position, Response, Surface};
 
 use crate::flight::Flight;
 use crate::jump::STEPS;
-use crate::scene::TrialWorld;
+use crate::route::MAP_UNIT;
+use crate::scene::{TrialWorld, above_feet};
 use crate::trial::{Pace, Trial, simulate_leg};
-use crate::{Error, FixtureKind, JumpCommand, Navigator, Result, Route};
+use crate::{
+    Action, Error, FixtureKind, JumpCommand, MapPoint, Mode, Navigator, Node, Result, Route,
+};
 
 /// Fixtures count for a jump if they are near its line within so many metres.
 const JUMP_RANGE: f32 = 60.0;
 /// A longer walk's trail is thinned, so that a route across the world takes little memory.
 const MOST_TRAIL_POINTS: usize = 256;
+/// A height that was typed by hand is meant for a floor within so many metres.
+const NEAR_FLOOR: f32 = 10.0;
 
 /// The way from one point of a route to the next: its jumps, if it has any, and then a walk.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +70,15 @@ pub enum Cause {
     Astray,
     /// It cannot take off for a jump: it has no footing, or too great a burden.
     NoJump,
+    /// A node is far from any floor, and would be at one if its height were in metres. A route's
+    /// heights are in map units of 240 m.
+    #[non_exhaustive]
+    HeightInMetres {
+        /// The node's index.
+        node: usize,
+        /// Its height as written.
+        height: f64,
+    },
 }
 
 /// Where the walker has come to, after a leg that worked.
@@ -110,12 +124,46 @@ impl Navigator {
                 Ok(start) => self.walk(start, goal, &mut leg)?,
             };
             let reached = leg.trail[leg.trail.len() - 1];
-            leg.stuck =
-                end.err().map(|cause| Stuck { reached, gap: reached.distance_to(&goal), cause });
+            if let Err(cause) = end {
+                // A walker that is put in the air comes down, so a start matters only if it fails.
+                let (suspect, place) = match cause {
+                    Cause::NoRoom | Cause::NoLand => (from, node),
+                    _ => (to, goal),
+                };
+                let cause = self.height_in_metres(route, suspect, place)?.unwrap_or(cause);
+                leg.stuck = Some(Stuck { reached, gap: reached.distance_to(&goal), cause });
+            }
             arrival = end.ok().map(|position| Arrival { node: to, position });
             legs.push(leg);
         }
         Ok(legs)
+    }
+
+    /// [`Cause::HeightInMetres`], if that fits the node at `place`.
+    fn height_in_metres(
+        &self,
+        route: &Route,
+        node: usize,
+        place: Position,
+    ) -> Result<Option<Cause>> {
+        let is_at_floor = |place: Position| -> Result<bool> {
+            let map = &self.scene.map;
+            Ok(map.has_cell(place.cell)?
+                && map
+                    .floor_below(place.cell, above_feet(place.origin))?
+                    .is_some_and(|floor| (floor.z - place.origin.z).abs() < NEAR_FLOOR))
+        };
+        let written = route.nodes[node].at;
+        // Most true heights are under 1, and as metres each would fit any floor at sea level.
+        if written.height.abs() < 1.0 || is_at_floor(place)? {
+            return Ok(None);
+        }
+        let meant =
+            Node::new(MapPoint { height: written.height / MAP_UNIT, ..written }, Action::Point);
+        let Some(meant) = self.locate(&Route::new(Mode::Once, [meant]))?[0] else {
+            return Ok(None);
+        };
+        Ok(is_at_floor(meant)?.then_some(Cause::HeightInMetres { node, height: written.height }))
     }
 
     /// A walk goes on from where the last one stopped. A jump was aimed from the point itself.
@@ -223,6 +271,12 @@ impl fmt::Display for Cause {
             }
             Self::Astray => f.write_str("it slid or fell off its course"),
             Self::NoJump => f.write_str("it cannot take off: no footing, or too great a burden"),
+            Self::HeightInMetres { node, height } => write!(
+                f,
+                "node {}'s height of {height} seems to be in metres: in units of 240 m it is {:.6}",
+                node + 1,
+                height / MAP_UNIT
+            ),
         }
     }
 }

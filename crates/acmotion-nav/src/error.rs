@@ -25,8 +25,12 @@ pub enum Error {
     /// The routes cannot be written in the format that was asked for.
     #[error("{0}")]
     Unwritable(String),
-    /// The point with this index in its route is nowhere near the map.
-    #[error("node {} is far off the map, which runs from -101.95 to 102.05", .0 + 1)]
+    /// The point with this index in its route is nowhere near the map, or is far above or below it.
+    #[error(
+        "node {} is far off the map, which runs from -101.95 to 102.05, \
+         or its height is in metres and not in units of 240 m",
+        .0 + 1
+    )]
     OffTheMap(usize),
     /// The navigator has no fixture with this index.
     #[error("there is no fixture {0}")]

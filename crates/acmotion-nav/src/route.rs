@@ -3,7 +3,7 @@
 use acmotion::{CellId, LandblockId, Location, Position, Vec3};
 
 /// Metres in one unit of the game's map.
-const MAP_UNIT: f64 = 240.0;
+pub(crate) const MAP_UNIT: f64 = 240.0;
 /// Metres from the world's south-west corner to the map's 0N 0E.
 const MAP_CENTRE: f64 = 24_468.0;
 

@@ -101,6 +101,40 @@ fn a_point_far_off_the_map_is_an_error() {
 }
 
 #[test]
+fn a_height_in_metres_is_named_outdoors_and_in_a_dungeon() {
+    let hall = Room::cuboid([0.0, -40.0, -12.0], [10.0, -20.0, -8.0]).open();
+    let nook = Room::cuboid([0.0, -20.0, -12.0], [4.0, -16.0, -8.0]).open();
+    let mut navigator = human_in(Landblock::flat(0x1010, 50.0).with_rooms([hall, nook]));
+    let outdoors = [at(10.0, 20.0, 50.0), at(20.0, 20.0, 50.0)];
+    let indoors = ["0x10100100 [5 -35 -11.995]", "0x10100100 [5 -25 -11.995]"].map(place);
+    let mut check = |ends: [Position; 2], node: usize, height| {
+        let mut route = Route::through(&ends);
+        route.nodes[node].at.height = height;
+        navigator.check(&route).map(|legs| legs[0].stuck.unwrap().cause)
+    };
+    assert_eq!(
+        check(outdoors, 1, 50.0).unwrap().to_string(),
+        "node 2's height of 50 seems to be in metres: in units of 240 m it is 0.208333"
+    );
+    for wrong in [0, 1] {
+        let cause = check(indoors, wrong, -11.995).unwrap();
+        assert!(matches!(cause, Cause::HeightInMetres { node, .. } if node == wrong), "{cause}");
+    }
+    assert!(check(outdoors, 1, 200.0).unwrap_err().to_string().contains("height is in metres"));
+    // As metres, these fit no floor either.
+    for height in [0.5, 2.0, 120.0] {
+        assert!(!matches!(check(outdoors, 1, height).unwrap(), Cause::HeightInMetres { .. }));
+    }
+}
+
+#[test]
+fn a_high_floor_above_low_land_is_not_taken_for_metres() {
+    let mut navigator = human_in(yard().with_block([10.0, 10.0, 299.0], [20.0, 20.0, 300.0]));
+    let stuck = faults(&mut navigator, &[at(30.0, 15.0, 0.0), at(15.0, 15.0, 300.0)])[0];
+    assert!(!matches!(stuck.unwrap().cause, Cause::HeightInMetres { .. }));
+}
+
+#[test]
 fn a_point_finds_its_room_eight_landblocks_from_the_dungeons_own() {
     let hall = Room::cuboid([0.0, -1580.0, 0.0], [10.0, -1560.0, 4.0]).open();
     let nook = Room::cuboid([0.0, -1560.0, 0.0], [4.0, -1556.0, 4.0]).open();
