@@ -94,6 +94,13 @@ pub fn check_writable(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Writes a picture, and says so.
+pub fn write_picture(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_file(path, bytes)?;
+    note(format_args!("Drew {}.", path.display()));
+    Ok(())
+}
+
 /// Writes a file so that no failure loses what it held. A file that is there already keeps its
 /// links, its owner and its mode.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {

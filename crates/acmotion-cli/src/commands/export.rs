@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use acmotion::{Assets, LandblockId, MotionTableId};
+use acmotion::{Assets, LandblockId, MotionTableId, SetupId};
+use acmotion_dat::records::Setup;
 use acmotion_mesh::Library;
 use acmotion_report::export::{self, Exported};
 use acmotion_report::{Wanted, parse_id};
@@ -54,11 +55,28 @@ pub fn run(args: Args) -> Result<ExitCode> {
             export::landblock(&assets, &mut library, id, args.collision)?
         }
         Wanted::Record(id) if args.collision => export::model_collision(&mut library, id)?,
-        Wanted::Record(id) => export::model(&mut library, id, args.motion_table, &args.motion)?,
+        Wanted::Record(id) => {
+            let model = export::model(&mut library, id, args.motion_table, &args.motion)?;
+            if args.motion_table.is_none() {
+                hint_at_motions(&assets, SetupId(id));
+            }
+            model
+        }
     };
     let warnings = library.take_warnings();
     output::warn_of(&warnings);
     output::write_file(&args.out, &bytes)?;
     output::print(|out| writeln!(out, "wrote {contents} to {}", printable(args.out.display())))?;
     Ok(output::status(warnings.is_empty()))
+}
+
+/// Many figures get their motion table from the server, so their setups name none.
+fn hint_at_motions(assets: &Assets, id: SetupId) {
+    if let Ok(Some(Setup { default_motion_table: 0, .. })) = assets.source().get(id.0) {
+        let table =
+            if id == SetupId::HUMAN { MotionTableId::HUMAN.to_string() } else { "ID".into() };
+        output::note(format_args!(
+            "note: {id} names no motion table; `--motion-table {table}` adds its motions"
+        ));
+    }
 }

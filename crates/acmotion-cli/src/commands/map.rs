@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 has_warning: own || finding.odd_height().is_some(),
             }
         });
-    output::write_file(&args.out, &picture::png(&world, &landblock, spawns.collect())?)?;
+    output::write_picture(&args.out, &picture::png(&world, &landblock, spawns.collect())?)?;
     let status = output::status(output::warn_of_faults(world.assets()));
     Ok(if is_whole { status } else { ExitCode::from(2) })
 }

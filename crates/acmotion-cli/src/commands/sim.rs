@@ -102,7 +102,9 @@ fn play(args: &Args, scenario: &Scenario, world: World) -> Result<()> {
         }
         printed => printed?,
     }
-    output::write_file(path, &runner.save())
+    output::write_file(path, &runner.save())?;
+    output::note(format_args!("saved the state as {}", path.display()));
+    Ok(())
 }
 
 fn print_run(args: &Args, runner: &mut Runner, out: &mut impl Write) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What all commands do alike.
 
-use crate::support::{WORLD, acmotion, run_with, status_unread, world_with_damaged};
+use crate::support::{WORLD, acmotion, run_in, run_with, status_unread, world_with_damaged};
 
 const NEAR: &str = "0xA9B40019 [84 12 100.005]";
 const FAR: &str = "0xA9B40019 [84 15 100.005]";
@@ -28,5 +28,24 @@ fn an_output_in_no_folder_is_refused_before_the_work_and_its_name_stays_text() {
         let (status, out, err) = run_with(WORLD, &["route", "find", NEAR, FAR, flag, file]);
         assert_eq!((status, &*out), (2, ""));
         assert_eq!(err, format!("error: {flag}: there is no folder no\\u{{1b}}[2J\n"));
+    }
+}
+
+#[test]
+fn a_command_says_on_standard_error_which_file_it_wrote() {
+    let folder = tempfile::tempdir().unwrap();
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+    let (wall, capture) = (format!("{examples}/wall.json"), format!("{examples}/garden.pcap"));
+    let near = "0xA9B40023 [106 66 50]";
+    for (args, said) in [
+        (&["map", "A9B4", "--out", "a.png"][..], "Drew a.png."),
+        (&["route", "find", "start", near, "--out", "a.nav"], "saved the route as a.nav"),
+        (&["route", "jump", "start", near, "--out", "a.af"], "saved the route as a.af"),
+        (&["route", "check", "a.nav", "--plot", "b.png"], "Drew b.png."),
+        (&["replay", &capture, "--plot", "c.png"], "Drew c.png."),
+        (&["sim", &wall, "--save-state", "a.state"], "saved the state as a.state"),
+    ] {
+        let (_, out, err) = run_in(folder.path(), &[args, &["--dat", "demo"]].concat());
+        assert!(err.lines().any(|line| line == said) && !out.contains(said), "{args:?}: {err}");
     }
 }

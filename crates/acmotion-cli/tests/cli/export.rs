@@ -17,6 +17,23 @@ fn a_figure_is_written_with_the_motions_that_are_asked_for() {
 }
 
 #[test]
+fn a_figure_with_no_motion_table_gets_a_hint_and_nothing_else_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |args: &[&str]| {
+        run_in(folder.path(), &[&["export", "--dat", "demo", "--out", "a.glb"], args].concat())
+    };
+    let (status, out, err) = export(&["0x02000001"]);
+    assert!(status == 0 && out.ends_with(" 0 motions to a.glb\n"), "{out}");
+    assert!(err.ends_with("`--motion-table 0x09000001` adds its motions\n"), "{err}");
+    for args in [&["0x02000001", "--collision"][..], &["0x01000103"], &["A9B4"]] {
+        assert_eq!(export(args).2, "", "{args:?}");
+    }
+    // Here the human has a table of its own.
+    let file = folder.path().join("b.glb");
+    assert_eq!(run_with(WORLD, &["export", "0x02000001", "--out", file.to_str().unwrap()]).2, "");
+}
+
+#[test]
 fn a_refused_export_leaves_the_old_file_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.glb"), "mine").unwrap();

@@ -24,7 +24,8 @@ fn try_sim(folder: &TempDir, words: &str) -> (i32, String, String) {
 #[track_caller]
 fn sim(folder: &TempDir, words: &str) -> String {
     let (status, out, err) = try_sim(folder, words);
-    assert_eq!((status, &*err), (0, ""));
+    let note = words.split_once("--save-state ").map(|it| format!("saved the state as {}\n", it.1));
+    assert_eq!((status, err), (0, note.unwrap_or_default()));
     out
 }
 

@@ -112,8 +112,7 @@ pub fn write_all(world: &World, report: &Report, target: &Path) -> Result<()> {
             name if all > 1 => output::with_suffix(target, name),
             _ => target.to_owned(),
         };
-        output::write_file(&file, &png(world, &landblock, spawns)?)?;
-        output::note(format_args!("Drew {}.", file.display()));
+        output::write_picture(&file, &png(world, &landblock, spawns)?)?;
     }
     match all {
         0 => output::note("note: no placement has a finding, so nothing is drawn"),

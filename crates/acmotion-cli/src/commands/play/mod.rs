@@ -137,9 +137,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let mut terminal = Terminal { save: args.save.as_deref(), trace: args.trace };
     if let Some(file) = &args.screenshot {
-        output::write_file(file, &Offscreen::new(session, &options, &mut terminal)?.png()?)?;
+        output::write_picture(file, &Offscreen::new(session, &options, &mut terminal)?.png()?)?;
     } else if let Some(file) = &args.gif {
-        output::write_file(file, &Offscreen::new(session, &options, &mut terminal)?.gif(last)?)?;
+        output::write_picture(file, &Offscreen::new(session, &options, &mut terminal)?.gif(last)?)?;
     } else {
         let (played, outcome) = acmotion_view::open(session, &options, &mut terminal);
         // Also after a failure, which may be just what the user wants to report.

@@ -174,8 +174,8 @@ fn play(
         _ => "Stand-in figures on level ground",
     };
     let save = |file: &Path, png: &[u8]| match input.is_one_of_many {
-        true => output::write_file(&output::with_suffix(file, number), png),
-        false => output::write_file(file, png),
+        true => output::write_picture(&output::with_suffix(file, number), png),
+        false => output::write_picture(file, png),
     };
     if let Some((file, paths)) = args.plot.as_ref().zip(paths) {
         save(file, &paths.png((name, ground), &replay, options, &scores)?)?;

@@ -51,7 +51,10 @@ impl<'a> Outputs<'a> {
     /// Without a route, any earlier file stays as it is.
     pub fn save(&self, route: Option<Route>) -> Result<()> {
         match (&self.route, route) {
-            (Some((_, target)), Some(route)) => target.save(&[route], self.name)?,
+            (Some((path, target)), Some(route)) => {
+                target.save(&[route], self.name)?;
+                output::note(format_args!("saved the route as {}", shown(path)));
+            }
             (Some((path, _)), None) => {
                 output::note(format_args!("note: there is no route to save as {}", shown(path)))
             }
@@ -61,6 +64,6 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn draw(&self, world: Option<&World>, plot: impl FnOnce() -> Result<Plot>) -> Result<()> {
-        self.plot.map_or(Ok(()), |path| output::write_file(path, &plot()?.png(world)?))
+        self.plot.map_or(Ok(()), |path| output::write_picture(path, &plot()?.png(world)?))
     }
 }
