@@ -33,6 +33,7 @@ mod sheet;
 mod site;
 mod sql;
 mod stacking;
+mod support_tree;
 mod verdict;
 mod warning;
 mod weenie;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::error::Result;
 use crate::finding::{Finding, judge_on};
 use crate::placement::{Class, Figure, Placement, PlacementKind};
+use crate::support_tree::{ROUNDING, Support, SupportTree};
 use crate::verdict::{HIGHEST, Verdict};
 
 /// A support is looked for from this far above a position, in metres, as a floor is.
@@ -17,15 +18,6 @@ const LIFT: f32 = 0.2;
 const WIDEST: f32 = 96.0;
 /// Only so many of the spawns under a place are tried, the nearest in height first.
 const MOST_TRIED: usize = 16;
-
-/// A spawn that others could stand on.
-struct Support {
-    index: usize,
-    /// Metres from the world's west edge.
-    east: f32,
-    /// Metres from its origin to its furthest point.
-    reach: f32,
-}
 
 /// Judges again each placement that lacks a floor in the map and has one in a spawn.
 ///
@@ -50,37 +42,37 @@ pub fn judge_stacked(
     if hanging.is_empty() {
         return Ok(());
     }
-    let supports = supports(world, placements, findings);
-    let widest = supports.iter().map(|support| support.reach).fold(0.0, f32::max);
+    let mut supports = SupportTree::new(supports(world, placements, findings), judged);
+    let is_settled = |finding: &Finding| finding.verdict != Verdict::InAir;
+    (0..judged).filter(|&it| is_settled(&findings[it])).for_each(|it| supports.settle(it));
+    // A box rules most supports out, for far less than a cast costs.
+    let mut boxes = FxHashMap::default();
 
     for (index, place) in hanging {
-        let start = supports.partition_point(|it| it.east < east(place) - widest);
-        let beside = supports[start..].iter().take_while(|it| it.east <= east(place) + widest);
-        let under = beside.filter(|it| it.index != index).filter_map(|it| {
-            let Finding { verdict, placed, .. } = findings[it.index];
-            let placed = placed.filter(|_| verdict != Verdict::InAir)?;
-            let offset = place.offset_to(&placed);
-            let is_near =
-                offset.with_z(0.0).length() <= it.reach && offset.z.abs() <= it.reach + HIGHEST;
+        let around = supports.around(on_map(place)).filter(|it| it.index != index);
+        let under = around.filter_map(|it| {
+            let placed = findings[it.index].placed?;
+            let is_near = place.offset_to(&placed).with_z(0.0).length() <= it.reach;
             // Dungeons of different landblocks overlap on the map.
             let is_apart = placed.cell.landblock() != place.cell.landblock()
                 && (placed.cell.is_indoors() || place.cell.is_indoors());
-            (is_near && !is_apart).then_some((offset.z.abs(), it.index, placed))
+            (is_near && !is_apart).then_some((it.index, placed))
         });
-        let mut under: Vec<_> = under.collect();
-        under.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let holder = under.into_iter().take(MOST_TRIED).find(|&(_, support, placed)| {
-            placements[support].body.is_some_and(|body| holds(world, (&body, placed), place))
+        let holder = under.take(MOST_TRIED).find(|&(support, placed)| {
+            let Some(body) = &placements[support].body else { return false };
+            let corners = boxes.entry(support).or_insert_with(|| box_of(world, body, placed));
+            corners.is_some_and(|it| is_over(it, place)) && holds(world, (body, placed), place)
         });
-        if let Some((_, support, _)) = holder {
+        if let Some((support, _)) = holder {
             findings[index] = judge_on(world, &placements[index], Some(support))?;
+            supports.settle(index);
         }
     }
     Ok(())
 }
 
-fn east(place: Position) -> f32 {
-    place.origin_in(LandblockId(0)).x
+fn on_map(place: Position) -> Vec3 {
+    place.origin_in(LandblockId(0))
 }
 
 /// From west to east.
@@ -91,10 +83,10 @@ fn supports(world: &World, placements: &[Placement], findings: &[Finding]) -> Ve
         let body = placement.body.filter(|body| !body.ethereal && body.class != Class::Creature)?;
         let placed = finding.placed.filter(|_| placement.kind == PlacementKind::Spawn)?;
         let reach = (*reaches.entry(body.setup).or_insert_with(|| reach(world, &body, placed)))?;
-        Some(Support { index, east: east(placed), reach: (reach * body.size()).min(WIDEST) })
+        Some(Support { index, origin: on_map(placed), reach: (reach * body.size()).min(WIDEST) })
     });
     let mut supports: Vec<_> = supports.collect();
-    supports.sort_by(|a, b| a.east.total_cmp(&b.east));
+    supports.sort_by(|a, b| a.origin.x.total_cmp(&b.origin.x));
     // A row that was pasted many times would be looked at by each of its copies.
     let identity = |it: &Support| (placements[it.index].body, findings[it.index].placed);
     supports.dedup_by(|a, b| identity(a) == identity(b));
@@ -113,6 +105,40 @@ fn reach(world: &World, body: &Figure, place: Position) -> Option<f32> {
         _ => WIDEST,
     });
     reaches.reduce(f32::max)
+}
+
+/// The least and the greatest corner of a box that holds a body, [on the map](on_map).
+fn box_of(world: &World, body: &Figure, place: Position) -> Option<[Vec3; 2]> {
+    let (world, id) = with_body(world, body, place)?;
+    let body = world.body(id).ok()?;
+    let (mut least, mut most) = ([f32::MAX; 3], [f32::MIN; 3]);
+    let mut add = |middle: Vec3, [radius, half_height]: [f32; 2]| {
+        let middle = on_map(Position { origin: middle, ..body.position() });
+        for (axis, half) in [radius, radius, half_height].into_iter().enumerate() {
+            let at = <[f32; 3]>::from(middle)[axis];
+            least[axis] = least[axis].min(at - half - ROUNDING);
+            most[axis] = most[axis].max(at + half + ROUNDING);
+        }
+    };
+    for outline in body.outlines() {
+        match outline {
+            Outline::Sphere(sphere) => add(sphere.center, [sphere.radius; 2]),
+            Outline::Cylinder(it) => {
+                add(it.base + Vec3::Z * (it.height / 2.0), [it.radius, it.height.abs() / 2.0]);
+            }
+            Outline::Face(corners) => corners.into_iter().for_each(|it| add(it, [0.0; 2])),
+            _ => add(body.position().origin, [WIDEST; 2]),
+        }
+    }
+    Some([least.into(), most.into()])
+}
+
+/// Whether the cast of [`holds`] meets a box.
+fn is_over([least, most]: [Vec3; 2], place: Position) -> bool {
+    let Vec3 { x, y, z } = on_map(place);
+    (least.x..=most.x).contains(&x)
+        && (least.y..=most.y).contains(&y)
+        && (least.z - LIFT..=most.z + HIGHEST).contains(&z)
 }
 
 /// Whether the first thing under `place` is this body, near enough and level enough to stand on.

@@ -236,3 +236,19 @@ fn an_audit_of_many_landblocks_keeps_only_some_in_memory() {
     assert!(findings(&world, &read(&[("a.sql", text)]).unwrap()).iter().all(Finding::is_sound));
     assert!(world.loaded_landblocks().count() < 200);
 }
+
+#[test]
+fn a_pile_is_settled_from_the_bottom_under_a_crowd_in_the_air() {
+    let world = world();
+    let top = world.mover(acmotion::SetupId(0x0200_0003), 1.0).unwrap().height();
+    let pile = [2.0, 1.0, 0.0].map(|storey| (80.0, 100.0 + storey * top));
+    // These are nearer in height to the middle one than its support is, but hold nothing up.
+    let crowd = (0..100_u8).map(|n| (82.0 + f32::from(n) / 1000.0, 100.0 + top));
+    let rows = pile.into_iter().chain(crowd).zip(1..);
+    let rows =
+        rows.map(|((x, z), n)| format!("({n}, {GIANT}, 0xA8B4001C, {x}, 90, {z}, 1, 0, 0, 0)"));
+    let text = format!("{WEENIES}{INSERT}{};", rows.collect::<Vec<_>>().join(","));
+    let found = findings(&world, &read(&[("a.sql", text)]).unwrap());
+    assert_eq!([0, 1, 2].map(|it| found[it].stands_on), [Some(1), Some(2), None]);
+    assert!(found[3..].iter().all(|it| it.verdict == Verdict::InAir));
+}
