@@ -6,11 +6,11 @@ use std::mem::MaybeUninit;
 use acmotion::{Response, SweepStep};
 
 use crate::body::read_body;
-use crate::buffers::Buffer;
+use crate::buffers::{Buffer, item};
 use crate::command::command;
 use crate::handles;
 use crate::query::with_mover;
-use crate::status::{AcmStatus, Failure, Result, put, run};
+use crate::status::{AcmStatus, Result, put, run};
 use crate::{AcmMover, AcmObstacle, AcmPosition, AcmResolved, AcmVec3, AcmWorld};
 
 /// All that happened in one sweep, step by step. It says why something stopped.
@@ -85,13 +85,7 @@ fn read_step(
     index: u32,
     call: impl FnOnce(&SweepStep) -> Result<()>,
 ) -> AcmStatus {
-    run(|| {
-        handles::read(account, |AcmAccount(steps)| {
-            let beyond =
-                || Failure::invalid(format_args!("there is no step {index} among {}", steps.len()));
-            call(steps.get(index as usize).ok_or_else(beyond)?)
-        })
-    })
+    run(|| handles::read(account, |AcmAccount(steps)| call(item("step", steps, index)?)))
 }
 
 /// As `acm_world_resolve`, with an account of all that happened on the way.

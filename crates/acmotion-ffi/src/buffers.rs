@@ -111,3 +111,10 @@ impl Buffer<'_, c_char> {
         self.fill((0..bytes.len() + 1).map(|at| bytes.get(at).map_or(0, |&byte| byte as c_char)))
     }
 }
+
+/// The item at a caller's index. `what` names one, for the message.
+pub(crate) fn item<'a, T>(what: &str, items: &'a [T], index: u32) -> Result<&'a T> {
+    items.get(index as usize).ok_or_else(|| {
+        Failure::invalid(format_args!("there is no {what} {index} among {}", items.len()))
+    })
+}

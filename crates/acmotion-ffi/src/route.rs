@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use acmotion_nav::{Action, Format, Mode, Node, Route};
 
 use crate::AcmPosition;
-use crate::buffers::{self, Buffer};
+use crate::buffers::{self, Buffer, item};
 use crate::handles::{self, read};
 use crate::status::{AcmStatus, Failure, Result, answer, run};
 
@@ -232,11 +232,7 @@ pub unsafe extern "C" fn acm_route_node_text(
     let text = unsafe { Buffer::new(text, capacity, count) };
     run(|| {
         read(route, |AcmRoute(Route { nodes, .. })| {
-            let beyond =
-                || Failure::invalid(format_args!("there is no node {index} among {}", nodes.len()));
-            text.fill_text(
-                nodes.get(index as usize).ok_or_else(beyond)?.action.text().unwrap_or_default(),
-            )
+            text.fill_text(item("node", nodes, index)?.action.text().unwrap_or_default())
         })
     })
 }
