@@ -1,7 +1,5 @@
 //! Lists of discs that share one pool of memory, and are searched four discs at a time.
 
-use wide::f32x4;
-
 use super::Disc;
 
 const LANES: usize = 4;
@@ -96,9 +94,7 @@ impl Buckets {
     pub(super) fn search(&self, bucket: Bucket, disc: Disc, mut visit: impl FnMut(u32, Disc)) {
         let mut next = bucket.0;
         while let Some(chunk) = self.chunks.get(next as usize) {
-            let (east, north) = (f32x4::from(chunk.x) - disc.x, f32x4::from(chunk.y) - disc.y);
-            let reach = f32x4::from(chunk.radius) + disc.radius;
-            let overlaps = (east * east + north * north).simd_le(reach * reach).to_bitmask();
+            let overlaps = disc.overlaps_four(chunk.x.into(), chunk.y.into(), chunk.radius.into());
             let mut hits = overlaps & !(u32::MAX << chunk.len);
             while hits != 0 {
                 let (slot, other) = chunk.get(hits.trailing_zeros());

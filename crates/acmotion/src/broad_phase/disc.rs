@@ -1,7 +1,10 @@
+use wide::f32x4;
+
 use crate::space::{LandblockId, Vec3};
 
 /// A disc as seen from above, in metres from the south-west corner of the whole map.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Disc {
     pub(super) x: f32,
     pub(super) y: f32,
@@ -24,6 +27,13 @@ impl Disc {
     #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.is_within(other, self.radius + other.radius)
+    }
+
+    /// As [`Self::overlaps`], with a bit for each of four discs.
+    #[inline(always)]
+    pub(super) fn overlaps_four(&self, x: f32x4, y: f32x4, radius: f32x4) -> u32 {
+        let (east, north, reach) = (x - self.x, y - self.y, radius + self.radius);
+        (east * east + north * north).simd_le(reach * reach).to_bitmask()
     }
 
     #[inline]

@@ -4,12 +4,12 @@
 //! is it filed anew, and are the overlapping discs looked up. Until then those neighbours are all
 //! that it can meet. Fat bounds have no say in any result.
 
-use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::Disc;
 use super::buckets::{Buckets, Lane};
 use super::grid::Grid;
+use super::neighbours::Neighbours;
 use crate::prefetch::prefetch;
 use crate::shortcuts::Shortcut;
 
@@ -42,7 +42,7 @@ struct Entry {
     /// Whether `neighbours` lists every disc that overlaps this one, unless both bodies are
     /// peaceful. It may list others too.
     is_complete: bool,
-    neighbours: ArrayVec<u32, 42>,
+    neighbours: Neighbours,
 }
 
 impl FatBounds {
@@ -64,7 +64,7 @@ impl FatBounds {
     /// Gives `slot` new bounds around `disc`.
     pub(super) fn refit(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
         let last = &self.entries[slot as usize];
-        let crowding = (last.neighbours.len() as f32 / 8.0).min(1.0);
+        let crowding = (last.neighbours.slots().len() as f32 / 8.0).min(1.0);
         let margin = MARGIN_ALONE + (MARGIN_IN_A_CROWD - MARGIN_ALONE) * crowding;
         let disc = disc.ahead_of(&last.disc, margin, 0.9 * margin);
         // Those whose bounds overlap the last ones list the body already.
@@ -77,7 +77,7 @@ impl FatBounds {
         for grid in &*grids {
             grid.search(buckets, disc, is_peaceful, |other, its_disc| {
                 let entry = &mut entries[slot as usize];
-                entry.is_complete &= entry.neighbours.try_push(other).is_ok();
+                entry.is_complete &= entry.neighbours.push(other);
                 if !known.is_some_and(|known| known.overlaps(&its_disc)) {
                     add_neighbour(entries, other as usize, slot);
                 }
@@ -103,41 +103,37 @@ impl FatBounds {
         self.entries.get(slot as usize).inspect(|&entry| prefetch(entry, 1));
     }
 
-    /// In no set order, every slot but `own` whose bounds overlap `disc`, and perhaps others. For a
-    /// body that `is_peaceful`, other peaceful ones may be left out. A search puts them in `found`.
+    /// The list of the slot `own`, if it has every other whose bounds overlap `disc`. For a body that
+    /// `is_peaceful`, other peaceful ones may be left out.
+    #[inline(always)]
+    pub(super) fn listed(&self, disc: Disc, own: u32, is_peaceful: bool) -> Option<&Neighbours> {
+        let entry = self.entries.get(own as usize)?;
+        let is_enough = entry.is_complete && self.hold(own, &disc, is_peaceful);
+        Shortcut::NeighbourList.is_taken_if(is_enough).then_some(&entry.neighbours)
+    }
+
+    /// In no set order, those slots and perhaps others. A search puts them in `found`.
     #[inline]
     pub(crate) fn near<'a>(
         &'a self,
         disc: Disc,
-        own: Option<u32>,
+        own: u32,
         is_peaceful: bool,
         found: &'a mut Slots,
     ) -> &'a [u32] {
-        if let Some(entry) = own.and_then(|slot| self.entries.get(slot as usize))
-            && Shortcut::NeighbourList.is_taken_if(
-                entry.is_complete && entry.is_peaceful == is_peaceful && entry.disc.holds(&disc),
-            )
-        {
-            return &entry.neighbours;
+        if let Some(neighbours) = self.listed(disc, own, is_peaceful) {
+            return neighbours.slots();
         }
-        self.search(disc, own, is_peaceful, found);
+        found.clear();
+        self.search(disc, is_peaceful, &mut |other| found.extend((other != own).then_some(other)));
         found
     }
 
-    /// Visits every slot whose bounds overlap `disc`.
-    pub(super) fn visit(&self, disc: Disc, mut visit: impl FnMut(u32)) {
+    /// Visits every slot whose bounds overlap `disc`, but for the peaceful ones if it `is_peaceful`.
+    #[inline(never)]
+    pub(super) fn search(&self, disc: Disc, is_peaceful: bool, visit: &mut impl FnMut(u32)) {
         for grid in &self.grids {
-            grid.search(&self.buckets, disc, false, |slot, _| visit(slot));
-        }
-    }
-
-    #[cold]
-    fn search(&self, disc: Disc, own: Option<u32>, is_peaceful: bool, found: &mut Slots) {
-        found.clear();
-        for grid in &self.grids {
-            grid.search(&self.buckets, disc, is_peaceful, |other, _| {
-                found.extend(Some(other).filter(|_| Some(other) != own))
-            });
+            grid.search(&self.buckets, disc, is_peaceful, |slot, _| visit(slot));
         }
     }
 }
@@ -146,13 +142,16 @@ impl FatBounds {
 #[inline]
 fn add_neighbour(entries: &mut [Entry], slot: usize, newcomer: u32) {
     let Entry { disc, is_complete, neighbours, .. } = &mut entries[slot];
-    if *is_complete && neighbours.iter().all(|&listed| listed != newcomer) {
+    if *is_complete && neighbours.slots().iter().all(|&listed| listed != newcomer) {
         if neighbours.is_full() {
-            let (disc, mut kept) = (*disc, neighbours.take());
-            kept.retain(|listed| entries[*listed as usize].disc.overlaps(&disc));
-            entries[slot].neighbours = kept;
+            let (disc, all) = (*disc, std::mem::take(neighbours));
+            for &listed in all.slots() {
+                if entries[listed as usize].disc.overlaps(&disc) {
+                    entries[slot].neighbours.push(listed);
+                }
+            }
         }
         let entry = &mut entries[slot];
-        entry.is_complete = entry.neighbours.try_push(newcomer).is_ok();
+        entry.is_complete = entry.neighbours.push(newcomer);
     }
 }

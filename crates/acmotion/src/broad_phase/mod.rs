@@ -7,6 +7,7 @@ mod disc;
 mod fat_bounds;
 mod filter;
 mod grid;
+mod neighbours;
 mod proxy;
 
 use std::sync::Arc;
@@ -15,7 +16,7 @@ pub(crate) use self::disc::Disc;
 pub(crate) use self::fat_bounds::{FatBounds, Slots};
 pub use self::filter::Pk;
 pub(crate) use self::filter::{CollisionFilter, Meeting};
-pub(crate) use self::proxy::{CellIds, Extent, Proxy};
+pub(crate) use self::proxy::{CellIds, Extent, Proxy, ProxySlot};
 use crate::hash::hash_all;
 use crate::prefetch::prefetch;
 use crate::space::BodyId;
@@ -29,7 +30,7 @@ const ROOM: f32 = 0.55;
 /// islands, and all share the fat bounds.
 #[derive(Clone)]
 pub(crate) struct BroadPhase {
-    pub(crate) proxies: Vec<Option<Box<Proxy>>>,
+    pub(crate) proxies: Vec<ProxySlot>,
     pub(crate) bounds: Arc<FatBounds>,
     /// Whether it is a thread's. The bounds then hold all that each body can reach, and stay as they are.
     pub(crate) is_lent: bool,
@@ -42,12 +43,17 @@ impl BroadPhase {
 
     #[inline]
     pub(crate) fn at(&self, slot: u32) -> Option<&Proxy> {
-        self.proxies.get(slot as usize)?.as_deref()
+        self.proxies.get(slot as usize)?.proxy.as_deref()
     }
 
     #[inline]
     pub(crate) fn get(&self, id: BodyId) -> Option<&Proxy> {
         self.at(id.index).filter(|proxy| proxy.id == id)
+    }
+
+    /// By slot.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Proxy> {
+        self.proxies.iter().filter_map(|slot| slot.proxy.as_deref())
     }
 
     /// Of what the step of the body in `slot` reads and writes here.
@@ -61,7 +67,7 @@ impl BroadPhase {
     pub(crate) fn reserve(&mut self, slots: usize) {
         if slots > self.proxies.len() {
             let slots = slots.next_power_of_two();
-            self.proxies.resize(slots, None);
+            self.proxies.resize(slots, ProxySlot::default());
             self.bounds = Arc::new(FatBounds::new(slots));
             (0..slots as u32).for_each(|slot| self.update(slot, |_| {}));
         }
@@ -71,22 +77,23 @@ impl BroadPhase {
         let proxy: Box<Proxy> = proxy.into();
         let slot = proxy.id.index;
         self.reserve(slot as usize + 1);
-        self.proxies[slot as usize] = Some(proxy);
+        self.proxies[slot as usize].proxy = Some(proxy);
         self.update(slot, |_| {});
     }
 
     pub(crate) fn remove(&mut self, slot: u32) {
-        self.proxies[slot as usize] = None;
+        self.proxies[slot as usize].proxy = None;
         Arc::make_mut(&mut self.bounds).remove(slot);
     }
 
     /// Changes a proxy, and files it where it now belongs.
     #[inline(always)]
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Proxy)) {
-        let Some(proxy) = self.proxies[slot as usize].as_deref_mut() else { return };
+        let entry = &mut self.proxies[slot as usize];
+        let Some(proxy) = entry.proxy.as_deref_mut() else { return };
         change(proxy);
-        proxy.update_disc();
-        let (disc, is_peaceful) = (proxy.disc, proxy.filter.is_peaceful());
+        let (disc, is_peaceful) = (proxy.disc(), proxy.filter.is_peaceful());
+        entry.set_disc(disc);
         if self.is_lent {
             debug_assert!(self.bounds.hold(slot, &disc, is_peaceful), "a body left its reach");
         } else {
@@ -118,16 +125,22 @@ impl BroadPhase {
         filter: &CollisionFilter,
         mut is_wanted: impl FnMut(&'a Proxy) -> bool,
     ) -> bool {
-        let (own, found) = (filter.id.map(|id| id.index), &mut Slots::new());
-        for &slot in self.bounds.near(disc, own, filter.is_peaceful(), found) {
-            if let Some(proxy) = self.at(slot)
-                && proxy.disc.overlaps(&disc)
-                && is_wanted(proxy)
-            {
-                return true;
+        let (own, is_peaceful) = (filter.id.map_or(u32::MAX, |id| id.index), filter.is_peaceful());
+        if let Some(neighbours) = self.bounds.listed(disc, own, is_peaceful) {
+            for slot in neighbours.overlapping(&self.proxies, disc) {
+                if matches!(self.at(slot), Some(proxy) if is_wanted(proxy)) {
+                    return true;
+                }
             }
+            return false;
         }
-        false
+        let mut is_found = false;
+        self.bounds.search(disc, is_peaceful, &mut |slot| {
+            if let Some(proxy) = self.at(slot).filter(|_| !is_found && slot != own) {
+                is_found = proxy.disc().overlaps(&disc) && is_wanted(proxy);
+            }
+        });
+        is_found
     }
 
     /// Visits all of those bodies.
@@ -147,12 +160,12 @@ impl BroadPhase {
     /// Visits, in no set order, every body in `disc` and perhaps others. However many there are, it
     /// allocates nothing.
     pub(crate) fn search<'a>(&'a self, disc: Disc, mut visit: impl FnMut(&'a Proxy)) {
-        self.bounds.visit(disc, |slot| self.at(slot).into_iter().for_each(&mut visit));
+        self.bounds.search(disc, false, &mut |slot| self.at(slot).into_iter().for_each(&mut visit));
     }
 
     /// Feeds in the cells that each body is in, and the order in which cells test them.
     pub(crate) fn hash(&self, feed: &mut impl FnMut(u32)) {
-        let mut in_order: Vec<_> = self.proxies.iter().flatten().collect();
+        let mut in_order: Vec<_> = self.iter().collect();
         in_order.sort_by_key(|proxy| proxy.arrival);
         for proxy in in_order {
             let mut cells = proxy.cells.clone();

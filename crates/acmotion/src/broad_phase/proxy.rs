@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use wide::f32x4;
 
 use super::{CollisionFilter, Disc};
 use crate::assets::Model;
@@ -14,7 +15,6 @@ pub(crate) type CellIds = SmallVec<[CellId; 6]>;
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(crate) struct Proxy {
-    pub(super) disc: Disc,
     pub(crate) position: Position,
     /// When it last entered its cells, which it does anew with every move. A cell tests its bodies
     /// in this order.
@@ -30,6 +30,15 @@ pub(crate) struct Proxy {
     whole: Extent,
     /// Its parts' meshes in their present pose, in its landblock's axes. Most bodies have none.
     meshes: Vec<Shape>,
+}
+
+/// A slot's proxy, with its disc where a scan of many finds it in the cache.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(crate) struct ProxySlot {
+    /// Its x, y and radius. It is of no account while there is no proxy.
+    disc: [f32; 4],
+    pub(crate) proxy: Option<Box<Proxy>>,
 }
 
 /// How far shapes reach from a body's origin.
@@ -50,7 +59,6 @@ impl Proxy {
         scale: f32,
     ) -> Self {
         let mut proxy = Self {
-            disc: Disc::default(),
             position,
             arrival: 0,
             id,
@@ -110,8 +118,10 @@ impl Proxy {
     }
 
     /// Around all of its [extent](Self::extent).
+    #[inline]
     pub(crate) fn disc(&self) -> Disc {
-        self.disc
+        let Position { cell, origin, rotation } = self.position;
+        Disc::new(cell.landblock(), origin, self.whole.sideways(rotation.is_upright()))
     }
 
     #[inline]
@@ -119,12 +129,17 @@ impl Proxy {
     pub(crate) fn is_in(&self, cell: CellId) -> bool {
         self.cells.iter().any(|own| *own == cell)
     }
+}
 
-    #[inline]
-    pub(super) fn update_disc(&mut self) {
-        let Position { cell, origin, rotation } = self.position;
-        let radius = self.whole.sideways(rotation.is_upright());
-        self.disc = Disc::new(cell.landblock(), origin, radius);
+impl ProxySlot {
+    #[inline(always)]
+    pub(super) fn lanes(&self) -> f32x4 {
+        self.disc.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn set_disc(&mut self, Disc { x, y, radius }: Disc) {
+        self.disc = [x, y, radius, radius];
     }
 }
 

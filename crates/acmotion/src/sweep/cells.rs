@@ -123,7 +123,7 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     fn and_bodies(&mut self, of_map: Verdict, probe: &mut Probe<'a>, cell: CellRef) -> Verdict {
         let mut verdict = of_map;
-        if verdict == Verdict::Clear && self.near.column.has_bodies && probe.meets_objects() {
+        if verdict == Verdict::Clear && self.near.column.bodies != 0 && probe.meets_objects() {
             verdict = self.test_bodies(probe, cell.id);
         }
         if verdict == Verdict::Slid {

@@ -43,7 +43,7 @@ impl Sweep<'_> {
     pub(super) fn has_only_level_floor(&self) -> bool {
         let (Some(floor), at) = (&self.scene.level_floor, &self.trial.at) else { return false };
         self.near.bare_floors(at).is_some_and(|(cell, floors)| {
-            !self.near.column.has_bodies
+            self.near.column.bodies == 0
                 && floor.is_under(cell, at.origin)
                 && floor.polygons.has_all(floors)
         })

@@ -1,8 +1,11 @@
 //! The bodies in a sweep's neighbourhood, and the order in which a cell tests them.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::Scene;
+use super::neighbourhood::Column;
 use crate::broad_phase::{Disc, Meeting, Proxy};
 use crate::space::{CellId, Vec3};
 
@@ -11,7 +14,7 @@ const FEW: usize = 16;
 
 pub(super) struct NearBodies<'a> {
     list: SmallVec<[NearBody<'a>; FEW]>,
-    /// By arrival.
+    /// Whether a pile is in order of arrival.
     is_sorted: bool,
     /// In a pile, the index after that of the body that was last given.
     cursor: usize,
@@ -41,11 +44,10 @@ impl<'a> NearBodies<'a> {
     #[inline(always)]
     pub(super) fn gather(&mut self, scene: &Scene<'a>, center: Vec3, slack: f32, plan_radius: f32) {
         self.list.clear();
-        self.has_meshes = false;
+        (self.has_meshes, self.is_sorted) = (false, false);
         let (Some(broad_phase), filter) = (scene.bodies, &scene.mover.filter) else { return };
         let disc = Disc::new(scene.home, center, slack + plan_radius);
         broad_phase.for_each_in(disc, filter, |proxy| self.add(scene, proxy, plan_radius));
-        self.is_sorted = self.list.len() < 2;
     }
 
     #[inline(never)]
@@ -62,31 +64,50 @@ impl<'a> NearBodies<'a> {
         }
     }
 
-    /// Whether a mover whose origin is at `x` and `y` may touch any.
+    /// A bit for each that a mover whose origin is at `x` and `y` may touch. In a pile it only says
+    /// whether there are any.
     #[inline]
-    pub(super) fn any_in_reach(&self, x: f32, y: f32) -> bool {
-        self.list.iter().any(|body| body.is_in_reach(x, y))
+    pub(super) fn in_reach(&self, x: f32, y: f32) -> u32 {
+        if self.list.len() > FEW {
+            return self.list.iter().any(|body| body.is_in_reach(x, y)).into();
+        }
+        self.list.iter().rfold(0, |bits, body| bits << 1 | u32::from(body.is_in_reach(x, y)))
     }
 
-    /// Of those that are in `cell` too, the first to have arrived `after` another.
+    /// Of those in reach of the `column` that are in `cell` too, the first to have arrived `after`
+    /// another.
     #[inline(always)]
     pub(super) fn next(
         &mut self,
-        x: f32,
-        y: f32,
+        column: &Column,
         cell: CellId,
-        after: u64,
+        mut after: u64,
     ) -> Option<NearBody<'a>> {
-        let is_wanted = |body: &&NearBody| {
-            body.arrival > after && body.is_in_reach(x, y) && body.proxy.is_in(cell)
-        };
         if self.list.len() > FEW {
-            return self.next_in_pile(after, is_wanted);
+            return self.next_in_pile(after, |body| {
+                body.arrival > after
+                    && body.is_in_reach(column.x, column.y)
+                    && body.proxy.is_in(cell)
+            });
         }
-        if !self.is_sorted {
-            self.sort();
+        loop {
+            let (mut bits, mut first) = (column.bodies, (u64::MAX, usize::MAX));
+            while bits != 0 {
+                let index = bits.trailing_zeros() as usize;
+                let arrival = self.list[index].arrival;
+                first = select_unpredictable(
+                    (after < arrival) & (arrival < first.0),
+                    (arrival, index),
+                    first,
+                );
+                bits &= bits - 1;
+            }
+            let body = self.list.get(first.1)?;
+            if body.proxy.is_in(cell) {
+                return Some(*body);
+            }
+            after = body.arrival;
         }
-        self.list.iter().find(is_wanted).copied()
     }
 
     #[cold]
@@ -99,7 +120,8 @@ impl<'a> NearBodies<'a> {
             if after == 0 {
                 return self.list.iter().filter(is_wanted).min_by_key(|body| body.arrival).copied();
             }
-            self.sort();
+            self.list.sort_unstable_by_key(|body| body.arrival);
+            self.is_sorted = true;
         }
         let last = self.list.get(self.cursor.wrapping_sub(1));
         if last.is_none_or(|last| last.arrival != after) {
@@ -107,12 +129,6 @@ impl<'a> NearBodies<'a> {
         }
         self.cursor += 1 + self.list[self.cursor..].iter().position(|body| is_wanted(&body))?;
         Some(self.list[self.cursor - 1])
-    }
-
-    #[inline(never)]
-    fn sort(&mut self) {
-        self.list.sort_unstable_by_key(|body| body.arrival);
-        self.is_sorted = true;
     }
 }
 

@@ -48,10 +48,10 @@ pub(super) struct OwnStep {
 
 /// What is at the x and y of the pose under test.
 pub(super) struct Column {
-    x: f32,
-    y: f32,
-    /// Whether a body may be in touch.
-    pub(super) has_bodies: bool,
+    pub(super) x: f32,
+    pub(super) y: f32,
+    /// Those that may be in touch, as [`NearBodies::in_reach`] gives them.
+    pub(super) bodies: u32,
     /// The terrain, if nothing else of `own_cell` is in reach but bodies.
     open_terrain: Option<Patch>,
 }
@@ -71,7 +71,7 @@ impl<'a> Neighbourhood<'a> {
             confinement: -1.0,
             other_cells: ArrayVec::new(),
             bodies: NearBodies::new(),
-            column: Column { x: f32::NAN, y: f32::NAN, has_bodies: false, open_terrain: None },
+            column: Column { x: f32::NAN, y: f32::NAN, bodies: 0, open_terrain: None },
             cells: CellList::default(),
             is_in_own_cell_alone: false,
         }
@@ -115,7 +115,7 @@ impl<'a> Neighbourhood<'a> {
             return false;
         }
         let (NearCell { cell, solids, .. }, Vec3 { x, y, .. }) = (&self.own_cell, pose.origin);
-        let has_bodies = self.bodies.any_in_reach(x, y);
+        let bodies = self.bodies.in_reach(x, y);
         let is_open = solids.is_empty() && self.region.is_plumb;
         let open_terrain = match cell.kind() {
             CellKind::Outdoors(square, None)
@@ -125,7 +125,7 @@ impl<'a> Neighbourhood<'a> {
             }
             _ => None,
         };
-        self.column = Column { x, y, has_bodies, open_terrain };
+        self.column = Column { x, y, bodies, open_terrain };
         true
     }
 
@@ -205,7 +205,7 @@ impl<'a> Neighbourhood<'a> {
     /// That is the order in which a cell tests them.
     #[inline(always)]
     pub(super) fn next_body(&mut self, cell: CellId, after: u64) -> Option<NearBody<'a>> {
-        self.bodies.next(self.column.x, self.column.y, cell, after)
+        self.bodies.next(&self.column, cell, after)
     }
 
     /// Whether `pose`, which is in the region, is known to be in its cell and to reach no other.

@@ -5,7 +5,7 @@ use crate::sweep::GroundState;
 
 impl World {
     pub(super) fn check_invariants(&self) {
-        let proxies = self.broad_phase.proxies.iter().flatten().count();
+        let proxies = self.broad_phase.iter().count();
         assert_eq!(proxies, self.bodies().count(), "each proxy has a body in the order of steps");
         for body in self.bodies() {
             let (id, position, state) = (body.id, body.position(), body.physics.contact_state);

@@ -46,7 +46,7 @@ impl Islands {
         while let Some(member) = self.members.get(next).and_then(|&slot| body_at(slot)) {
             next += 1;
             let (slot, is_peaceful) = (member.id.index, member.mover.filter.is_peaceful());
-            let near = bounds.near(member.reach, Some(slot), is_peaceful, searched).iter().copied();
+            let near = bounds.near(member.reach, slot, is_peaceful, searched).iter().copied();
             let target = member.steering.target().map(|target| target.index);
             for other in near.chain(target).chain(followers.of(slot)) {
                 if self.found_in[other as usize] != self.tick

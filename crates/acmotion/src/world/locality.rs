@@ -6,7 +6,7 @@
 
 use super::arena::Bodies;
 use super::threads::MOST_THREADS;
-use crate::broad_phase::Proxy;
+use crate::broad_phase::ProxySlot;
 
 #[derive(Default)]
 pub(super) struct Locality {
@@ -20,11 +20,11 @@ impl Locality {
         &mut self,
         holders: &[u8],
         bodies: &mut Bodies,
-        proxies: &mut [Option<Box<Proxy>>],
+        proxies: &mut [ProxySlot],
     ) {
         self.sort(holders, &mut bodies.0, Option::as_mut);
         self.sort(holders, &mut bodies.0, |body| body.as_mut()?.steering.boxed());
-        self.sort(holders, proxies, Option::as_mut);
+        self.sort(holders, proxies, |slot| slot.proxy.as_mut());
     }
 
     /// Gives the first share the boxes with the lowest addresses, and so on. Values that are in their

@@ -6,7 +6,7 @@ use super::arena::Bodies;
 use super::tick::Pace;
 use super::workers::Job;
 use crate::body::{Event, StepContext};
-use crate::broad_phase::{BroadPhase, Disc, FatBounds, Proxy, Slots};
+use crate::broad_phase::{BroadPhase, Disc, FatBounds, ProxySlot, Slots};
 use crate::map::Map;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ use crate::map::Map;
 pub(super) struct Share {
     /// By slot, as is `proxies`. The slots of other shares are empty.
     pub(super) bodies: Bodies,
-    pub(super) proxies: Vec<Option<Box<Proxy>>>,
+    pub(super) proxies: Vec<ProxySlot>,
     pub(super) task: Option<Task>,
     /// Its bodies during a phase, in the order of steps.
     members: Vec<Member>,
@@ -87,17 +87,12 @@ impl Share {
     /// Makes room for so many slots.
     pub(super) fn resize(&mut self, bodies: usize, proxies: usize) {
         self.bodies.0.resize(bodies, None);
-        self.proxies.resize(proxies, None);
+        self.proxies.resize(proxies, ProxySlot::default());
     }
 
     /// Moves the body in `slot` here from the other lists, or back.
     #[inline]
-    pub(super) fn swap(
-        &mut self,
-        slot: usize,
-        bodies: &mut Bodies,
-        proxies: &mut [Option<Box<Proxy>>],
-    ) {
+    pub(super) fn swap(&mut self, slot: usize, bodies: &mut Bodies, proxies: &mut [ProxySlot]) {
         std::mem::swap(&mut self.bodies.0[slot], &mut bodies.0[slot]);
         std::mem::swap(&mut self.proxies[slot], &mut proxies[slot]);
     }
@@ -145,7 +140,7 @@ impl Share {
                 overreaches.push(Overreach { slot, reach, is_peaceful });
                 continue;
             }
-            for &other in own.bounds.near(reach, Some(slot), is_peaceful, searched) {
+            for &other in own.bounds.near(reach, slot, is_peaceful, searched) {
                 if is_elsewhere(other) && other < slot {
                     crossings.push((slot, other));
                 }

@@ -161,7 +161,7 @@ impl Pool {
         crossings.clear();
         shares.iter().for_each(|share| crossings.extend_from_slice(&share.crossings));
         for &Overreach { slot, reach, is_peaceful } in overreaches() {
-            let near = bounds.near(reach, Some(slot), is_peaceful, searched).iter();
+            let near = bounds.near(reach, slot, is_peaceful, searched).iter();
             let elsewhere =
                 near.filter(|&&other| holders[other as usize] != holders[slot as usize]);
             crossings.extend(elsewhere.map(|&other| (slot, other)));
