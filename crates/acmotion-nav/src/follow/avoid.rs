@@ -6,7 +6,6 @@ use acmotion::{
 };
 
 use super::driver::Walking;
-use super::sleep::sleeps;
 use super::spread::{Place, Ring};
 use crate::{Navigator, Result};
 
@@ -232,7 +231,7 @@ pub(super) fn is_creature(body: &Body) -> bool {
 
 pub(super) fn is_moving(body: &Body, world: &World) -> bool {
     matches!(body.motion_state().forward, Motion::WALK_FORWARD | Motion::RUN_FORWARD)
-        && !sleeps(body, world)
+        && !world.sleeps(body)
 }
 
 fn ahead_of(body: &Body) -> Vec3 {

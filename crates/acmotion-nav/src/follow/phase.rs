@@ -4,7 +4,6 @@ use acmotion::{BodyId, Hold, Position, saved_enums};
 
 use super::avoid::Detour;
 use super::driver::Keys;
-use super::sleep::sleeps;
 use super::spread::{Place, make_room};
 use super::{Decision, FollowEvent, Follower, GaveUp, JumpKey, Tick};
 use crate::find::Hazard;
@@ -107,7 +106,7 @@ impl Follower {
             self.note_own_teleport();
             return Ok(Decision::default());
         }
-        if sleeps(me.body, tick.world) {
+        if tick.world.sleeps(me.body) {
             return Ok(self.sleep(me));
         }
         match self.phase {

@@ -1,16 +1,7 @@
 //! A follower's time stands still while its body sleeps.
 
-use acmotion::{Body, BodyKind, World};
-
 use super::driver::Walking;
 use super::{Decision, Follower};
-
-/// Whether a body takes no steps, by its own sleep or by its landblock's.
-pub(super) fn sleeps(body: &Body, world: &World) -> bool {
-    body.is_asleep()
-        || world.is_landblock_asleep(body.position().cell.landblock())
-            && body.kind() != BodyKind::Player
-}
 
 impl Follower {
     /// Moves every time that it has noted on by a tick. The keys stay down, so that the body wakes

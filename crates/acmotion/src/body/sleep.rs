@@ -15,8 +15,8 @@ impl Sleep {
 }
 
 impl Body {
-    /// Whether it was [put to sleep](crate::BodyMut::set_asleep) itself. For its landblock, ask
-    /// [`World::is_landblock_asleep`](crate::World::is_landblock_asleep).
+    /// Whether it was [put to sleep](crate::BodyMut::set_asleep) itself. [`World::sleeps`](crate::World::sleeps)
+    /// counts its landblock's sleep too.
     pub fn is_asleep(&self) -> bool {
         self.sleep.0 & Sleep::OWN.0 != 0
     }

@@ -55,7 +55,7 @@ impl FatBounds {
     }
 
     /// Whether the bounds of `slot` hold `disc`, and were made for a body that `is_peaceful`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hold(&self, slot: u32, disc: &Disc, is_peaceful: bool) -> bool {
         let entry = &self.entries[slot as usize];
         entry.disc.holds(disc) && entry.is_peaceful == is_peaceful

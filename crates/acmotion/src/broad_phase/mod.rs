@@ -18,7 +18,6 @@ pub use self::filter::Pk;
 pub(crate) use self::filter::{CollisionFilter, Meeting};
 pub(crate) use self::proxy::{CellIds, Extent, Proxy, ProxySlot};
 use crate::hash::hash_all;
-use crate::prefetch::prefetch;
 use crate::space::BodyId;
 
 /// Fat bounds are refitted once there is less room than this for a body's next move, in metres.
@@ -59,7 +58,7 @@ impl BroadPhase {
     /// Of what the step of the body in `slot` reads and writes here.
     #[inline]
     pub(crate) fn prefetch(&self, slot: u32) {
-        self.at(slot).inspect(|&proxy| prefetch(proxy, size_of::<Proxy>()));
+        self.at(slot).inspect(|proxy| proxy.prefetch());
         self.bounds.prefetch(slot);
     }
 
@@ -102,7 +101,7 @@ impl BroadPhase {
     }
 
     /// Makes the fat bounds of `slot` hold `disc`, which must hold its proxy.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cover(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
         if !self.bounds.hold(slot, &disc, is_peaceful) {
             self.refit(slot, disc.x, disc.y, disc.radius, is_peaceful);

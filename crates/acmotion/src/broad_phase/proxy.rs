@@ -1,3 +1,4 @@
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -6,12 +7,13 @@ use wide::f32x4;
 use super::{CollisionFilter, Disc};
 use crate::assets::Model;
 use crate::geometry::{Shape, Sphere};
+use crate::prefetch::prefetch;
 use crate::space::{BodyId, CellId, Frame, Position, Vec3};
 
 /// The cells from which a body collides.
 pub(crate) type CellIds = SmallVec<[CellId; 6]>;
 
-/// One body as the others meet it. What a search reads comes first, to share a cache line.
+/// One body as the others meet it. What its own step reads comes first, in two cache lines.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(crate) struct Proxy {
@@ -20,14 +22,14 @@ pub(crate) struct Proxy {
     /// in this order.
     pub(crate) arrival: u64,
     pub(crate) id: BodyId,
+    /// Of the shapes that others collide with, and of the spheres with which it moves.
+    whole: Extent,
+    /// Of those shapes alone.
+    shapes: Extent,
     pub(crate) filter: CollisionFilter,
+    pub(crate) scale: f32,
     pub(crate) cells: CellIds,
     pub(crate) model: Arc<Model>,
-    pub(crate) scale: f32,
-    /// Of the shapes that others collide with.
-    shapes: Extent,
-    /// Of those and of the spheres with which it moves.
-    whole: Extent,
     /// Its parts' meshes in their present pose, in its landblock's axes. Most bodies have none.
     meshes: Vec<Shape>,
 }
@@ -115,6 +117,12 @@ impl Proxy {
     #[inline]
     pub(crate) fn extent(&self) -> Extent {
         self.whole
+    }
+
+    /// Of what its body's step reads and writes.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(self, offset_of!(Self, model));
     }
 
     /// Around all of its [extent](Self::extent).

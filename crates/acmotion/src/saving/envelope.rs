@@ -13,6 +13,7 @@ const CHECKSUM_BYTES: usize = 8;
 
 /// What a state is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     World = 1,
     Follower = 2,

@@ -219,7 +219,7 @@ impl Sweep<'_> {
 }
 
 /// Cuts a move into equal substeps of at most the foot's radius. `None` if they are too many.
-#[inline]
+#[inline(always)]
 pub(super) fn substeps(by: Vec3, mover: &Mover) -> Option<(u32, Vec3)> {
     let radius = mover.longest_stride();
     if by.length_squared() <= radius * radius {

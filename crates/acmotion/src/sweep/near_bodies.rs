@@ -12,6 +12,7 @@ use crate::space::{CellId, Vec3};
 /// A longer list is a pile, in which most sweeps end at the first body and so need no sort.
 const FEW: usize = 16;
 
+#[repr(C)]
 pub(super) struct NearBodies<'a> {
     list: SmallVec<[NearBody<'a>; FEW]>,
     /// Whether a pile is in order of arrival.
@@ -37,7 +38,7 @@ pub(super) struct NearBody<'a> {
 impl<'a> NearBodies<'a> {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { list: SmallVec::new(), is_sorted: false, cursor: 0, has_meshes: false }
+        Self { list: SmallVec::new(), is_sorted: true, cursor: usize::MAX, has_meshes: false }
     }
 
     /// Lists those that a mover of `plan_radius` may meet while it is within `slack` of `center`.

@@ -39,8 +39,19 @@ impl World {
     pub fn is_landblock_asleep(&self, landblock: LandblockId) -> bool {
         self.tracking.as_ref().is_some_and(|it| it.sleeping_landblocks.contains(&landblock))
     }
+
+    /// Whether a body takes no steps, by [its own sleep](Body::is_asleep) or by its landblock's.
+    pub fn sleeps(&self, body: &Body) -> bool {
+        body.is_asleep()
+            || sleeps_with_landblock(body)
+                && self.is_landblock_asleep(body.position().cell.landblock())
+    }
+}
+
+fn sleeps_with_landblock(body: &Body) -> bool {
+    body.kind() != BodyKind::Player && !body.is_held()
 }
 
 pub(super) fn follow_landblock(body: &mut Body, is_asleep: bool, now: f64) {
-    body.set_sleep(Sleep::LANDBLOCK, is_asleep && body.kind() != BodyKind::Player, now);
+    body.set_sleep(Sleep::LANDBLOCK, is_asleep && sleeps_with_landblock(body), now);
 }
