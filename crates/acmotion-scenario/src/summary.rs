@@ -44,15 +44,15 @@ impl Runner {
                 .load_around(place, READ_AHEAD)
                 .map_err(|error| Error::new(String::new(), error))?;
         }
-        let (first_tick, mut distance) = (self.tick(), 0.0);
+        let (first_tick, mut distance, mut now) = (self.tick(), 0.0, Vec::new());
         let start = Instant::now();
         while !self.is_done() {
             self.step()?;
-            let mut now = self.positions();
-            for (from, to) in places.iter_mut().zip(&mut now) {
-                distance += f64::from(std::mem::replace(from, to).distance_to(&to));
-            }
-            places.extend(now);
+            now.clear();
+            now.extend(self.positions());
+            distance = (places.iter().zip(&now))
+                .fold(distance, |sum, (from, to)| sum + f64::from(from.distance_to(to)));
+            std::mem::swap(&mut places, &mut now);
         }
         let seconds = start.elapsed().as_secs_f64();
         let (bodies, ticks) = (places.len(), self.tick() - first_tick);

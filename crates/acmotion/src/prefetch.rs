@@ -10,3 +10,9 @@ pub(crate) fn prefetch<T>(value: &T, bytes: usize) {
         branches::prefetch_read_data::<u8, 0>(start.wrapping_add(line * CACHE_LINE));
     }
 }
+
+/// Starts to take the first cache line of `value` from the other cores that have read it.
+#[inline(always)]
+pub(crate) fn prefetch_to_write<T>(value: &T) {
+    branches::prefetch_write_data::<T, 0>(value);
+}

@@ -23,8 +23,8 @@ impl Body {
     /// Finishes the step that has been begun, if one has.
     #[inline]
     pub(crate) fn resume_step(&mut self, target: Option<&Body>, cx: &mut StepContext) {
-        if let Some(animated) = self.animated.take() {
-            self.finish_step(animated, target, cx);
+        if let Some(Animated { dt, .. }) = self.animated {
+            self.step(dt, target, cx);
         }
     }
 
@@ -36,7 +36,9 @@ impl Body {
     #[inline]
     fn find_reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
         let (Animated { dt, root_motion }, position) = (*animated, self.position());
-        let walked = root_motion.map_or(0.0, |root| root.origin.length());
+        // At least its length, and mostly just that, with no square root to wait for.
+        let walked = root_motion
+            .map_or(0.0, |root| root.origin.x.abs() + root.origin.y.abs() + root.origin.z.abs());
         let length = walked.max(self.steering.top_speed(&self.interpreter) * dt)
             + self.physics.longest_flight(dt);
         let moves = self.can_move && length > 0.0;

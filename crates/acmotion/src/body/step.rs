@@ -22,9 +22,9 @@ const SWEEP_WORK: u16 = 5;
 /// What the animation gives a step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Animated {
-    pub(super) dt: f32,
     /// In the body's own axes.
     pub(super) root_motion: Option<Frame>,
+    pub(super) dt: f32,
 }
 
 /// Where a step would take a body if nothing were in the way.
@@ -36,36 +36,17 @@ struct DesiredMove {
 }
 
 impl Body {
+    /// Takes a step of `dt` seconds, or finishes the one that a thread has [begun](Self::begin_step).
     /// `target` is the body that its steering follows.
     #[inline(never)]
     pub(crate) fn step(&mut self, dt: f32, target: Option<&Body>, cx: &mut StepContext) {
-        let animated = self.animate(dt, cx.events);
-        self.finish_step(animated, target, cx);
-    }
-
-    /// The first part of a step of `dt` seconds.
-    #[inline(always)]
-    pub(super) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Animated {
-        if self.is_hidden || self.is_held() {
-            return Animated { dt, root_motion: None };
-        }
-        let offset = self.interpreter.advance(dt, |&hook| {
-            self.has_effects |= self.effects.record(&hook.kind);
-            events.push(Event { body: self.id, kind: EventKind::Hook(hook) });
-        });
-        let stride = if self.on_ground() { self.scale } else { 0.0 };
-        let root_motion = offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation));
-        Animated { dt, root_motion }
-    }
-
-    /// The rest of a step.
-    #[inline(always)]
-    pub(super) fn finish_step(
-        &mut self,
-        animated: Animated,
-        target: Option<&Body>,
-        cx: &mut StepContext,
-    ) {
+        let animated = match self.animated {
+            Some(begun) => {
+                self.animated = None;
+                begun
+            }
+            None => self.animate(dt, cx.events),
+        };
         if Shortcut::AtRest.is_taken_if(animated.root_motion.is_none() && self.is_at_rest()) {
             return self.interpreter.check_completed();
         }
@@ -89,6 +70,20 @@ impl Body {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn animate(&mut self, dt: f32, events: &mut Vec<Event>) -> Animated {
+        if self.is_hidden || self.is_held() {
+            return Animated { dt, root_motion: None };
+        }
+        let offset = self.interpreter.advance(dt, |&hook| {
+            self.has_effects |= self.effects.record(&hook.kind);
+            events.push(Event { body: self.id, kind: EventKind::Hook(hook) });
+        });
+        let stride = if self.on_ground() { self.scale } else { 0.0 };
+        let root_motion = offset.map(|offset| Frame::new(offset.origin * stride, offset.rotation));
+        Animated { dt, root_motion }
+    }
+
     /// Whether nothing but root motion could make a step change the body.
     #[inline(always)]
     fn is_at_rest(&self) -> bool {
@@ -108,7 +103,8 @@ impl Body {
             return self.move_with(root_motion, dt);
         }
         let (me, target) = (self.steered(now), target.map(Body::as_target));
-        let offset = self.steering.adjust(root_motion, dt, &me, target.as_ref(), &self.interpreter);
+        let mut offset = root_motion;
+        self.steering.adjust(&mut offset, dt, &me, target.as_ref(), &self.interpreter);
         self.move_with(offset, dt)
     }
 
@@ -155,7 +151,7 @@ impl Body {
             return true;
         }
         self.add_work(SWEEP_WORK, cx);
-        self.sweep_with(cell, cx, |sweep| sweep.advance_or_fall(cell.id, by, rotation).is_ok())
+        self.sweep_with(cell, cx, move |sweep| sweep.advance_or_fall(cell.id, by, rotation).is_ok())
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use wide::f32x4;
 use super::{CollisionFilter, Disc};
 use crate::assets::Model;
 use crate::geometry::{Shape, Sphere};
-use crate::prefetch::prefetch;
+use crate::prefetch::{prefetch, prefetch_to_write};
 use crate::space::{BodyId, CellId, Frame, Position, Vec3};
 
 /// The cells from which a body collides.
@@ -122,11 +122,12 @@ impl Proxy {
     /// Of what its body's step reads and writes.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        prefetch(self, offset_of!(Self, model));
+        prefetch_to_write(&self.position);
+        prefetch(&self.filter, offset_of!(Self, model) - offset_of!(Self, filter));
     }
 
     /// Around all of its [extent](Self::extent).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn disc(&self) -> Disc {
         let Position { cell, origin, rotation } = self.position;
         Disc::new(cell.landblock(), origin, self.whole.sideways(rotation.is_upright()))

@@ -322,26 +322,25 @@ impl Steering {
         interpreter.jump(extent)
     }
 
-    /// A step's offset in body axes, given the animation's, which is already scaled or zeroed: a
+    /// Changes the animation's `offset`, which is in body axes and already scaled or zeroed: a
     /// correction and then sticking replace it, and the leash shortens it.
     pub fn adjust(
         &mut self,
-        mut offset: Option<Frame>,
+        offset: &mut Option<Frame>,
         dt: f32,
         me: &SteeredBody,
         target: Option<&Target>,
         interpreter: &MotionInterpreter,
-    ) -> Option<Frame> {
-        let Some(state) = self.0.as_deref_mut() else { return offset };
+    ) {
+        let Some(state) = self.0.as_deref_mut() else { return };
         let is_stuck_on = matches!(state.task, Task::Stick(_));
-        offset = state.corrections.offset(dt, me, interpreter, is_stuck_on).or(offset);
+        *offset = state.corrections.offset(dt, me, interpreter, is_stuck_on).or(*offset);
         if is_stuck_on && let Some(target) = target {
-            offset = Some(Stick::offset(dt, me, target, interpreter));
+            *offset = Some(Stick::offset(dt, me, target, interpreter));
         }
-        if let (Some(leash), Some(offset)) = (&mut state.leash, &mut offset) {
+        if let (Some(leash), Some(offset)) = (&mut state.leash, offset) {
             offset.origin = leash.shorten(offset.origin, me.in_contact);
         }
-        offset
     }
 
     /// The body has reached walkable ground, and its interpreter has been told.

@@ -22,6 +22,7 @@ const MOST_SUBSTEPS: u32 = 4;
 pub(crate) type OpenCells = ArrayVec<CellId, 4>;
 
 /// A body in its cell, as its last sweep left it.
+#[derive(Clone, Copy)]
 pub(crate) struct Walker<'a> {
     pub(crate) map: &'a Map,
     pub(crate) cell: CellRef<'a>,
@@ -91,7 +92,7 @@ impl Walker<'_> {
                 }
                 let patch = square.patch_at(end.x, end.y);
                 let rest = self.rest_on_terrain(patch, end)?;
-                if building.as_deref().is_some_and(|it| self.is_at(cell, it, end, rest)) {
+                if matches!(building, Some(building) if self.is_at(cell, building, end, rest)) {
                     return None;
                 }
                 if !(square.confines(end, radius)
@@ -107,7 +108,7 @@ impl Walker<'_> {
 
     /// Whether the walker is over its known `floor`, touches no polygon, and reaches no other room.
     #[inline(never)]
-    fn is_in_the_open(&self, room: &Room, floor: &LevelFloor, origin: Vec3) -> bool {
+    fn is_in_the_open(self, room: &Room, floor: &LevelFloor, origin: Vec3) -> bool {
         let (mover, walls, radius) = (self.mover, &*room.walls, self.mover.extent.upright);
         let [lower, head] = mover.centers_at(origin);
         let foot = Sphere::new(room.axes.point_in(lower), mover.foot.radius);
@@ -143,7 +144,7 @@ impl Walker<'_> {
 
     /// Adds the other cells that a substep to `end` reaches. Returns whether they have nothing in reach.
     #[inline(never)]
-    fn add_open_cells(&self, end: Vec3, rest: Vec3, cells: &mut OpenCells) -> bool {
+    fn add_open_cells(self, end: Vec3, rest: Vec3, cells: &mut OpenCells) -> bool {
         let (home, mut list) = (self.cell.block.id, CellList::default());
         let foot = self.mover.foot.shifted(end);
         let head = self.mover.head.map_or(foot, |head| head.shifted(end));
@@ -162,7 +163,7 @@ impl Walker<'_> {
     /// Whether the walker may touch the shell of the `building` of `cell`, or reach through its door,
     /// between `end` and where it comes to `rest`.
     #[inline(never)]
-    fn is_at(&self, cell: CellRef, building: &Building, end: Vec3, rest: Vec3) -> bool {
+    fn is_at(self, cell: CellRef, building: &Building, end: Vec3, rest: Vec3) -> bool {
         let spheres = [Some(self.mover.foot), self.mover.head].into_iter().flatten();
         rest != end
             || spheres.map(|sphere| sphere.shifted(end)).any(|sphere| {

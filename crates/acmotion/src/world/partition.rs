@@ -5,14 +5,21 @@ use super::arena::BodyArena;
 use super::locality::Locality;
 use crate::broad_phase::BroadPhase;
 
-/// Ticks from one deal to the next. In between, only the bodies of a split island change threads.
-const PERIOD: u16 = 64;
+/// The fewest and the most ticks from one deal to the next. In between, only the bodies of a split
+/// island change threads.
+const SOONEST: u16 = 32;
+const LATEST: u16 = 512;
+/// A deal takes about so much work for each body, so it is due once uneven shares have lost as much.
+const DEAL_WORK: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Partition {
     /// By slot, the index of the share that has the body.
     pub(super) holders: Vec<u8>,
-    ticks_left: u16,
+    /// Since the last deal, or `None` before the first.
+    ticks: Option<u16>,
+    /// The work that threads have spent waiting for the busiest since then.
+    idle: usize,
     /// Each body's cell, slot and work.
     sorted: Vec<(u32, u32, u32)>,
     locality: Locality,
@@ -27,26 +34,28 @@ impl Partition {
         shares: usize,
     ) {
         self.holders.resize(arena.bodies.0.len(), 0);
-        if self.ticks_left == 0 {
+        let is_uneven = self.idle >= DEAL_WORK * self.holders.len() * shares;
+        if self.ticks.is_none_or(|ticks| ticks >= if is_uneven { SOONEST } else { LATEST }) {
             self.deal(arena, shares);
             self.locality.arrange(&self.holders, &mut arena.bodies, &mut broad_phase.proxies);
-            self.ticks_left = PERIOD;
+            (self.ticks, self.idle) = (Some(0), 0);
         }
-        self.ticks_left -= 1;
     }
 
-    /// Counts `ticks` that are stepped on one thread toward the next deal.
-    pub(super) fn skip(&mut self, ticks: u16) {
-        self.ticks_left = self.ticks_left.saturating_sub(ticks);
+    /// Counts so many `ticks`, in each of which the threads waited for as long as `idle` work takes.
+    pub(super) fn count(&mut self, ticks: u16, idle: usize) {
+        self.ticks = self.ticks.map(|before| before + ticks);
+        self.idle += usize::from(ticks) * idle;
     }
 
     /// Cuts the bodies, in order of their cells, into parts of equal work. A follower goes with its target.
     fn deal(&mut self, arena: &mut BodyArena, shares: usize) {
+        // A body that keeps still costs about a quarter of a walker.
+        let rest = u32::from(self.ticks.unwrap_or(0) / 4 + 1);
         self.sorted.clear();
         for &slot in arena.order.iter() {
             if let Some((body, target)) = arena.bodies.with_target(slot) {
-                // A body that keeps still costs about a quarter of a walker.
-                let work = u32::from(PERIOD / 4) + u32::from(std::mem::take(&mut body.work));
+                let work = rest + u32::from(std::mem::take(&mut body.work));
                 self.sorted.push((target.unwrap_or(body).position().cell.0, slot, work));
             }
         }

@@ -120,8 +120,9 @@ impl World {
         }
         let each = || pool.shares.iter().map(|share| share.work);
         *work = each().sum();
-        *pause = if each().any(|own| own * 8 >= *work * 7) { PAUSE } else { 0 };
-        pool.partition.skip(*pause);
+        let most = each().max().unwrap_or(0);
+        *pause = if most * 8 >= *work * 7 { PAUSE } else { 0 };
+        pool.partition.count(1 + *pause, most * count - *work);
         pool.merge_events(arena, events);
         true
     }
