@@ -156,6 +156,26 @@ impl BroadPhase {
         });
     }
 
+    /// Visits the slots near the `reach` of the body in `own` that other threads have, and perhaps
+    /// empty ones.
+    #[inline(always)]
+    pub(crate) fn for_each_elsewhere(
+        &self,
+        reach: Disc,
+        own: u32,
+        is_peaceful: bool,
+        mut visit: impl FnMut(u32),
+    ) {
+        match self.bounds.listed(reach, own, is_peaceful) {
+            Some(neighbours) => neighbours.missing(&self.proxies).for_each(visit),
+            None => self.bounds.search(reach, is_peaceful, &mut |slot| {
+                if self.at(slot).is_none() {
+                    visit(slot);
+                }
+            }),
+        }
+    }
+
     /// Visits, in no set order, every body in `disc` and perhaps others. However many there are, it
     /// allocates nothing.
     pub(crate) fn search<'a>(&'a self, disc: Disc, mut visit: impl FnMut(&'a Proxy)) {

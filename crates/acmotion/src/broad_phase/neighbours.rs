@@ -42,19 +42,34 @@ impl Neighbours {
         true
     }
 
-    /// The slots whose `proxies` overlap `disc`. No branch depends on any one of them, since none could
-    /// be predicted.
+    /// The slots whose `proxies` overlap `disc`.
     #[inline(always)]
     pub(super) fn overlapping(
         &self,
         proxies: &[ProxySlot],
         disc: Disc,
     ) -> impl Iterator<Item = u32> {
-        let mut hits = 0;
-        for (first, four) in (0..self.len).step_by(4).zip(self.slots.as_chunks::<4>().0) {
+        self.picked(move |four| {
             let [x, y, radius, _] =
                 f32x4::transpose(four.map(|slot| proxies[slot as usize].lanes()));
-            hits |= u64::from(disc.overlaps_four(x, y, radius)) << first;
+            disc.overlaps_four(x, y, radius)
+        })
+    }
+
+    /// The slots that are empty in `proxies`.
+    #[inline(always)]
+    pub(super) fn missing(&self, proxies: &[ProxySlot]) -> impl Iterator<Item = u32> {
+        let bit = |slot: u32| u32::from(proxies[slot as usize].proxy.is_none());
+        self.picked(move |[a, b, c, d]| bit(a) | bit(b) << 1 | bit(c) << 2 | bit(d) << 3)
+    }
+
+    /// The slots for which `pick` sets a bit. No branch depends on any one slot, since none could be
+    /// predicted.
+    #[inline(always)]
+    fn picked(&self, pick: impl Fn([u32; 4]) -> u32) -> impl Iterator<Item = u32> {
+        let (mut hits, count) = (0, (self.len as usize).min(CAPACITY).div_ceil(4));
+        for (index, &four) in self.slots.as_chunks().0[..count].iter().enumerate() {
+            hits |= u64::from(pick(four)) << (4 * index);
         }
         hits &= !(u64::MAX << self.len);
         std::iter::from_fn(move || {

@@ -6,7 +6,7 @@ use super::arena::Bodies;
 use super::tick::Pace;
 use super::workers::Job;
 use crate::body::{Event, StepContext};
-use crate::broad_phase::{BroadPhase, Disc, FatBounds, ProxySlot, Slots};
+use crate::broad_phase::{BroadPhase, Disc, FatBounds, ProxySlot};
 use crate::map::Map;
 
 #[derive(Default)]
@@ -116,35 +116,33 @@ impl Share {
         crossings.clear();
         hooks.clear();
         *is_unbounded = false;
-        let (searched, is_elsewhere) = (&mut Slots::new(), |slot: u32| own.at(slot).is_none());
         for (index, &Member { slot, .. }) in members.iter().enumerate() {
             if let Some([next, after_next]) = members.get(index + 1..index + 3) {
                 bodies.prefetch([next.slot, after_next.slot], own);
             }
             let (Some(body), Some(proxy)) = (bodies.at_mut(slot), own.at(slot)) else { continue };
             body.forget_last_sweep();
-            body.reach = proxy.disc();
-            if body.takes_steps()
-                && let Some(dt) = pace.steps(&mut body.gathered).last
-            {
-                match body.begin_step(dt, proxy.extent(), hooks) {
-                    Some(reach) => body.reach = reach,
-                    None => *is_unbounded = true,
-                }
-            }
-            let (reach, is_peaceful) = (body.reach, body.mover.filter.is_peaceful());
-            if let Some(target) = body.steering.target().filter(|id| is_elsewhere(id.index)) {
+            let dt = if body.takes_steps() { pace.steps(&mut body.gathered).last } else { None };
+            let reach = match dt {
+                Some(dt) => body.begin_step(dt, proxy.extent(), hooks),
+                None => Some(proxy.disc()),
+            };
+            let Some(reach) = reach else {
+                *is_unbounded = true;
+                continue;
+            };
+            let is_peaceful = body.mover.filter.is_peaceful();
+            body.reach = reach;
+            if let Some(target) = body.steering.target().filter(|id| own.at(id.index).is_none()) {
                 crossings.push((slot, target.index));
             }
             if !own.bounds.hold(slot, &reach, is_peaceful) {
                 overreaches.push(Overreach { slot, reach, is_peaceful });
                 continue;
             }
-            for &other in own.bounds.near(reach, slot, is_peaceful, searched) {
-                if is_elsewhere(other) && other < slot {
-                    crossings.push((slot, other));
-                }
-            }
+            own.for_each_elsewhere(reach, slot, is_peaceful, |other| {
+                crossings.extend((other < slot).then_some((slot, other)));
+            });
         }
     }
 
