@@ -22,12 +22,16 @@ impl Body {
         cx: &mut StepContext,
     ) {
         let order = cx.order;
-        cx.broad_phase.update(self.id.index, |proxy| {
-            (proxy.position, proxy.arrival) = (position, order);
-            if !matches!((&*proxy.cells, cells), ([old], [new]) if old == new) {
-                proxy.set_cells(cells);
-            }
-        });
+        cx.broad_phase.update(
+            self.id.index,
+            #[inline(always)]
+            |proxy| {
+                (proxy.position, proxy.arrival) = (position, order);
+                if !matches!((&*proxy.cells, cells), ([old], [new]) if old == new) {
+                    proxy.set_cells(cells);
+                }
+            },
+        );
         if self.collision_pose.is_some() {
             self.enter_cells_of_meshes(cx);
         }

@@ -2,7 +2,7 @@
 //! decides the islands.
 
 use super::step::Animated;
-use super::{Body, Event, StepContext};
+use super::{Body, Event};
 use crate::broad_phase::{Disc, Extent};
 use crate::sweep::farthest_reach;
 
@@ -18,14 +18,6 @@ impl Body {
         let animated = self.animate(dt, hooks);
         self.animated = Some(animated);
         self.find_reach(&animated, extent)
-    }
-
-    /// Finishes the step that has been begun, if one has.
-    #[inline]
-    pub(crate) fn resume_step(&mut self, target: Option<&Body>, cx: &mut StepContext) {
-        if let Some(Animated { dt, .. }) = self.animated {
-            self.step(dt, target, cx);
-        }
     }
 
     /// A disc that holds the body in every pose that its step may test or take. `extent` is its

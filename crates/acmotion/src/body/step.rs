@@ -7,7 +7,7 @@
 //! 5. [`Body::steer`] chooses the motions of the next step.
 //!
 //! The third calls the fourth, unless the body is on open ground and so has met nothing.
-//! Only the first reads nothing of other bodies, so threads run it apart from the rest.
+//! Only the first reads nothing of other bodies, so threads run it ahead of the rest.
 
 use super::{Body, Event, EventKind, Physics, StepContext};
 use crate::broad_phase::CollisionFilter;
@@ -36,16 +36,17 @@ struct DesiredMove {
 }
 
 impl Body {
-    /// Takes a step of `dt` seconds, or finishes the one that a thread has [begun](Self::begin_step).
-    /// `target` is the body that its steering follows.
+    /// Takes a step of `dt` seconds. With `None` it finishes the one that has been
+    /// [begun](Self::begin_step), if any. `target` is the body that its steering follows.
     #[inline(never)]
-    pub(crate) fn step(&mut self, dt: f32, target: Option<&Body>, cx: &mut StepContext) {
-        let animated = match self.animated {
-            Some(begun) => {
+    pub(crate) fn step(&mut self, dt: Option<f32>, target: Option<&Body>, cx: &mut StepContext) {
+        let animated = match (dt, &self.animated) {
+            (Some(dt), _) => self.animate(dt, cx.events),
+            (None, &Some(begun)) => {
                 self.animated = None;
                 begun
             }
-            None => self.animate(dt, cx.events),
+            (None, None) => return,
         };
         if Shortcut::AtRest.is_taken_if(animated.root_motion.is_none() && self.is_at_rest()) {
             return self.interpreter.check_completed();

@@ -135,8 +135,8 @@ impl BroadPhase {
         }
         let mut is_found = false;
         self.bounds.search(disc, is_peaceful, &mut |slot| {
-            if let Some(proxy) = self.at(slot).filter(|_| !is_found && slot != own) {
-                is_found = proxy.disc().overlaps(&disc) && is_wanted(proxy);
+            if !is_found && slot != own && self.proxies[slot as usize].disc().overlaps(&disc) {
+                is_found = self.at(slot).is_some_and(&mut is_wanted);
             }
         });
         is_found

@@ -27,9 +27,9 @@ pub(crate) struct Proxy {
     /// Of those shapes alone.
     shapes: Extent,
     pub(crate) filter: CollisionFilter,
-    pub(crate) scale: f32,
     pub(crate) cells: CellIds,
     pub(crate) model: Arc<Model>,
+    pub(crate) scale: f32,
     /// Its parts' meshes in their present pose, in its landblock's axes. Most bodies have none.
     meshes: Vec<Shape>,
 }
@@ -144,6 +144,12 @@ impl ProxySlot {
     #[inline(always)]
     pub(super) fn lanes(&self) -> f32x4 {
         self.disc.into()
+    }
+
+    #[inline]
+    pub(super) fn disc(&self) -> Disc {
+        let [x, y, radius, _] = self.disc;
+        Disc { x, y, radius }
     }
 
     #[inline(always)]

@@ -8,16 +8,19 @@ use crate::Error;
 use crate::assets::RoomShape;
 use crate::geometry::{Axes, Bounds, Hull, Mesh, Plane, Planes, Shape, Sphere, Square, Terrain};
 use crate::map::ThingKind;
+use crate::prefetch::prefetch;
 use crate::shortcuts::Shortcut;
 use crate::space::{CellId, Frame, LandblockId, Vec3};
 
+/// What a step reads comes first.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct Block {
     pub(crate) id: LandblockId,
-    pub(crate) terrain: Terrain,
     pub(crate) is_open_sea: bool,
     /// The 64 outdoor cells and then the rooms, by rising id.
     pub(crate) cells: Vec<Cell>,
+    pub(crate) terrain: Terrain,
     /// How many rooms its info declares, numbered from 0x100. More may be stored.
     pub(super) declared_rooms: u32,
     /// The box around each building's shell, and the index of its cell.
@@ -106,7 +109,9 @@ impl Block {
 
     #[inline(always)]
     pub(crate) fn cell(&self, index: u16) -> Option<CellRef<'_>> {
-        match self.cells.get(Self::usual_position(index)) {
+        // Its lines are read one after another, and in a large world each is a miss.
+        let usual = self.cells.get(Self::usual_position(index));
+        match usual.inspect(|&cell| prefetch(cell, size_of::<Cell>())) {
             Some(baked) if baked.id.index() == index => Some(CellRef { block: self, baked }),
             _ => self.position_of(index).map(|at| self.cell_at(at)),
         }

@@ -1,8 +1,8 @@
 //! What is around a sweep. It is gathered once for all the poses that a move is likely to try, and
 //! again only when a pose leaves that region.
 //!
-//! Most probes of a substep differ only in height, so what depends on x and y alone is kept too, as
-//! the [`Column`].
+//! A [`NearCell`] has what one cell has in reach, and [`NearBodies`] the bodies. Most probes of a substep
+//! differ only in height, so what depends on x and y alone is kept too, as the [`Column`].
 
 use arrayvec::ArrayVec;
 

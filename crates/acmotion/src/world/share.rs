@@ -157,7 +157,7 @@ impl Share {
             }
             cx.order = order + u64::from(rank) + 1;
             if let Some((body, target)) = bodies.with_target(slot) {
-                body.resume_step(target, cx);
+                body.step(None, target, cx);
             }
         }
         self.work = cx.work;

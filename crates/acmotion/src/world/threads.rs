@@ -214,7 +214,7 @@ fn finish_in_order(arena: &mut BodyArena, cx: &mut StepContext) {
     for &slot in arena.order.iter() {
         cx.order += 1;
         if let Some((body, target)) = arena.bodies.with_target(slot) {
-            body.resume_step(target, cx);
+            body.step(None, target, cx);
         }
     }
 }

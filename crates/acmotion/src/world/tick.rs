@@ -135,10 +135,10 @@ impl World {
             }
             let Steps { longest, last } = pace.steps(&mut body.gathered);
             if longest > 0 {
-                (0..longest).for_each(|_| body.step(LONGEST_STEP, target, cx));
+                (0..longest).for_each(|_| body.step(Some(LONGEST_STEP), target, cx));
             }
-            if let Some(dt) = last {
-                body.step(dt, target, cx);
+            if last.is_some() {
+                body.step(last, target, cx);
             }
         }
         self.threads.work = cx.work;
