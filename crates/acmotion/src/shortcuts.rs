@@ -33,6 +33,8 @@ pub(crate) enum Shortcut {
     PolygonGrid,
     /// A point is in the open space over a room's floor, without the tree.
     Headroom,
+    /// A round shape is on the axis of an upright body, and need not be turned.
+    OnAxis,
     /// A point is plainly inside a polygon's outline, or far outside it.
     PlainOutline,
     /// A walker is plainly on course or off it, without an arctangent.

@@ -1,5 +1,6 @@
 //! One figure's animation: its table, what it is playing, and the commands that are pending.
 
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use acmotion_dat::records::HookKind;
@@ -43,6 +44,7 @@ impl Animator {
     /// Of what an advance reads within a clip.
     #[inline(always)]
     pub fn prefetch(&self) {
+        const { assert!(offset_of!(Self, selector.queue) <= offset_of!(Self, table) + 8) };
         prefetch(&self.table, size_of::<Queue>());
     }
 

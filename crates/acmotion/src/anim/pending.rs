@@ -13,7 +13,7 @@ pub(crate) struct Command {
 }
 
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
+#[repr(C)] // For `Animator::prefetch`.
 pub(super) struct Pending {
     /// Oldest first, each with its number of one-shot clips.
     commands: SmallVec<[(Command, u32); 8]>,

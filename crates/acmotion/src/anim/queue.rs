@@ -43,7 +43,7 @@ saved_structs! {
 }
 
 #[derive(Clone, Debug, Default)]
-#[repr(C)]
+#[repr(C)] // For `Animator::prefetch`.
 pub(super) struct Queue {
     /// In frames. Always within the first clip, or 0 without one.
     cursor: f64,
@@ -54,7 +54,7 @@ pub(super) struct Queue {
 
 /// A velocity and a spin in body axes, on top of the clips' own root motion.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
+#[repr(C)] // For `Animator::prefetch`.
 struct Drift {
     shifts: bool,
     turns: bool,

@@ -18,7 +18,7 @@ const MAX_DEPTH: u8 = 3;
 /// A method that takes a motion returns how many one-shot clips must end before that motion is
 /// complete, or `None` if the table lacks it, and then nothing has changed.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C)] // For `Animator::prefetch`.
 pub(super) struct Selector {
     pub queue: Queue,
     pub stance: Motion,

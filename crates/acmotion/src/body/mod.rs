@@ -25,6 +25,7 @@ pub(crate) use self::physics::{GRAVITY, Material, Physics, TOP_SPEED};
 use self::proxy::CollisionPose;
 pub(crate) use self::sleep::Sleep;
 use self::step::Animated;
+pub(crate) use self::step::Step;
 use crate::anim::{Clip, Rig};
 use crate::assets::Model;
 use crate::broad_phase::{Disc, Pk};
@@ -74,7 +75,7 @@ pub struct Body {
     real_velocity: Vec3,
     model: Arc<Model>,
     /// Between the two phases of a tick on several threads, as is `reach`.
-    pub(crate) animated: Option<Animated>,
+    animated: Option<Animated>,
     /// Holds all that the rest of its step can touch.
     pub(crate) reach: Disc,
     pub(crate) rig: Arc<Rig>,
@@ -208,7 +209,7 @@ impl Body {
 
     /// Whether a move-to or a turn-to is in progress.
     pub fn is_steering(&self) -> bool {
-        self.steering.is_steering()
+        self.steering.has_move_to()
     }
 
     /// Its queue of clips, from the one that is playing to the loop.

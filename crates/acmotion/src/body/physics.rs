@@ -26,7 +26,7 @@ impl Material {
 
 /// Where a body is and how it is moving.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(C)] // For `Body::prefetch`.
 pub(crate) struct Physics {
     pub(crate) velocity: Vec3,
     /// Radians a second, about world axes.

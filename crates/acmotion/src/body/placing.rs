@@ -53,7 +53,7 @@ impl Body {
         state.sliding = None;
         let (from, to) = (from.cell, found.position.cell);
         cx.emit(self.id, (from != to).then_some(EventKind::ChangedCell { from, to }));
-        self.enter_cells(self.position(), &found.cells, cx);
+        self.move_proxy(self.position(), &found.cells, cx);
         Ok(())
     }
 
@@ -62,7 +62,7 @@ impl Body {
         let found = Sweep::exactly(cx.map, &mover, &self.position())?.stay();
         (self.scale, self.mover, self.physics.contact_state.level_floor) = (scale, mover, None);
         cx.broad_phase.update(self.id.index, |proxy| proxy.rescale(scale));
-        self.enter_cells(self.position(), &found.cells, cx);
+        self.move_proxy(self.position(), &found.cells, cx);
         Ok(())
     }
 }

@@ -13,9 +13,9 @@ pub(super) struct CollisionPose {
 }
 
 impl Body {
-    /// Goes to the back of each cell that it reaches from its new `position`.
+    /// Moves the proxy to `position`, and makes it the last arrival in `cells`.
     #[inline(always)]
-    pub(super) fn enter_cells(
+    pub(super) fn move_proxy(
         &mut self,
         position: Position,
         cells: &[CellId],

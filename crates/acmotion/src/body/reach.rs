@@ -20,6 +20,11 @@ impl Body {
         self.find_reach(&animated, extent)
     }
 
+    /// Whether it is as it must be between steps.
+    pub(crate) fn has_finished_step(&self) -> bool {
+        self.animated.is_none() && self.has_effects == self.effects.changes_scale()
+    }
+
     /// A disc that holds the body in every pose that its step may test or take. `extent` is its
     /// proxy's.
     ///
@@ -28,7 +33,7 @@ impl Body {
     #[inline]
     fn find_reach(&mut self, animated: &Animated, mut extent: Extent) -> Option<Disc> {
         let (Animated { dt, root_motion }, position) = (*animated, self.position());
-        // At least its length, and mostly just that, with no square root to wait for.
+        // An upper bound on the length, which is exact for a straight walk and needs no square root.
         let walked = root_motion
             .map_or(0.0, |root| root.origin.x.abs() + root.origin.y.abs() + root.origin.z.abs());
         let length = walked.max(self.steering.top_speed(&self.interpreter) * dt)

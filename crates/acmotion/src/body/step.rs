@@ -19,6 +19,14 @@ use crate::sweep::{GroundState, OpenCells, Sweep, SweepResult, Walker};
 /// A sweep takes about so many times as long as a walk on open ground.
 const SWEEP_WORK: u16 = 5;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    /// Of so many seconds.
+    Whole(f32),
+    /// The rest of the one that a thread has [begun](Body::begin_step), if it has.
+    Begun,
+}
+
 /// What the animation gives a step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Animated {
@@ -36,17 +44,16 @@ struct DesiredMove {
 }
 
 impl Body {
-    /// Takes a step of `dt` seconds. With `None` it finishes the one that has been
-    /// [begun](Self::begin_step), if any. `target` is the body that its steering follows.
+    /// `target` is the body that its steering follows.
     #[inline(never)]
-    pub(crate) fn step(&mut self, dt: Option<f32>, target: Option<&Body>, cx: &mut StepContext) {
-        let animated = match (dt, &self.animated) {
-            (Some(dt), _) => self.animate(dt, cx.events),
-            (None, &Some(begun)) => {
+    pub(crate) fn step(&mut self, step: Step, target: Option<&Body>, cx: &mut StepContext) {
+        let animated = match (step, &self.animated) {
+            (Step::Whole(dt), _) => self.animate(dt, cx.events),
+            (Step::Begun, &Some(begun)) => {
                 self.animated = None;
                 begun
             }
-            (None, None) => return,
+            (Step::Begun, None) => return,
         };
         if Shortcut::AtRest.is_taken_if(animated.root_motion.is_none() && self.is_at_rest()) {
             return self.interpreter.check_completed();
@@ -59,7 +66,11 @@ impl Body {
             self.set_ethereal(false, cx);
         }
         let start = self.position();
-        if !matches!(by, Some(by) if self.collide(by, rotation, cx)) {
+        let has_moved = match by {
+            Some(by) => self.collide(by, rotation, cx),
+            None => false,
+        };
+        if !has_moved {
             self.turn(rotation, cx);
         }
         if self.steering.is_idle() {
@@ -99,7 +110,7 @@ impl Body {
         if self.is_hidden || self.is_held() {
             return DesiredMove { by: None, rotation: self.position().rotation };
         }
-        // Two calls, since one with either offset would take it through memory.
+        // Separate calls keep the usual offset in registers.
         if !self.steering.adjusts_moves() {
             return self.move_with(root_motion, dt);
         }
@@ -147,7 +158,7 @@ impl Body {
         {
             let position = Position { cell: cell.id, origin, rotation };
             self.physics.walk_to(position, contact);
-            self.enter_cells(position, &cells, cx);
+            self.move_proxy(position, &cells, cx);
             self.add_work(1, cx);
             return true;
         }
@@ -220,7 +231,7 @@ impl Body {
         {
             self.set_filter(CollisionFilter { is_missile: false, ..self.mover.filter }, cx);
         }
-        self.enter_cells(result.position, &result.cells, cx);
+        self.move_proxy(result.position, &result.cells, cx);
     }
 
     /// Reaches walkable ground while `falling` at so many metres a second.
@@ -250,11 +261,11 @@ impl Body {
     #[inline(never)]
     fn steer(&mut self, target: Option<&Body>, cx: &mut StepContext) {
         let (mut me, target) = (self.steered(cx.now), target.map(|target| &target.steering));
-        let steered = self.steering.update(&mut me, target, &mut self.interpreter);
-        if let Some(rotation) = steered.rotation {
+        let result = self.steering.update(&mut me, target, &mut self.interpreter);
+        if let Some(rotation) = result.rotation {
             self.turn(rotation, cx);
         }
-        cx.emit(self.id, steered.status);
+        cx.emit(self.id, result.status);
         self.interpreter.check_completed();
         if let Some(position) = self.steering.due_placement()
             && self.place(&position, cx).is_ok()

@@ -3,8 +3,7 @@ use wide::f32x4;
 use crate::space::{LandblockId, Vec3};
 
 /// A disc as seen from above, in metres from the south-west corner of the whole map.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Disc {
     pub(super) x: f32,
     pub(super) y: f32,

@@ -112,7 +112,8 @@ impl FatBounds {
         Shortcut::NeighbourList.is_taken_if(is_enough).then_some(&entry.neighbours)
     }
 
-    /// In no set order, those slots and perhaps others. A search puts them in `found`.
+    /// In no set order, the slots that [`Self::listed`] would have, and perhaps more. A search puts them
+    /// in `found`.
     #[inline]
     pub(crate) fn near<'a>(
         &'a self,

@@ -85,7 +85,7 @@ impl BroadPhase {
         Arc::make_mut(&mut self.bounds).remove(slot);
     }
 
-    /// Changes a proxy, and files it where it now belongs.
+    /// Changes a proxy and, unless this is lent, files it where it now belongs.
     #[inline(always)]
     pub(crate) fn update(&mut self, slot: u32, change: impl FnOnce(&mut Proxy)) {
         let entry = &mut self.proxies[slot as usize];

@@ -7,10 +7,11 @@ use super::{Disc, ProxySlot};
 const CAPACITY: usize = 40;
 
 #[derive(Clone, Copy)]
+// The length and the first slots share a cache line with the bounds.
 #[repr(C)]
 pub(super) struct Neighbours {
     len: u32,
-    /// Beyond `len` they are old slots, or 0.
+    /// Beyond `len` they are old slots, or 0. A scan reads those too, so they must be in range.
     slots: [u32; CAPACITY],
 }
 

@@ -147,7 +147,7 @@ impl ProxySlot {
     }
 
     #[inline]
-    pub(super) fn disc(&self) -> Disc {
+    pub(crate) fn disc(&self) -> Disc {
         let [x, y, radius, _] = self.disc;
         Disc { x, y, radius }
     }

@@ -286,7 +286,8 @@ impl Mesh {
     }
 
     /// Whether the centre of `sphere` is inside the model. Few centres are in a solid leaf, so the
-    /// nodes' bounds are tested only for those. One in the headroom of the `floors` under it is not.
+    /// nodes' bounds are tested only for those. A centre in the open space over one of `floors` needs
+    /// no search of the tree.
     #[inline]
     pub(crate) fn holds(&self, sphere: Sphere, floors: PolygonSet) -> bool {
         self.has_solid_leaf && self.holds_in_solid_leaf(sphere, floors)

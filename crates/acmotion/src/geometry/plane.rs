@@ -27,6 +27,9 @@ impl Plane {
     /// A falling body comes to rest only where `normal.z` is above this: a slope under 85°.
     pub const LANDABLE_Z: f32 = 0.087_155_7;
 
+    /// How many times its movement [`Self::land`] may back a sphere out.
+    pub(crate) const LONGEST_BACKING: f32 = 1.5;
+
     /// The plane through `point` with a `normal` of length 1.
     #[inline]
     pub fn new(normal: Vec3, point: Vec3) -> Self {
@@ -96,7 +99,7 @@ impl Plane {
         let sunk = if closing < 0.0 { distance - sphere.radius } else { -sphere.radius - distance };
         let back = sunk / closing;
         let left = (1.0 - back) * share;
-        (closing.abs() > EPSILON && (-0.5..share).contains(&left))
+        (closing.abs() > EPSILON && (1.0 - Self::LONGEST_BACKING..share).contains(&left))
             .then(|| Landing { center: sphere.center - movement * back, share: left })
     }
 

@@ -1,3 +1,4 @@
+use crate::shortcuts::Shortcut;
 use crate::space::{EPSILON, Frame, Vec3};
 
 /// A sphere.
@@ -107,7 +108,7 @@ impl Cylinder {
 /// Most shapes are on the axis of an upright model, where its heading has no say.
 #[inline(always)]
 fn placed_point(point: Vec3, at: &Frame) -> Vec3 {
-    match point.with_z(0.0).is_zero() && at.rotation.is_upright() {
+    match Shortcut::OnAxis.is_taken_if(point.with_z(0.0).is_zero() && at.rotation.is_upright()) {
         true => at.origin + point,
         false => at.to_outer(point),
     }

@@ -109,7 +109,7 @@ impl Block {
 
     #[inline(always)]
     pub(crate) fn cell(&self, index: u16) -> Option<CellRef<'_>> {
-        // Its lines are read one after another, and in a large world each is a miss.
+        // A step reads most of a cell, so all of its cache lines are fetched at once.
         let usual = self.cells.get(Self::usual_position(index));
         match usual.inspect(|&cell| prefetch(cell, size_of::<Cell>())) {
             Some(baked) if baked.id.index() == index => Some(CellRef { block: self, baked }),

@@ -122,7 +122,8 @@ impl<'a> CellList<'a> {
     }
 
     /// Lists the cells that `spheres` reach, given in the axes of `home`. The search starts in
-    /// `room`, or outdoors, and goes on through doors and portals.
+    /// `room`, or outdoors, and goes on through doors and portals. Given an array, its loops are
+    /// unrolled.
     pub(crate) fn find(
         &mut self,
         map: impl Outdoors<'a>,
@@ -202,7 +203,7 @@ impl<'a> CellList<'a> {
         let mut leaves = false;
         for (index, gates) in room.gates.fours().iter().enumerate() {
             let mut near = local().fold(0, |near, it| near | gates.reached_by(it, GATE_SLACK));
-            if !Shortcut::FarPortal.is_taken_if(true) {
+            if !Shortcut::FarPortal.is_taken_if(near != 0b1111) {
                 near = 0b1111;
             }
             while near != 0

@@ -45,7 +45,7 @@ enum JumpBan {
 /// One body's interpreter, with its table and clips. Speeds, times and skills must have been
 /// validated. See the module's page for the order of calls.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C)] // For `Animator::prefetch`.
 pub(crate) struct MotionInterpreter {
     animator: Animator,
     channels: Channels,

@@ -8,6 +8,7 @@ use super::flight::{Flight, Leg, Rules};
 use super::limits::{G, Limits, STEEPEST, fall_time};
 use super::way::{Jump, Request, Way};
 use super::{MoveCheck, Referee, Ruling, Start, Track, checked_time};
+use crate::geometry::Plane;
 use crate::space::Position;
 use crate::{Result, World};
 
@@ -202,7 +203,7 @@ impl Case<'_> {
         let (from, limits) = (&self.track.spot, self.rules.limits);
         let metres = level(&from.position, &to.position);
         self.check_reach(&to.position)?;
-        let climb = STEEPEST * metres + 1.5 * self.step_up;
+        let climb = STEEPEST * metres + Plane::LONGEST_BACKING * self.step_up;
         let carried = self.track.flight.ceiling(self.rules.lateness).map(|it| it.height());
         let highest = match carried {
             Some(height) if to.is_standing() => height + climb,
@@ -248,7 +249,9 @@ impl Case<'_> {
     /// The seconds that the climb to `to` takes, beyond what steps and slopes give in so many level
     /// `metres`. Steep terrain can lift a body at once.
     fn time_to_rise(&self, to: &Spot, way: &Way, metres: f32) -> Result<f32, MoveCheck> {
-        let rise = to.z() - self.track.spot.z() - (1.5 * self.step_up + STEEPEST * metres);
+        let rise = to.z()
+            - self.track.spot.z()
+            - (Plane::LONGEST_BACKING * self.step_up + STEEPEST * metres);
         let speed = self.rules.limits.lift_off().max(1.0);
         match rise - speed * self.available() {
             _ if way.slope.is_some() => Ok(0.0),

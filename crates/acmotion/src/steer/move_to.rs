@@ -41,7 +41,7 @@ pub(super) struct MoveTo {
     /// A walk overwrites `hold` with its own choice, which later turns then use.
     params: MoveParams,
     start: Position,
-    /// If the goal is a body, the position in that body's last report.
+    /// If the goal is a body, where it was at the last report that showed it to have moved.
     goal: Position,
     goal_size: Size,
     tracker: Option<TargetTracker>,

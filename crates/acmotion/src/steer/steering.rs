@@ -148,7 +148,7 @@ impl Steering {
     }
 
     /// Whether a move-to or turn-to is in progress.
-    pub fn is_steering(&self) -> bool {
+    pub fn has_move_to(&self) -> bool {
         self.0.as_deref().is_some_and(|state| matches!(state.task, Task::MoveTo(_)))
     }
 
@@ -305,7 +305,7 @@ impl Steering {
         body: &Position,
         interpreter: &MotionInterpreter,
     ) -> Option<Quat> {
-        let keeps_heading = self.is_steering();
+        let keeps_heading = self.has_move_to();
         self.state().corrections.push(to, body, keeps_heading, interpreter.is_local())
     }
 

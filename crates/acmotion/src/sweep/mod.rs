@@ -5,6 +5,7 @@
 //! | --- | --- |
 //! | [`advance`] | cuts the move into substeps, and keeps or undoes each |
 //! | [`substep`] | resolves one substep: tests its end, then steps down, lands or holds to an edge |
+//! | [`neighbourhood`], [`near_cell`], [`near_bodies`] | gather what is in reach, once for many poses |
 //! | [`cells`] | tests one pose with one [`Probe`], against each cell that it reaches |
 //! | [`terrain`], [`mesh`], [`round`], [`bodies`], [`barrier`] | each kind of obstacle's [`Verdict`] on that pose |
 //! | [`response`] | what a hit leads to: **stepping up**, sliding, landing or stopping |

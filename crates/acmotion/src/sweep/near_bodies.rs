@@ -12,6 +12,7 @@ use crate::space::{CellId, Vec3};
 /// A longer list is a pile, in which most sweeps end at the first body and so need no sort.
 const FEW: usize = 16;
 
+// In this order a new one is written in place, and not copied there.
 #[repr(C)]
 pub(super) struct NearBodies<'a> {
     list: SmallVec<[NearBody<'a>; FEW]>,

@@ -36,7 +36,7 @@ impl Region {
     /// A pose of the region that is within this height of its centre is in the cell, and reaches no
     /// other. It is below zero if none is sure to.
     #[inline]
-    pub(super) fn confinement(&self, scene: &Scene, near: &NearCell) -> f32 {
+    pub(super) fn confined_height(&self, scene: &Scene, near: &NearCell) -> f32 {
         let Self { slack, rise, plan_radius, .. } = *self;
         let (cell, center) = (near.cell, self.center - near.shift);
         let (is_confined, height) = match cell.kind() {

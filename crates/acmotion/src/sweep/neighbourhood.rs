@@ -18,17 +18,18 @@ use crate::space::{CellId, Quat, Vec3};
 
 pub(super) struct Neighbourhood<'a> {
     region: Region,
-    /// Of the region's slack. It is below zero until the first gathering.
+    /// How far a pose may be from the region's centre, squared. That is less than the region's slack
+    /// near the limit of the step's reach, and below zero until the first gathering.
     slack_squared: f32,
     /// Whether the move begins or ends in a tilted rotation.
     is_tilted: bool,
     /// For a body's own step, which must keep within its [`farthest_reach`].
     pub(super) step: Option<OwnStep>,
 
-    /// The cell that the mover was in at the gathering, and its [`Region::confinement`].
+    /// The cell that the mover was in at the gathering, and its [`Region::confined_height`].
     own_cell: NearCell<'a>,
-    confinement: f32,
-    /// Those that poses have reached since.
+    confined_height: f32,
+    /// Those that poses have reached since. A fifth replaces the fourth.
     other_cells: ArrayVec<NearCell<'a>, 4>,
     bodies: NearBodies<'a>,
     pub(super) column: Column,
@@ -68,7 +69,7 @@ impl<'a> Neighbourhood<'a> {
             is_tilted: false,
             step: None,
             own_cell: NearCell::unknown(cell),
-            confinement: -1.0,
+            confined_height: -1.0,
             other_cells: ArrayVec::new(),
             bodies: NearBodies::new(),
             column: Column { x: f32::NAN, y: f32::NAN, bodies: 0, open_terrain: None },
@@ -153,7 +154,7 @@ impl<'a> Neighbourhood<'a> {
         region.is_plumb = scene.mover.is_straight && is_upright;
 
         self.own_cell = NearCell::gather(scene, region, pose.cell.unwrap_or(self.own_cell.cell));
-        self.confinement = region.confinement(scene, &self.own_cell);
+        self.confined_height = region.confined_height(scene, &self.own_cell);
         self.other_cells.clear();
         self.bodies.gather(scene, region.center, slack, region.plan_radius);
     }
@@ -185,7 +186,7 @@ impl<'a> Neighbourhood<'a> {
     /// Of the `gathered` polygons of a room, those that `pose` may touch.
     #[inline]
     pub(super) fn polygons_at(&self, gathered: NearPolygons, pose: &TrialPose) -> NearPolygons {
-        match Shortcut::GatheredPolygons.is_taken_if(true) {
+        match Shortcut::GatheredPolygons.is_taken_if(gathered.floors != PolygonSet::ANY) {
             true if (pose.origin.z - self.region.center.z).abs() <= self.region.rise => gathered,
             true => NearPolygons { floors: gathered.floors, ..NearPolygons::ANY },
             false => NearPolygons::ANY,
@@ -211,7 +212,7 @@ impl<'a> Neighbourhood<'a> {
     /// Whether `pose`, which is in the region, is known to be in its cell and to reach no other.
     #[inline]
     fn is_confined(&self, pose: &TrialPose) -> bool {
-        let is_near = (pose.origin.z - self.region.center.z).abs() <= self.confinement;
+        let is_near = (pose.origin.z - self.region.center.z).abs() <= self.confined_height;
         Shortcut::OneCell.is_taken_if(is_near && pose.cell == Some(self.own_cell.cell))
     }
 

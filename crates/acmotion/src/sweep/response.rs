@@ -27,7 +27,7 @@ impl<'a> Sweep<'a> {
     /// step-up height. If it then rests on walkable ground and the body fits, the hit is no obstacle.
     ///
     /// The height is `Mover::step_up`, or less off walkable ground: see `ground_search`.
-    /// A polygon lifts the foot by up to 1.5 times that height, in [`Plane::land`]. A round shape
+    /// A polygon lifts the foot by up to [`Plane::LONGEST_BACKING`] times that height. A round shape
     /// that is higher than the step is not tried at all.
     pub(super) fn step_up_or_slide(&mut self, struck: &Struck) -> Verdict {
         let (search, before) =

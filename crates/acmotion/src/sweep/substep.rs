@@ -147,7 +147,7 @@ impl<'a> Sweep<'a> {
         verdict != Verdict::Clear
     }
 
-    /// The substep to `before` has no ground within a `step` below it.
+    /// The substep to `before` has no ground within the `search`'s height below it.
     #[cold]
     fn meet_edge(&mut self, before: Place<'a>, search: GroundSearch) -> EdgeVerdict {
         let (mover, lowered, found) = (self.scene.mover, self.trial.at, self.trial.contact);

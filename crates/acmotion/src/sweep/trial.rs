@@ -8,7 +8,7 @@ use crate::space::{EPSILON, LandblockId, Position, Quat, Vec3};
 
 /// What a body keeps from one sweep to the next. Its parts are whole words, so that it copies fast.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
+#[repr(C)] // For `Body::prefetch`.
 pub(crate) struct ContactState {
     pub(crate) ground: GroundState,
     /// In the axes of the body's landblock.

@@ -14,12 +14,14 @@ impl World {
                 state.ground == GroundState::Airborne || state.contact.is_some(),
                 "{id} has ground"
             );
-            assert!(body.animated.is_none(), "{id} has finished its step");
+            assert!(body.has_finished_step(), "{id} has finished its step");
 
             let proxy = self.broad_phase.get(id).expect("each body has a proxy");
             assert!(proxy.position == position, "{id} and its proxy are in one place");
             assert!(proxy.filter == body.mover.filter, "{id} and its proxy have one filter");
             assert!(proxy.arrival <= self.order, "{id} arrived in the past");
+            let stored = self.broad_phase.proxies[id.index as usize].disc();
+            assert!(stored == proxy.disc(), "{id} has its disc in its slot");
             let is_peaceful = proxy.filter.is_peaceful();
             assert!(
                 self.broad_phase.bounds.hold(id.index, &proxy.disc(), is_peaceful),

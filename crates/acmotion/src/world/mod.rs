@@ -11,6 +11,7 @@ mod islands;
 mod landblocks;
 mod locality;
 mod partition;
+mod prefetching;
 mod save;
 mod share;
 mod threads;

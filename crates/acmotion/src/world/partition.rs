@@ -7,7 +7,7 @@ use crate::broad_phase::BroadPhase;
 
 /// The fewest and the most ticks from one deal to the next. In between, only the bodies of a split
 /// island change threads.
-const SOONEST: u16 = 32;
+const SOONEST: u16 = 64;
 const LATEST: u16 = 512;
 /// A deal takes about so much work for each body, so it is due once uneven shares have lost as much.
 const DEAL_WORK: usize = 3;
@@ -45,7 +45,7 @@ impl Partition {
     /// Counts so many `ticks`, in each of which the threads waited for as long as `idle` work takes.
     pub(super) fn count(&mut self, ticks: u16, idle: usize) {
         self.ticks = self.ticks.map(|before| before + ticks);
-        self.idle += usize::from(ticks) * idle;
+        self.idle = self.idle.saturating_add(usize::from(ticks).saturating_mul(idle));
     }
 
     /// Cuts the bodies, in order of their cells, into parts of equal work. A follower goes with its target.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arena::Bodies;
 use super::tick::Pace;
 use super::workers::Job;
-use crate::body::{Event, StepContext};
+use crate::body::{Event, Step, StepContext};
 use crate::broad_phase::{BroadPhase, Disc, FatBounds, ProxySlot};
 use crate::map::Map;
 
@@ -24,7 +24,7 @@ pub(super) struct Share {
     /// Whether some body's reach is not known. [`Phase::Animate`] gives this and the next three.
     pub(super) is_unbounded: bool,
     pub(super) overreaches: Vec<Overreach>,
-    /// The slots of each other body here, and of a neighbour or a target that is elsewhere.
+    /// Pairs of a body here and a neighbour or a target in another share, by their slots.
     pub(super) crossings: Vec<(u32, u32)>,
     pub(super) hooks: Vec<Event>,
 
@@ -157,7 +157,7 @@ impl Share {
             }
             cx.order = order + u64::from(rank) + 1;
             if let Some((body, target)) = bodies.with_target(slot) {
-                body.step(None, target, cx);
+                body.step(Step::Begun, target, cx);
             }
         }
         self.work = cx.work;

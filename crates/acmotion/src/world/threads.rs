@@ -18,7 +18,7 @@ use super::partition::Partition;
 use super::share::{Overreach, Phase, Share, Task};
 use super::tick::Pace;
 use super::workers::{Job, Worker};
-use crate::body::{Event, StepContext};
+use crate::body::{Event, Step, StepContext};
 use crate::broad_phase::{BroadPhase, FatBounds, Slots};
 
 pub(super) const MOST_THREADS: usize = 64;
@@ -103,7 +103,8 @@ impl World {
         pool.partition.update(arena, broad_phase, count);
         pool.exchange(arena, broad_phase);
         pool.run(Phase::Animate(pace), &slots, &broad_phase.bounds);
-        if pool.shares.iter().any(|share| share.is_unbounded) {
+        let is_unbounded = pool.shares.iter().any(|share| share.is_unbounded);
+        if is_unbounded {
             pool.exchange(arena, broad_phase);
             for share in &mut pool.shares {
                 share.events.clear();
@@ -122,7 +123,8 @@ impl World {
         *work = each().sum();
         let most = each().max().unwrap_or(0);
         *pause = if most * 8 >= *work * 7 { PAUSE } else { 0 };
-        pool.partition.count(1 + *pause, most * count - *work);
+        // No deal would have helped an unbounded tick.
+        pool.partition.count(1 + *pause, if is_unbounded { 0 } else { most * count - *work });
         pool.merge_events(arena, events);
         true
     }
@@ -214,7 +216,7 @@ fn finish_in_order(arena: &mut BodyArena, cx: &mut StepContext) {
     for &slot in arena.order.iter() {
         cx.order += 1;
         if let Some((body, target)) = arena.bodies.with_target(slot) {
-            body.step(None, target, cx);
+            body.step(Step::Begun, target, cx);
         }
     }
 }

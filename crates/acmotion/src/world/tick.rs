@@ -1,8 +1,9 @@
 //! Time.
 
 use super::World;
+use super::prefetching::Prefetching;
 use super::threads::Threads;
-use crate::body::StepContext;
+use crate::body::{Step, StepContext};
 use crate::error::within;
 use crate::{Error, Result};
 
@@ -11,10 +12,6 @@ pub(crate) const SHORTEST_STEP: f64 = (1.0_f32 / 30.0) as f64;
 const LONGEST_STEP: f32 = 0.2;
 /// A longer gap is dropped.
 const LONGEST_GAP: f64 = 2.0;
-
-/// Fewer bodies than these stay in a core's own cache, and gain nothing from prefetching.
-const CACHED_WALKERS: usize = 400;
-const CACHED_AT_REST: usize = 2000;
 
 /// How time becomes steps.
 #[derive(Clone, Copy)]
@@ -86,8 +83,8 @@ impl World {
     /// default is 1, and 0 means one for each core. Clones share the threads.
     ///
     /// The result is the same bit for bit, events and their order included. The other threads are
-    /// used only while some 700 bodies walk in the open, or 250 among walls, since fewer
-    /// step faster on one. The gain depends on the machine, so measure it.
+    /// used only while a tick has the work of 800 bodies that walk in the open, or of 160 that run
+    /// into things, since fewer step faster on one. The gain depends on the machine, so measure it.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = Threads::new(threads);
     }
@@ -111,34 +108,22 @@ impl World {
 
     #[inline(never)]
     fn step_in_order(&mut self, pace: Pace) {
-        let (is_busy, count) = (self.is_busy(), self.arena.order.len());
-        let is_cached = count < if is_busy { CACHED_WALKERS } else { CACHED_AT_REST };
+        let prefetching = Prefetching::of(self.arena.order.len(), self.is_busy());
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
         let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, work: 0 };
         let mut slots = arena.order.iter();
         while let Some(&slot) = slots.next() {
             cx.order += 1;
-            match *slots.as_slice() {
-                _ if is_cached => {}
-                [next, after_next, ..] if is_busy => {
-                    arena.bodies.prefetch([next, after_next], cx.broad_phase);
-                }
-                [_, _, _, _, _, _, _, later, ..] => {
-                    arena.bodies.at(later).inspect(|body| body.prefetch(false));
-                }
-                _ => {}
-            }
+            prefetching.start(slots.as_slice(), &arena.bodies, cx.broad_phase);
             let Some((body, target)) = arena.bodies.with_target(slot) else { continue };
             body.forget_last_sweep();
             if !body.takes_steps() {
                 continue;
             }
             let Steps { longest, last } = pace.steps(&mut body.gathered);
-            if longest > 0 {
-                (0..longest).for_each(|_| body.step(Some(LONGEST_STEP), target, cx));
-            }
-            if last.is_some() {
-                body.step(last, target, cx);
+            (0..longest).for_each(|_| body.step(Step::Whole(LONGEST_STEP), target, cx));
+            if let Some(dt) = last {
+                body.step(Step::Whole(dt), target, cx);
             }
         }
         self.threads.work = cx.work;
