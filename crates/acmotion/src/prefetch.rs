@@ -3,7 +3,7 @@
 const CACHE_LINE: usize = 64;
 
 /// Starts to bring the first `bytes` of `value` into the cache.
-#[inline(always)]
+#[inline]
 pub(crate) fn prefetch<T>(value: &T, bytes: usize) {
     let start = std::ptr::from_ref(value).cast::<u8>();
     for line in 0..bytes.div_ceil(CACHE_LINE) {
@@ -12,7 +12,7 @@ pub(crate) fn prefetch<T>(value: &T, bytes: usize) {
 }
 
 /// Starts to take the first cache line of `value` from the other cores that have read it.
-#[inline(always)]
+#[inline]
 pub(crate) fn prefetch_to_write<T>(value: &T) {
     branches::prefetch_write_data::<T, 0>(value);
 }

@@ -42,7 +42,7 @@ impl Animator {
     }
 
     /// Of what an advance reads within a clip.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self) {
         const { assert!(offset_of!(Self, selector.queue) <= offset_of!(Self, table) + 8) };
         prefetch(&self.table, size_of::<Queue>());

@@ -74,7 +74,7 @@ impl Drift {
         Frame::new(self.velocity * seconds, Quat::from_spin(self.spin * seconds))
     }
 
-    #[inline(always)]
+    #[inline]
     fn per_frame(&mut self, rate: f32) -> &Frame {
         if self.per_frame.0 != Some(rate) {
             self.update_per_frame(rate);
@@ -98,7 +98,7 @@ struct RootMotion {
 }
 
 impl RootMotion {
-    #[inline(always)]
+    #[inline]
     fn turn(&mut self, by: Quat) {
         self.frame.rotation = if self.turned { self.frame.rotation * by } else { by };
         self.turned = true;
@@ -111,7 +111,7 @@ impl RootMotion {
     }
 
     /// Moves by a vector in the axes that the offset has turned to so far.
-    #[inline(always)]
+    #[inline]
     fn step(&mut self, by: Vec3) {
         self.shift(if self.turned { self.frame.rotation * by } else { by });
     }
@@ -132,7 +132,7 @@ impl RootMotion {
     }
 
     /// Retail adds the velocity unturned, but spins in the offset's own axes.
-    #[inline(always)]
+    #[inline]
     fn add_drift(&mut self, drift: &Drift, by: Frame) {
         if drift.shifts {
             self.shift(by.origin);

@@ -264,7 +264,7 @@ impl Body {
     }
 
     /// Of all that a step reads, or only of what it reads if the body is at rest.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prefetch(&self, is_moving: bool) {
         if is_moving {
             prefetch(self, offset_of!(Self, interpreter));

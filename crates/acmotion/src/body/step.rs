@@ -97,14 +97,14 @@ impl Body {
     }
 
     /// Whether nothing but root motion could make a step change the body.
-    #[inline(always)]
+    #[inline]
     fn is_at_rest(&self) -> bool {
         self.physics.is_still(&self.mover, &self.material)
             && self.steering.is_idle()
             && !(self.has_effects || self.awaits_room || self.has_new_key_frame())
     }
 
-    #[inline(always)]
+    #[inline]
     fn desired_move(&mut self, animated: Animated, target: Option<&Body>, now: f64) -> DesiredMove {
         let Animated { dt, root_motion } = animated;
         if self.is_hidden || self.is_held() {
@@ -142,7 +142,7 @@ impl Body {
     }
 
     /// Sweeps a step's move, and takes the result. Returns `false` if the sweep failed.
-    #[inline(always)]
+    #[inline]
     fn collide(&mut self, by: Vec3, rotation: Quat, cx: &mut StepContext) -> bool {
         let (Physics { position, contact_state: state, velocity, .. }, mover) =
             (&self.physics, &self.mover);

@@ -29,7 +29,7 @@ impl Disc {
     }
 
     /// As [`Self::overlaps`], with a bit for each of four discs.
-    #[inline(always)]
+    #[inline]
     pub(super) fn overlaps_four(&self, x: f32x4, y: f32x4, radius: f32x4) -> u32 {
         let (east, north, reach) = (x - self.x, y - self.y, radius + self.radius);
         (east * east + north * north).simd_le(reach * reach).to_bitmask()

@@ -55,7 +55,7 @@ impl FatBounds {
     }
 
     /// Whether the bounds of `slot` hold `disc`, and were made for a body that `is_peaceful`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn hold(&self, slot: u32, disc: &Disc, is_peaceful: bool) -> bool {
         let entry = &self.entries[slot as usize];
         entry.disc.holds(disc) && entry.is_peaceful == is_peaceful
@@ -105,7 +105,7 @@ impl FatBounds {
 
     /// The list of the slot `own`, if it has every other whose bounds overlap `disc`. For a body that
     /// `is_peaceful`, other peaceful ones may be left out.
-    #[inline(always)]
+    #[inline]
     pub(super) fn listed(&self, disc: Disc, own: u32, is_peaceful: bool) -> Option<&Neighbours> {
         let entry = self.entries.get(own as usize)?;
         let is_enough = entry.is_complete && self.hold(own, &disc, is_peaceful);

@@ -101,7 +101,7 @@ impl BroadPhase {
     }
 
     /// Makes the fat bounds of `slot` hold `disc`, which must hold its proxy.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cover(&mut self, slot: u32, disc: Disc, is_peaceful: bool) {
         if !self.bounds.hold(slot, &disc, is_peaceful) {
             self.refit(slot, disc.x, disc.y, disc.radius, is_peaceful);
@@ -117,7 +117,7 @@ impl BroadPhase {
 
     /// Tries, in no set order, the other bodies in `disc` that one with `filter` might meet, until one
     /// `is_wanted`. Returns whether one was.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn any_in<'a>(
         &'a self,
         disc: Disc,
@@ -143,7 +143,7 @@ impl BroadPhase {
     }
 
     /// Visits all of those bodies.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn for_each_in<'a>(
         &'a self,
         disc: Disc,
@@ -158,7 +158,7 @@ impl BroadPhase {
 
     /// Visits the slots near the `reach` of the body in `own` that other threads have, and perhaps
     /// empty ones.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn for_each_elsewhere(
         &self,
         reach: Disc,

@@ -44,7 +44,7 @@ impl Neighbours {
     }
 
     /// The slots whose `proxies` overlap `disc`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn overlapping(
         &self,
         proxies: &[ProxySlot],
@@ -58,7 +58,7 @@ impl Neighbours {
     }
 
     /// The slots that are empty in `proxies`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn missing(&self, proxies: &[ProxySlot]) -> impl Iterator<Item = u32> {
         let bit = |slot: u32| u32::from(proxies[slot as usize].proxy.is_none());
         self.picked(move |[a, b, c, d]| bit(a) | bit(b) << 1 | bit(c) << 2 | bit(d) << 3)
@@ -66,7 +66,7 @@ impl Neighbours {
 
     /// The slots for which `pick` sets a bit. No branch depends on any one slot, since none could be
     /// predicted.
-    #[inline(always)]
+    #[inline]
     fn picked(&self, pick: impl Fn([u32; 4]) -> u32) -> impl Iterator<Item = u32> {
         let (mut hits, count) = (0, (self.len as usize).min(CAPACITY).div_ceil(4));
         for (index, &four) in self.slots.as_chunks().0[..count].iter().enumerate() {

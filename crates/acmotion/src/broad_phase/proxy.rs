@@ -120,14 +120,14 @@ impl Proxy {
     }
 
     /// Of what its body's step reads and writes.
-    #[inline(always)]
+    #[inline]
     pub(super) fn prefetch(&self) {
         prefetch_to_write(&self.position);
         prefetch(&self.filter, offset_of!(Self, model) - offset_of!(Self, filter));
     }
 
     /// Around all of its [extent](Self::extent).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn disc(&self) -> Disc {
         let Position { cell, origin, rotation } = self.position;
         Disc::new(cell.landblock(), origin, self.whole.sideways(rotation.is_upright()))
@@ -141,7 +141,7 @@ impl Proxy {
 }
 
 impl ProxySlot {
-    #[inline(always)]
+    #[inline]
     pub(super) fn lanes(&self) -> f32x4 {
         self.disc.into()
     }
@@ -152,7 +152,7 @@ impl ProxySlot {
         Disc { x, y, radius }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_disc(&mut self, Disc { x, y, radius }: Disc) {
         self.disc = [x, y, radius, radius];
     }

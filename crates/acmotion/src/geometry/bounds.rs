@@ -60,7 +60,7 @@ impl Bounds {
     }
 
     /// Whether they overlap as seen from above.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn overlaps_in_plan(&self, other: &Self) -> bool {
         let lows = f32x4::from_array([self.min.x, self.min.y, other.min.x, other.min.y]);
         lows.simd_le(f32x4::from_array([other.max.x, other.max.y, self.max.x, self.max.y])).all()

@@ -39,7 +39,7 @@ impl Hull {
         Self::new(self.sides.iter().map(|&plane| axes.plane_out(plane)).collect())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn holds(&self, point: Vec3) -> bool {
         self.packed.are_all_behind(point, const { (-EPSILON).next_down() })
     }

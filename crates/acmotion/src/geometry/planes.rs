@@ -22,20 +22,20 @@ impl Four {
         Self(std::array::from_fn(|part| f32x4::from_array(rows.map(|row| row[part]))))
     }
 
-    #[inline(always)]
+    #[inline]
     fn distances(&self, point: Vec3) -> f32x4 {
         let Self([x, y, z, d]) = *self;
         x * point.x + y * point.y + z * point.z + d
     }
 
     /// Whether `point` is further than `least` in front of each.
-    #[inline(always)]
+    #[inline]
     pub(super) fn are_all_behind(&self, point: Vec3, least: f32) -> bool {
         self.distances(point).simd_gt(f32x4::splat(least)).all()
     }
 
     /// A bit set of those that `sphere` is within `slack` of, or behind.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reached_by(&self, Sphere { center, radius }: Sphere, slack: f32) -> u32 {
         self.distances(center).simd_le(f32x4::splat(radius.abs() + slack)).to_bitmask()
     }
@@ -43,7 +43,7 @@ impl Four {
 
 impl Planes {
     /// Whether `point` is further than `least` in front of each.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn are_all_behind(&self, point: Vec3, least: f32) -> bool {
         self.0.iter().all(|four| four.are_all_behind(point, least))
     }

@@ -138,7 +138,7 @@ impl Polygon {
     /// The `t` for which `sphere.center - direction * t` lies in the plane, if that point is within
     /// a radius of the polygon. It is negative when `direction` heads for the plane. With
     /// `direction` up, this asks whether the polygon gives the sphere a footing.
-    #[inline(always)]
+    #[inline]
     pub fn collision_time(&self, sphere: Sphere, direction: Vec3) -> Option<f32> {
         let time = self.time_back(sphere.center, direction)?;
         let point = sphere.center - direction * time;
@@ -164,7 +164,7 @@ impl Polygon {
     }
 
     /// Whether `point`, in the plane, is inside the polygon or within reach of its outline.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_near(&self, point: Vec3, reach_squared: f32) -> bool {
         (self.plainly_faces(point, || reach_squared.sqrt()))
             .unwrap_or_else(|| self.is_near_by_edges(point, reach_squared))

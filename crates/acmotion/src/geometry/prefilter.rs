@@ -117,7 +117,7 @@ impl Mesh {
 
     /// What has a say for a `foot`, and a head of that radius so much `higher`, while they move by up
     /// to `slack` sideways and `rise` up or down.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn gather(&self, foot: Sphere, higher: f32, slack: f32, rise: f32) -> NearPolygons {
         let Some(Prefilter { grid, floors }) = &self.prefilter else {
             return NearPolygons::ANY;
@@ -227,7 +227,7 @@ impl<'a> Touched<'a> {
 }
 
 /// The bits of `near` for the `polygons` whose planes `sphere` is across.
-#[inline(always)]
+#[inline]
 fn across(polygons: &[Polygon], mut near: u64, sphere: Sphere) -> u64 {
     let (mut found, reach) = (0, sphere.radius - EPSILON);
     while near != 0

@@ -106,7 +106,7 @@ impl Cylinder {
 }
 
 /// Most shapes are on the axis of an upright model, where its heading has no say.
-#[inline(always)]
+#[inline]
 fn placed_point(point: Vec3, at: &Frame) -> Vec3 {
     match Shortcut::OnAxis.is_taken_if(point.with_z(0.0).is_zero() && at.rotation.is_upright()) {
         true => at.origin + point,

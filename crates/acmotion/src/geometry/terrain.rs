@@ -193,7 +193,7 @@ impl Square {
     const CLUTTER_MARGIN: f32 = 0.8;
 
     /// The column and the row of the tile under `point`, or else of the nearest.
-    #[inline(always)]
+    #[inline]
     fn tile(&self, point: Vec3) -> [i32; 2] {
         let metres = f32x4::from([point.x - self.west, point.y - self.south, 0.0, 0.0]);
         let tiles = (metres * (8.0 / SIDE)).fast_max(f32x4::ZERO).fast_min(f32x4::splat(7.0));
@@ -212,7 +212,7 @@ impl Square {
     }
 
     /// Whether no static's box overlaps that of `region`, seen from above. A `false` says nothing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_surely_bare(&self, Sphere { center, radius }: Sphere) -> bool {
         let [column, row] = self.tile(center);
         (radius <= Self::CLUTTER_MARGIN) & (self.clutter >> (8 * column + row) & 1 == 0)

@@ -107,7 +107,7 @@ pub(crate) struct CellRef<'a> {
 impl Block {
     pub(super) const OUTDOOR_CELLS: usize = 64;
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cell(&self, index: u16) -> Option<CellRef<'_>> {
         // A step reads most of a cell, so all of its cache lines are fetched at once.
         let usual = self.cells.get(Self::usual_position(index));
@@ -192,7 +192,7 @@ impl Cell {
     }
 
     /// A run of its statics that has all those whose boxes overlap that of `region`, seen from above.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn solids_near(&self, region: Sphere) -> Range<usize> {
         let is_bare = self.square().is_some_and(|square| square.is_surely_bare(region));
         if Shortcut::BareTile.is_taken_if(is_bare) || self.bounds.is_empty() {
@@ -202,7 +202,7 @@ impl Cell {
     }
 
     /// A room without portals holds no point.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn holds(&self, point: Vec3) -> bool {
         match &self.kind {
             CellKind::Outdoors(square, _) => square.holds(point),

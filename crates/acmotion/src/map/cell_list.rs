@@ -223,7 +223,7 @@ impl<'a> CellList<'a> {
     }
 
     /// Adds the room `beyond` a portal, if one of `spheres` reaches it.
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, beyond: CellRef<'a>, mut spheres: impl Iterator<Item = Sphere>) {
         if !self.has(beyond)
             && let Some(room) = beyond.room()

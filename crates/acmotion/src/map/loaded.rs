@@ -29,7 +29,7 @@ impl Default for LoadedBlocks {
 }
 
 impl LoadedBlocks {
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(&self, id: LandblockId) -> Option<&Baked> {
         self.columns[usize::from(id.x())].get()?[usize::from(id.y())].get()
     }

@@ -108,13 +108,13 @@ impl Map {
         self.blocks.insert_reached(id, self.fetch(id))
     }
 
-    #[inline(always)]
+    #[inline]
     fn baked(&self, id: LandblockId) -> &Baked {
         self.blocks.get(id).unwrap_or_else(|| self.load(id))
     }
 
     /// `None` also for a landblock that cannot be read, which a moving body treats as missing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn block(&self, id: LandblockId) -> Option<&Block> {
         self.baked(id).as_ref().ok()?.as_deref()
     }
@@ -123,7 +123,7 @@ impl Map {
         self.baked(id).as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cell(&self, id: CellId) -> Option<CellRef<'_>> {
         self.block(id.landblock())?.cell(id.index())
     }

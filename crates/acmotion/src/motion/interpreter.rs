@@ -158,7 +158,7 @@ impl MotionInterpreter {
 
     /// Plays `dt` seconds and fires the hooks that it passes. Returns the root motion, unscaled and
     /// in body axes, if there was any; its rotation has length 1 but for rounding.
-    #[inline(always)]
+    #[inline]
     pub fn advance(&mut self, dt: f32, fire: impl FnMut(&Hook)) -> Option<Frame> {
         self.animator.advance(dt, fire)
     }

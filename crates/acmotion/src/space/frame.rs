@@ -21,7 +21,7 @@ impl Frame {
     }
 
     /// Takes a point from this frame's own axes to those that hold it.
-    #[inline(always)]
+    #[inline]
     pub fn to_outer(&self, point: Vec3) -> Vec3 {
         self.origin + self.rotation * point
     }

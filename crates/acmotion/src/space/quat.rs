@@ -134,7 +134,7 @@ impl Default for Quat {
 impl Mul for Quat {
     type Output = Self;
     /// The rotation `other`, and then `self`.
-    #[inline(always)]
+    #[inline]
     fn mul(self, other: Self) -> Self {
         if self.is_upright() & other.is_upright() {
             let (w, z) = (self.w * other.w - self.z * other.z, self.z * other.w + other.z * self.w);
@@ -149,7 +149,7 @@ impl Mul for Quat {
 impl Mul<Vec3> for Quat {
     type Output = Vec3;
     /// Turns `v`.
-    #[inline(always)]
+    #[inline]
     fn mul(self, v: Vec3) -> Vec3 {
         // Bodies mostly are, and then most of the terms are zero.
         if self.is_upright() {

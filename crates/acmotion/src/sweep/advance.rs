@@ -219,7 +219,7 @@ impl Sweep<'_> {
 }
 
 /// Cuts a move into equal substeps of at most the foot's radius. `None` if they are too many.
-#[inline(always)]
+#[inline]
 pub(super) fn substeps(by: Vec3, mover: &Mover) -> Option<(u32, Vec3)> {
     let radius = mover.longest_stride();
     if by.length_squared() <= radius * radius {
@@ -252,7 +252,7 @@ fn faced_wall(stride: Vec3, wall: Option<Vec3>) -> Option<Vec3> {
 }
 
 /// What is left of `stride` along the ground, and along a wall that it heads into.
-#[inline(always)]
+#[inline]
 fn bend(stride: Vec3, contact: Option<Contact>, wall: Option<Vec3>) -> Vec3 {
     match (contact.map(|contact| contact.plane.normal), wall) {
         (None, None) => stride,

@@ -20,7 +20,7 @@ impl<'a> Sweep<'a> {
         Verdict::Clear
     }
 
-    #[inline(always)]
+    #[inline]
     fn test_body(&mut self, probe: &mut Probe<'a>, body: NearBody<'a>, cell: CellId) -> Verdict {
         let (other, owner) = (body.proxy, Owner { cell, surface: Surface::Body(body.proxy.id) });
         if body.is_passable {

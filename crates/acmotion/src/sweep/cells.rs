@@ -120,7 +120,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The verdict of all that is in `cell`, given that `of_map`. The bodies come last.
-    #[inline(always)]
+    #[inline]
     fn and_bodies(&mut self, of_map: Verdict, probe: &mut Probe<'a>, cell: CellRef) -> Verdict {
         let mut verdict = of_map;
         if verdict == Verdict::Clear && self.near.column.bodies != 0 && probe.meets_objects() {

@@ -37,13 +37,13 @@ pub(super) struct NearBody<'a> {
 }
 
 impl<'a> NearBodies<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new() -> Self {
         Self { list: SmallVec::new(), is_sorted: true, cursor: usize::MAX, has_meshes: false }
     }
 
     /// Lists those that a mover of `plan_radius` may meet while it is within `slack` of `center`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn gather(&mut self, scene: &Scene<'a>, center: Vec3, slack: f32, plan_radius: f32) {
         self.list.clear();
         (self.has_meshes, self.is_sorted) = (false, false);
@@ -78,7 +78,7 @@ impl<'a> NearBodies<'a> {
 
     /// Of those in reach of the `column` that are in `cell` too, the first to have arrived `after`
     /// another.
-    #[inline(always)]
+    #[inline]
     pub(super) fn next(
         &mut self,
         column: &Column,

@@ -58,7 +58,7 @@ impl Region {
     }
 
     /// `center` is in the axes of the room's landblock.
-    #[inline(always)]
+    #[inline]
     fn polygons(&self, scene: &Scene, room: &Room, center: Vec3) -> NearPolygons {
         let [foot, _] = scene.mover.centers_at(center);
         let foot = Sphere::new(room.axes.point_in(foot), self.plan_radius);

@@ -101,7 +101,7 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// Makes all of this hold for `pose`. Returns `false` if a body's own step may not go so far.
-    #[inline(always)]
+    #[inline]
     pub(super) fn cover(&mut self, scene: &Scene<'a>, pose: &TrialPose<'a>) -> bool {
         let is_same = pose.origin.x == self.column.x && pose.origin.y == self.column.y;
         Shortcut::SameColumn.is_taken_if(is_same) || self.enter_column(scene, pose)
@@ -160,7 +160,7 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// What `cell` has in reach.
-    #[inline(always)]
+    #[inline]
     pub(super) fn part_of(&mut self, scene: &Scene, cell: CellRef<'a>) -> &NearCell<'a> {
         if cell == self.own_cell.cell { &self.own_cell } else { self.part_of_other(scene, cell) }
     }
@@ -204,7 +204,7 @@ impl<'a> Neighbourhood<'a> {
 
     /// Of the bodies in `cell` that the mover may touch, the first to have arrived `after` another.
     /// That is the order in which a cell tests them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn next_body(&mut self, cell: CellId, after: u64) -> Option<NearBody<'a>> {
         self.bodies.next(&self.column, cell, after)
     }

@@ -35,7 +35,7 @@ pub(crate) struct Walker<'a> {
 impl Walker<'_> {
     /// Where a sweep would end and on what, if the walker keeps to open ground and stays in its cell.
     /// It then meets nothing, and has no wall to slide along. `cells` gets those that it reaches.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn on_open_ground(
         &self,
         bodies: &BroadPhase,
@@ -75,7 +75,7 @@ impl Walker<'_> {
     }
 
     /// Where a substep to `end` comes to rest, and on what.
-    #[inline(always)]
+    #[inline]
     fn rest_at(&self, end: Vec3, cells: &mut OpenCells) -> Option<(Vec3, Contact)> {
         let (cell, radius) = (self.cell, self.mover.extent.upright);
         cells.clear();
@@ -124,7 +124,7 @@ impl Walker<'_> {
     }
 
     /// A walker that is above the terrain steps down, and one that is below it is lifted.
-    #[inline(always)]
+    #[inline]
     fn rest_on_terrain(&self, patch: Patch, mut origin: Vec3) -> Option<Vec3> {
         let (mut clearance, mut drop) = (patch.clearance(self.foot_at(origin)), None);
         if clearance > EPSILON {
@@ -172,7 +172,7 @@ impl Walker<'_> {
             })
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_beside_a_body(&self, bodies: &BroadPhase, origin: Vec3) -> bool {
         let disc = Disc::new(self.position.cell.landblock(), origin, self.mover.extent.upright);
         let filter = &self.mover.filter;

@@ -27,7 +27,7 @@ struct RoundRest {
 
 impl<'a> Sweep<'a> {
     /// A foot can rest only on a ball that `bears` it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn test_sphere(
         &mut self,
         probe: &mut Probe<'a>,

@@ -42,7 +42,7 @@ impl Bodies {
     }
 
     /// Of the bodies that step `next` and `after_next`. A body's steering is found through the body.
-    #[inline(always)]
+    #[inline]
     pub(super) fn prefetch(&self, [next, after_next]: [u32; 2], broad_phase: &BroadPhase) {
         self.at(next).inspect(|body| body.steering.prefetch());
         self.at(after_next).inspect(|body| body.prefetch(true));
