@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use acmotion::{Body, BodyDef, BodyId, BodyKind, Goal, Motion, MoveParams, SweepStep, World};
-use acmotion_nav::{FollowEvent, Follower, Followers, Walker};
+use acmotion_nav::{FollowEvent, Follower, Walker};
 
 use crate::following::Following;
 use crate::schedule::{Due, Schedule};
@@ -78,20 +78,18 @@ impl Runner {
             tick: 0,
         };
         runner.let_bodies_enter()?;
-        runner.following = Following::new(scenario.bodies.iter().zip(runner.bodies()));
         Ok(runner)
     }
 
     /// Goes on from a saved run, with the world that it was read with.
     pub fn resume(scenario: &Scenario, world: World, saved: SavedRun) -> Result<Self> {
-        // The navigator's fixtures are the objects as they entered, so tick 0 is played again.
         let Self { mut plan, mut schedule, mut following, remarks, world: _, tick: _ } =
             Self::new(scenario, world)?;
-        let SavedRun { tick, world, ids, followers } = saved;
+        let SavedRun { tick, world, ids, followers, fixtures } = saved;
         let entered = Arc::make_mut(&mut plan);
         (entered.by_id, entered.ids) = (ids.iter().copied().zip(0..).collect(), ids);
         schedule.skip_to(tick);
-        following.followers = followers;
+        (following.followers, following.fixtures) = (followers, Arc::new(fixtures));
         Ok(Self { world, plan, schedule, following, remarks, tick })
     }
 
@@ -112,6 +110,7 @@ impl Runner {
             let (index, actor) = (plan.ids.len(), &plan.scenario.bodies[plan.ids.len()]);
             let id = self.world.spawn(actor.body());
             let id = id.map_err(|error| cannot_enter(index, actor, &error))?;
+            self.following.enter(index, actor, self.world.body(id).expect("it has just entered"));
             plan.ids.push(id);
             plan.by_id.insert(id, index);
         }
@@ -147,7 +146,8 @@ impl Runner {
             self.dispatch(body, command)
                 .map_err(|cause| self.failed(format!("bodies[{body}].script[{index}]"), cause))?;
         }
-        let events = self.following.update(&mut self.world).map(<[_]>::to_vec);
+        let events =
+            self.following.update(&plan.scenario.bodies, &mut self.world).map(<[_]>::to_vec);
         let events = events.map_err(|error| self.failed(String::new(), error.to_string()))?;
 
         let remarks =
@@ -229,8 +229,8 @@ impl Runner {
         Error::new(field, format!("in tick {}: {cause}", self.tick))
     }
 
-    pub(crate) fn followers(&self) -> &Followers {
-        &self.following.followers
+    pub(crate) fn following(&self) -> &Following {
+        &self.following
     }
 
     pub(crate) fn remarks(&self) -> &[(usize, Remark)] {
@@ -256,6 +256,7 @@ impl Runner {
             return Ok(());
         }
         let id = self.plan.ids[index];
+        self.following.loosen(index, &self.plan.scenario.bodies[index]);
         // A run key is the one command for the motions that takes over from nothing.
         let takes_over = command.needs_motion_table()
             && !matches!(command, Command::GoTo { .. } | Command::RunKey(_));

@@ -1,9 +1,10 @@
 //! A run to bytes and back.
 
 use acmotion::saving::{self, Kind};
-use acmotion::{BodyId, World};
+use acmotion::{BodyId, Position, World};
 use acmotion_nav::Followers;
 
+use crate::following::Placed;
 use crate::{Actor, Error, Result, Runner, Scenario};
 
 /// A saved run that has been read, and found to be of its scenario. [`Runner::resume`] takes it.
@@ -13,6 +14,7 @@ pub struct SavedRun {
     /// Of the bodies that have entered.
     pub(crate) ids: Vec<BodyId>,
     pub(crate) followers: Followers,
+    pub(crate) fixtures: Vec<Placed>,
 }
 
 impl Runner {
@@ -21,7 +23,14 @@ impl Runner {
         saving::write(Kind::Run, |to| {
             to.put(&self.tick()).put(&self.scenario().digest_up_to(self.tick()));
             self.world().save_to(to);
-            to.list(self.bodies(), |body, to| _ = to.put(&body.id())).put(self.followers());
+            to.list(self.bodies(), |body, to| _ = to.put(&body.id()))
+                .put(&self.following().followers);
+            to.list(
+                self.following().fixtures.iter(),
+                |Placed { actor, position, is_loose }, to| {
+                    to.put(actor).put(position).put(is_loose);
+                },
+            );
         })
     }
 }
@@ -34,12 +43,17 @@ impl SavedRun {
             let (tick, digest): (u32, u64) = from.get()?;
             let world = world.loaded_from(from)?;
             let (ids, followers): (Vec<BodyId>, Followers) = from.get()?;
+            let fixtures: Vec<(u32, Position, bool)> = from.get()?;
+            let placed = |(actor, position, is_loose)| Placed { actor, position, is_loose };
+            let fixtures: Vec<_> = fixtures.into_iter().map(placed).collect();
             let is_of_scenario = digest == scenario.digest_up_to(tick);
             let agree = world.bodies().map(|body| body.id()).eq(ids.iter().copied())
                 && followers.iter().all(|follower| world.body(follower.body()).is_ok())
+                && fixtures.is_sorted_by(|one, next| one.actor < next.actor)
+                && fixtures.iter().all(|placed| (placed.actor as usize) < ids.len())
                 && (!is_of_scenario || ids.len() == scenario.entered_by(tick).count());
             from.require(agree, "its bodies are not those of its run")?;
-            Ok((is_of_scenario, Self { tick, world, ids, followers }))
+            Ok((is_of_scenario, Self { tick, world, ids, followers, fixtures }))
         });
         let refused = |cause| Error::new(String::new(), cause);
         match read.map_err(|error| refused(error.to_string()))? {

@@ -138,6 +138,8 @@ fn the_worst_partings_are_listed_and_errors_are_plotted() {
     let worst = lines(&json, "parting");
     assert_eq!((worst.len(), &worst[0]["time"]), (2, &json!(3.0)));
     assert!(std::fs::read(folder.path().join("e.png")).unwrap().starts_with(b"\x89PNG"));
+    let (status, _, error) = replay(&folder, "--stand-in --plot e.png --plot-errors e.png");
+    assert!(status == 2 && error.contains("name one file"), "{error}");
     let table = replay(&folder, "--stand-in --worst 5").1;
     assert_eq!(table.matches("cannot be known without game files").count(), 2, "{table}");
 }

@@ -97,7 +97,7 @@ impl fmt::Display for MoveCheck {
             Self::Hovering => f.write_str("hovering: in the air for longer than any jump or fall"),
             Self::TooLow { excess } => write!(f, "too low: {excess:.1} m below the fastest fall"),
             Self::OutOfOrder => f.write_str("out of order: older than the last good report"),
-            Self::Absurd => f.write_str("absurd: its time or its place is far out of range"),
+            Self::Absurd => f.write_str("absurd: its time, its place or a skill is out of range"),
         }
     }
 }

@@ -84,6 +84,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for (flag, file) in [("--plot", &args.plot), ("--plot-errors", &args.plot_errors)] {
         file.iter().try_for_each(|file| output::check_target(flag, file, &["png"]))?;
     }
+    let is_doubled = args.plot.is_some() && args.plot == args.plot_errors;
+    ensure!(!is_doubled, "--plot and --plot-errors name one file, and each needs its own");
     let dats = if args.stand_in { None } else { args.dat.open()? };
     let (assets, mut options) = capture::prepare(dats.map(Assets::new))?;
     (options.player, options.tolerance) = (args.player, args.tolerance);

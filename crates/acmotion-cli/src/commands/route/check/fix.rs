@@ -32,7 +32,13 @@ pub fn save(target: &Path, source: &Source, file: &RouteFile, routes: &[Route]) 
         file.with_routes(routes).with_context(|| format!("cannot fix {}", shown(target)))?;
     // A copy replaces the whole file, which may be another meta, or an earlier copy that was edited.
     let is_free = is_source || !target.exists() || std::fs::read(target)? == bytes;
-    ensure!(is_free, "{} exists and differs, so it will not be overwritten", shown(target));
+    ensure!(
+        is_free,
+        "{} exists and differs, so it will not be overwritten with the copy of {}: delete it, or give \
+         another --out",
+        shown(target),
+        shown(&source.path)
+    );
     let folder = target.parent().unwrap_or(Path::new(""));
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
     output::write_file(target, &bytes)?;

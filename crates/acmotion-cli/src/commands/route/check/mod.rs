@@ -12,10 +12,10 @@ use acmotion_report::route::check::Checked;
 use anyhow::{Result, ensure};
 
 use self::report::Report;
-use super::Common;
 use super::outputs::Outputs;
 use super::setting;
 use super::sources::{self, Choice, Source};
+use super::{Common, shown};
 use crate::output::{self, counted, print};
 
 /// Walk each leg of a route in the engine, and say where it sticks and on what
@@ -97,6 +97,12 @@ fn check_file(
         if args.fix && own.sticks() {
             own = own.repaired(setting, &source.path)?;
             route.clone_from(&own.route);
+            if own.sticks() {
+                output::note(format_args!(
+                    "not fixed: a leg in {} has no way, or none that is found within --budget",
+                    shown(&source.path)
+                ));
+            }
         }
         checked.push(own);
     }
