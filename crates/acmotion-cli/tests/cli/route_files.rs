@@ -119,6 +119,8 @@ fn a_fix_only_adds_lines_and_a_broken_file_stops_no_other() {
     let kept: Vec<_> = fixed.lines().filter(|line| meta.contains(line)).collect();
     assert!(kept.join("\n") == meta && fixed.len() > meta.len(), "{fixed}");
 
+    let (status, _, err) = folder.check(&["in/sub/meta.af", "--fix", "--budget", "1"]);
+    assert!(status == 1 && err.contains("not fixed") && err.contains("--budget"), "{err}");
     assert_eq!(folder.check(&["in/sub/meta.af", "--fix"]).0, 0);
     assert_eq!(folder.read("in/sub/meta.af"), fixed);
     assert_eq!(folder.check(&["in/sub/meta.af", "--strict"]).0, 0);
