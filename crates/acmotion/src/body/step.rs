@@ -147,7 +147,7 @@ impl Body {
         let (Physics { position, contact_state: state, velocity, .. }, mover) =
             (&self.physics, &self.mover);
         let Some(cell) = cx.map.cell(position.cell) else { return false };
-        let walker = Walker { map: cx.map, cell, mover, position, state, velocity: *velocity };
+        let walker = Walker { map: cx.map, cell, mover, position, state, velocity };
         let mut cells = OpenCells::new();
         // A body that slid along something in its last step most likely runs into it again.
         let is_sliding = state.sliding.is_some_and(|wall| by.dot(wall) < 0.0);

@@ -29,7 +29,7 @@ pub(crate) struct Walker<'a> {
     pub(crate) mover: &'a Mover,
     pub(crate) position: &'a Position,
     pub(crate) state: &'a ContactState,
-    pub(crate) velocity: Vec3,
+    pub(crate) velocity: &'a Vec3,
 }
 
 impl Walker<'_> {
@@ -44,7 +44,7 @@ impl Walker<'_> {
         cells: &mut OpenCells,
     ) -> Option<(Vec3, Contact)> {
         let Self { mover, position, state, .. } = *self;
-        let mut contact = state.contact.filter(|contact| contact.is_kept_at(self.velocity))?;
+        let mut contact = state.contact.filter(|contact| contact.is_kept_at(*self.velocity))?;
         let is_walking =
             state.ground == GroundState::Standing && state.stalls == 0 && !mover.filter.is_missile;
         let is_plumb = mover.is_straight && position.rotation.is_upright() && rotation.is_upright();

@@ -5,6 +5,7 @@
 //! so only those that are split between shares are looked for.
 
 use super::followers::Followers;
+use super::share::make_room;
 use crate::body::Body;
 use crate::broad_phase::{FatBounds, Slots};
 
@@ -29,6 +30,7 @@ impl Islands {
     pub(super) fn begin_tick(&mut self, slots: usize) {
         self.tick += 1;
         self.found_in.resize(slots, 0);
+        make_room(&mut self.members, slots);
     }
 
     /// The slots of the island of `first`, or none if that has been found in this tick. Each body's

@@ -88,6 +88,14 @@ impl Share {
     pub(super) fn resize(&mut self, bodies: usize, proxies: usize) {
         self.bodies.0.resize(bodies, None);
         self.proxies.resize(proxies, ProxySlot::default());
+        make_room(&mut self.overreaches, bodies);
+        make_room(&mut self.crossings, bodies);
+    }
+
+    /// Makes room for so many events, which are all that a tick has had on all threads.
+    pub(super) fn expect_events(&mut self, count: usize) {
+        make_room(&mut self.hooks, count);
+        make_room(&mut self.events, count);
     }
 
     /// Moves the body in `slot` here from the other lists, or back.
@@ -162,4 +170,10 @@ impl Share {
         }
         self.work = cx.work;
     }
+}
+
+/// For `count` items in all. A list that has room for the whole crowd's does not grow as bodies change
+/// threads.
+pub(super) fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    list.reserve(count.saturating_sub(list.len()));
 }

@@ -15,7 +15,7 @@ use super::arena::BodyArena;
 use super::followers::Followers;
 use super::islands::{Islands, are_tied};
 use super::partition::Partition;
-use super::share::{Overreach, Phase, Share, Task};
+use super::share::{Overreach, Phase, Share, Task, make_room};
 use super::tick::Pace;
 use super::workers::{Job, Worker};
 use crate::body::{Event, Step, StepContext};
@@ -25,6 +25,8 @@ pub(super) const MOST_THREADS: usize = 64;
 /// With less work in a tick, handing it over costs more than a second core gains. A walk on open
 /// ground is 1.
 const LEAST_WORK: usize = 800;
+/// Fewer bodies that have so much work are packed into too few islands.
+const LEAST_BODIES: usize = 400;
 /// In a busy tick there is some work for every few bodies.
 const MOST_BODIES_A_WALK: usize = 3;
 /// After a tick that one thread did nearly all of, so many are stepped in order.
@@ -35,8 +37,11 @@ const PAUSE: u16 = 15;
 pub(super) struct Threads {
     /// A world that finds them in use by a clone steps in order.
     pool: Option<Arc<Mutex<Pool>>>,
-    /// In the last tick.
-    pub(super) work: usize,
+    /// Whether so many of the bodies moved in the last tick that visiting each twice, or prefetching
+    /// it, may pay.
+    pub(super) is_busy: bool,
+    /// Whether that tick was also large enough for threads.
+    may_pay: bool,
     /// How many more ticks are stepped in order.
     pause: u16,
 }
@@ -76,23 +81,22 @@ impl Threads {
             ..Self::default()
         }
     }
+
+    /// Notes the `work` of a tick of so many `bodies`.
+    pub(super) fn note_work(&mut self, work: usize, bodies: usize) {
+        self.is_busy = work >= bodies / MOST_BODIES_A_WALK;
+        self.may_pay = self.is_busy && work >= LEAST_WORK && bodies >= LEAST_BODIES;
+    }
 }
 
 impl World {
-    /// Whether so many of the bodies moved in the last tick that visiting each twice, or prefetching
-    /// it, may pay.
-    pub(super) fn is_busy(&self) -> bool {
-        self.threads.work >= self.arena.order.len() / MOST_BODIES_A_WALK
-    }
-
     /// Steps every body on several threads, if that is likely to pay. Returns whether it did.
     pub(super) fn step_on_threads(&mut self, pace: Pace) -> bool {
-        let is_busy = self.is_busy() && self.threads.work >= LEAST_WORK;
-        let Threads { pool: Some(pool), work, pause } = &mut self.threads else { return false };
-        if std::mem::replace(pause, pause.saturating_sub(1)) > 0
-            || !is_busy
-            || !pace.is_single_step()
-        {
+        let Threads { pool: Some(pool), may_pay, pause, .. } = &mut self.threads else {
+            return false;
+        };
+        let is_paused = std::mem::replace(pause, pause.saturating_sub(1)) > 0;
+        if is_paused || !*may_pay || !pace.is_single_step() {
             return false;
         }
         let Ok(mut pool) = pool.try_lock() else { return false };
@@ -120,12 +124,14 @@ impl World {
             pool.exchange(arena, broad_phase);
         }
         let each = || pool.shares.iter().map(|share| share.work);
-        *work = each().sum();
+        let work: usize = each().sum();
         let most = each().max().unwrap_or(0);
-        *pause = if most * 8 >= *work * 7 { PAUSE } else { 0 };
+        *pause = if most * 8 >= work * 7 { PAUSE } else { 0 };
         // No deal would have helped an unbounded tick.
-        pool.partition.count(1 + *pause, if is_unbounded { 0 } else { most * count - *work });
+        pool.partition.count(1 + *pause, if is_unbounded { 0 } else { most * count - work });
         pool.merge_events(arena, events);
+        drop(pool);
+        self.threads.note_work(work, self.arena.order.len());
         true
     }
 }
@@ -162,6 +168,7 @@ impl Pool {
         }
         let (bounds, searched) = (&*broad_phase.bounds, &mut Slots::new());
         crossings.clear();
+        make_room(crossings, holders.len());
         shares.iter().for_each(|share| crossings.extend_from_slice(&share.crossings));
         for &Overreach { slot, reach, is_peaceful } in overreaches() {
             let near = bounds.near(reach, slot, is_peaceful, searched).iter();
@@ -188,6 +195,7 @@ impl Pool {
         unsorted.clear();
         shares.iter().for_each(|share| unsorted.extend_from_slice(&share.hooks));
         shares.iter().for_each(|share| unsorted.extend_from_slice(&share.events));
+        shares.iter_mut().for_each(|share| share.expect_events(unsorted.capacity()));
         keys.clear();
         let key =
             |(index, event): (u64, &Event)| u64::from(arena.rank(event.body.index)) << 32 | index;
@@ -240,7 +248,7 @@ mod tests {
         for tick in 0..ticks {
             let (seconds, _) = (in_order.give_commands(), shared.give_commands());
             if is_forced {
-                (shared.world.threads.work, shared.world.threads.pause) = (usize::MAX, 0);
+                (shared.world.threads.may_pay, shared.world.threads.pause) = (true, 0);
             }
             in_order.world.advance(seconds).unwrap();
             shared.world.advance(seconds).unwrap();

@@ -83,8 +83,8 @@ impl World {
     /// default is 1, and 0 means one for each core. Clones share the threads.
     ///
     /// The result is the same bit for bit, events and their order included. The other threads are
-    /// used only while a tick has the work of 800 bodies that walk in the open, or of 160 that run
-    /// into things, since fewer step faster on one. The gain depends on the machine, so measure it.
+    /// used only while a tick has the work of 800 bodies that walk in the open, or of 400 among
+    /// walls, since fewer step faster on one. The gain depends on the machine, so measure it.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads = Threads::new(threads);
     }
@@ -108,7 +108,7 @@ impl World {
 
     #[inline(never)]
     fn step_in_order(&mut self, pace: Pace) {
-        let prefetching = Prefetching::of(self.arena.order.len(), self.is_busy());
+        let prefetching = Prefetching::of(self.arena.order.len(), self.threads.is_busy);
         let Self { map, broad_phase, arena, events, time: now, order, .. } = self;
         let cx = &mut StepContext { map, broad_phase, events, now: *now, order: *order, work: 0 };
         let mut slots = arena.order.iter();
@@ -126,6 +126,7 @@ impl World {
                 body.step(Step::Whole(dt), target, cx);
             }
         }
-        self.threads.work = cx.work;
+        let work = cx.work;
+        self.threads.note_work(work, self.arena.order.len());
     }
 }
